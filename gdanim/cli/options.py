@@ -1,0 +1,51 @@
+"""Makes click options from the declared settings, and groups them in --help."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import click
+
+from gdanim.settings import Setting, Settings, option_name
+
+_SHORT = {"output": ["-o"]}
+
+
+class GroupedCommand(click.Command):
+    def __init__(
+        self, *args: Any, groups: Mapping[str, Sequence[type[Settings]]], **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        self._groups: dict[str, list[click.Parameter]] = {
+            title: [_option(*entry) for group in settings for entry in group.declared().items()]
+            for title, settings in groups.items()
+        }
+        self._grouped = [option for options in self._groups.values() for option in options]
+        self.params += self._grouped
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        others = [param for param in self.get_params(ctx) if param not in self._grouped]
+        for title, params in [*self._groups.items(), ("Other options", others)]:
+            with formatter.section(title):
+                formatter.write_dl(
+                    [row for param in params if (row := param.get_help_record(ctx))], 24
+                )
+
+
+def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Only what the user typed; the defaults are the settings' own."""
+    return {name: value for name, value in options.items() if value not in (None, (), False)}
+
+
+def _option(name: str, setting: Setting) -> click.Option:
+    notes = [f"[default: {setting.default}]"] if setting.default not in (None, (), "", 0) else []
+    if setting.compares:
+        notes.append("[repeat to compare]")
+    elif setting.repeats:
+        notes.append("[repeatable]")
+    return click.Option(
+        [*_SHORT.get(name, []), option_name(name)],
+        is_flag=setting.metavar is None,
+        multiple=setting.repeats or setting.compares,
+        metavar=setting.metavar,
+        help=" ".join([setting.help, *notes]),
+    )

@@ -1,0 +1,1 @@
+"""All of a course's figures from one file."""

@@ -1,0 +1,1 @@
+"""The one descent loop, and the Run that it produces."""

@@ -1,0 +1,23 @@
+"""Sizes past which gdanim refuses at once, each well above real use."""
+
+TEXT_FILE_BYTES = 500_000_000
+WORKBOOK_BYTES = 50_000_000
+PREDICTORS = 200
+DEGREE = 10
+MAGNITUDE = 1e50  # the loss and its curvature square the data, and must stay finite
+
+FORMULA_LENGTH = 1000
+FORMULA_DEPTH = 100
+
+RUNS = 8
+ITERATIONS = 10_000_000
+PATH_NUMBERS = 100_000_000  # iterations × parameters: the whole path is kept
+RECORDED = 2000
+
+FRAMES = 20_000
+FPS = 120
+PAUSE_SECONDS = 600
+SMALLEST_SIDE = 120
+LARGEST_SIDE = 8192
+STRIP_ITERATIONS = 12
+LABEL_LENGTH = 300

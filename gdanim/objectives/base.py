@@ -1,0 +1,73 @@
+"""What the descent and the views may ask of any objective."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+
+import numpy as np
+
+from gdanim.arrays import Floats, Indices
+from gdanim.data.dataset import Dataset
+
+DEFAULT_RATE = 0.01
+
+Pair = tuple[int, int]
+Window = tuple[tuple[float, float], ...]
+
+
+class Objective(ABC):
+    names: tuple[str, ...]  # of the parameters
+    key: Hashable  # equal for objectives whose parameters and losses mean the same
+    loss_key: Hashable  # equal for objectives whose losses can share an axis
+    loss_name: str
+    loss_scale: float  # a loss that is ordinary here, to tell divergence by
+    minima: Floats  # a row for each minimum that is known exactly
+    default_views: tuple[str, ...]
+    fit_picture: str | None  # how the `fit` view shows it, if it can
+    traits: dict[str, str | int]  # what may set it apart in a comparison
+
+    data: Dataset | None = None
+    window: Window | None = None  # the region worth drawing, where it isn't up to the path
+    curvature: tuple[float, float] | None = None  # λmin and λmax, where the Hessian is constant
+    cost: int = 1  # the work in one evaluation of the loss, in rows
+
+    @abstractmethod
+    def loss(self, points: Floats) -> Floats:
+        """The loss at each point; parameters run along the last axis."""
+
+    @abstractmethod
+    def gradient(self, point: Floats, batch: Indices | None = None) -> Floats: ...
+
+    @abstractmethod
+    def gap(self, point: Floats, start: Floats) -> float:
+        """How far the point is from being optimal, free of units."""
+
+    def start(self, seed: int) -> Floats:
+        return np.random.default_rng(seed).random(len(self.names))
+
+    def usual_rate(self, optimizer: str) -> float:
+        return DEFAULT_RATE
+
+    def steepest(self, batch_size: int | None) -> float | None:
+        """A bound on the curvature that any step meets, if one is known."""
+        return self.curvature[1] if self.curvature else None
+
+    def optimum_near(self, point: Floats) -> Floats | None:
+        if not len(self.minima):
+            return None
+        nearest: Floats = self.minima[np.abs(self.minima - point).sum(axis=1).argmin()]
+        return nearest
+
+    def original_units(self, points: Floats) -> Floats | None:
+        return None
+
+    def parameter_sizes(self, *, original: bool = False) -> Floats:
+        """For each parameter, a change that makes an ordinary difference."""
+        return np.ones(len(self.names))
+
+    def profile(self, pair: Pair, points: Floats) -> Floats:
+        """The loss over two parameters, with any others at their best for each point."""
+        return self.loss(points[..., np.argsort(pair)])
+
+    def advice(self) -> str | None:
+        """What keeps any descent from this objective's optimum, if something does."""
+        return None

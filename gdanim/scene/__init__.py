@@ -1,0 +1,1 @@
+"""Lays the panels out once, and draws any frame."""

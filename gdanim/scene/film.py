@@ -1,0 +1,109 @@
+"""A figure as the writers see it: frames, pages and words, with nothing of regression."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from gdanim import limits
+from gdanim.arrays import Indices, Pixels, spread_over
+from gdanim.descent.run import Run
+from gdanim.errors import GdanimError, notify
+from gdanim.scene.picture import Layout, Picture
+from gdanim.scene.plan import default_views, plan
+from gdanim.timeline import pace
+from gdanim.version import __version__
+from gdanim.views.look import Look
+from gdanim.views.readouts import readouts
+from gdanim.views.style import Style
+
+_STRIP_ITERATIONS = 4  # where --at names none
+_MOST_TRACES = 40
+
+
+@dataclass(frozen=True)
+class Frame:
+    pixels: Pixels  # the whole frame, row after row; only good until the next is drawn
+    changed: Indices  # the pixels that differ from the frame before
+
+
+class Film:
+    """Draw from it while `style` is applied."""
+
+    def __init__(self, runs: Sequence[Run], look: Look) -> None:
+        if not 1 <= len(runs) <= limits.RUNS:
+            raise GdanimError(f"a figure shows from 1 to {limits.RUNS} runs, not {len(runs)}")
+        self._runs = runs
+        self.look = replace(look, view=look.view or default_views(runs))
+        self.style = Style(self.look, runs)
+        self.recorded = sorted({iteration for run in runs for iteration in run.recorded})
+        self.timeline = pace(self.recorded, look.frames)
+        self._parts = plan(self.style)
+        self._strip = self._strip_iterations() if look.strip else None
+        with self.style.applied():
+            named = {int(position) for position in self.timeline.positions}.union(self.recorded)
+            self._layout = Layout(self.style, self._parts, sorted(named), stages=1)
+        self.size = self._layout.size
+        self.alt_text = self.style.say.alt_text(runs)
+
+    @cached_property
+    def picture(self) -> Picture:
+        return Picture(self._layout)
+
+    @property
+    def made_with(self) -> str:
+        """The settings that made the figure, as JSON."""
+        runs = [dict(run.settings) | {"lr": run.lr} for run in self._runs]
+        return json.dumps({"gdanim": __version__, "runs": runs, "figure": self.look.shareable()})
+
+    def captions(self) -> dict[int, str]:
+        """For each frame that shows a recorded iteration, its numbers as text."""
+        lines = readouts(self.style)
+        iterations = {frame: int(self.timeline.positions[frame]) for frame in self.timeline.stops}
+        return {
+            frame: " · ".join(filter(None, (line.text(iteration) for line in lines)))
+            for frame, iteration in iterations.items()
+        }
+
+    def pixels(self, frame: int) -> Pixels:
+        return self.picture.pixels(self.timeline.positions[frame]).view(np.uint32).ravel()
+
+    def frames(self) -> Iterator[Frame]:
+        if len(self.recorded) > self.look.frames:
+            notify(
+                f"{self.look.frames} frames can't show all {len(self.recorded)} recorded iterations"
+            )
+        before = np.zeros(self.size[0] * self.size[1], np.uint32)
+        positions = self.timeline.positions
+        for frame, position in enumerate(positions):
+            if frame and position == positions[frame - 1]:
+                yield Frame(before, np.empty(0, np.intp))
+                continue
+            pixels = self.pixels(frame)
+            changed = np.flatnonzero(pixels != before)
+            before[changed] = pixels[changed]
+            yield Frame(before, changed)
+
+    def still(self) -> AbstractContextManager[Figure]:
+        """The last state with traces of those before, or the strip."""
+        if self._strip:
+            layout = Layout(self.style, self._parts, self._strip, stages=len(self._strip))
+            return Picture(layout).posed(self._strip)
+        traced = [self.recorded[index] for index in spread_over(len(self.recorded), _MOST_TRACES)]
+        return self.picture.posed(self.recorded[-1:], traced)
+
+    def _strip_iterations(self) -> list[int]:
+        last = self.recorded[-1]
+        lists = [run.settings.get("at") for run in self._runs]
+        asked = sorted({min(t, last) for at in lists if isinstance(at, tuple) for t in at})
+        if len(asked) > limits.STRIP_ITERATIONS:
+            raise GdanimError(
+                f"--strip shows at most {limits.STRIP_ITERATIONS} iterations; --at has {len(asked)}"
+            )
+        return asked or [
+            self.recorded[i] for i in spread_over(len(self.recorded), _STRIP_ITERATIONS)
+        ]

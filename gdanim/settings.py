@@ -1,0 +1,186 @@
+"""Declares a setting once, for the command line, Python and course files alike.
+
+A layer lists its settings as the fields of a `Settings` dataclass. A check takes a value as text
+or as a Python object, and returns it in its one normal form.
+"""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+from gdanim import limits
+from gdanim.errors import GdanimError, quoted, unknown
+
+Check = Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: Any
+    check: Check
+    metavar: str | None  # None for a switch
+    help: str
+    repeats: bool = False  # the command line takes it more than once
+    compares: bool = False  # each repeat is another run
+
+
+def setting(default: Any, check: Check, metavar: str | None, help: str, **how: bool) -> Any:
+    return field(
+        default=default, metadata={"setting": Setting(default, check, metavar, help, **how)}
+    )
+
+
+def choice(default: str | None, kind: str, known: Collection[str], help: str, **how: bool) -> Any:
+    """A setting whose values are the keys of a registry."""
+    return setting(default, one_of(kind, known), "NAME", f"{help}: {', '.join(known)}.", **how)
+
+
+def option_name(name: str) -> str:
+    return ("-" if len(name) == 1 else "--") + name.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Settings:
+    @classmethod
+    def declared(cls) -> dict[str, Setting]:
+        return {entry.name: entry.metadata["setting"] for entry in fields(cls)}
+
+    @classmethod
+    def pick(cls, given: Mapping[str, Any]) -> Self:
+        """Check and take those of the given settings that this class declares."""
+        values = {}
+        for name, declared in cls.declared().items():
+            if given.get(name) is not None:
+                try:
+                    values[name] = declared.check(given[name])
+                except GdanimError as error:
+                    raise GdanimError(f"{option_name(name)}: {error}") from None
+        return cls(**values)
+
+    def changed(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        return {
+            name: value
+            for name, declared in self.declared().items()
+            if (value := getattr(self, name)) is not None
+            and (declared.default is None or value != declared.default)
+        }
+
+    def shareable(self) -> dict[str, Any]:
+        """`changed`, fit for a file's metadata: no folders and no data."""
+        return {
+            name: value.name if isinstance(value, Path) else value
+            for name, value in self.changed().items()
+            if isinstance(value, Path | str | int | float | tuple)
+        }
+
+
+def refuse_unknown(given: Iterable[str], *groups: type[Settings]) -> None:
+    known = [name for group in groups for name in group.declared()]
+    for name in given:
+        if name not in known:
+            raise unknown("setting", name, known)
+
+
+def one_of(kind: str, known: Collection[str]) -> Check:
+    def check(value: Any) -> str:
+        name = str(value).strip().lower()
+        if name not in known:
+            raise unknown(kind, value, known)
+        return name
+
+    return check
+
+
+def finite(value: Any) -> float:
+    try:
+        result = math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        result = math.nan
+    if not math.isfinite(result):
+        raise GdanimError(f"{quoted(value)} is not a finite number")
+    return result
+
+
+def _number(wanted: str, accepts: Callable[[float], bool], kind: type = float) -> Check:
+    def check(value: Any) -> Any:
+        if not accepts(result := finite(value)):
+            raise GdanimError(f"must be {wanted}, not {value}")
+        return kind(result)
+
+    return check
+
+
+def between(low: float, high: float) -> Check:
+    return _number(f"from {low:g} to {high:g}", lambda value: low <= value <= high)
+
+
+def whole(low: int, high: int) -> Check:
+    return _number(
+        f"a whole number from {low:,} to {high:,}",
+        lambda value: value.is_integer() and low <= value <= high,
+        int,
+    )
+
+
+positive = _number("above 0", lambda value: value > 0)
+fraction = _number("at least 0 and below 1", lambda value: 0 <= value < 1)
+
+
+def switch(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise GdanimError(f"must be true or false, not {quoted(value)}")
+    return value
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str | int | float):
+        raise GdanimError(f"must be text, not {quoted(value)}")
+    if len(str(value)) > limits.LABEL_LENGTH:
+        raise GdanimError(f"is longer than the limit of {limits.LABEL_LENGTH} characters")
+    return str(value)
+
+
+def file_path(value: Any) -> Path:
+    if not isinstance(value, str | Path) or not str(value) or "\0" in str(value):
+        raise GdanimError(f"{quoted(value)} is not a file name")
+    return Path(value)
+
+
+def name_or_file(known: Collection[str]) -> Check:
+    def check(value: Any) -> str | Path:
+        is_known = isinstance(value, str) and value.lower() in known
+        return value.lower() if is_known else file_path(value)
+
+    return check
+
+
+def several(check: Check) -> Check:
+    """Takes "a,b", ["a", "b"] and a lone value alike."""
+
+    def check_each(value: Any) -> tuple[Any, ...]:
+        listed = isinstance(value, Iterable) and not isinstance(value, str)
+        parts = [
+            part
+            for item in (value if listed else [value])
+            for part in (item.split(",") if isinstance(item, str) else [item])
+        ]
+        if not parts:
+            raise GdanimError("the list is empty")
+        return tuple(map(check, parts))
+
+    return check_each
+
+
+def word_or(words: Collection[str], check: Check) -> Check:
+    def check_either(value: Any) -> Any:
+        if isinstance(value, str) and value.strip().lower() in words:
+            return value.strip().lower()
+        try:
+            return check(value)
+        except GdanimError as error:
+            raise GdanimError(f"{error}. It also takes: {', '.join(words)}.") from None
+
+    return check_either

@@ -1,0 +1,88 @@
+"""Two predictors: a plane moving through the points."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+
+from gdanim.arrays import Floats, Indices
+from gdanim.descent.run import Run
+from gdanim.views.axis import Axis
+from gdanim.views.fit.data import MOST_MOVING_POINTS, DataPanel, segments
+from gdanim.views.space import SpacePanel
+from gdanim.views.style import Actor
+
+_WIRES = np.linspace(0, 1, 5)[1:-1, np.newaxis]
+
+
+class PlanePanel(DataPanel, SpacePanel):
+    shows_residuals = True
+
+    def build(self) -> None:
+        x, y = self.x_axis(0), self.x_axis(1)
+        self._rows = self.sample(MOST_MOVING_POINTS)
+        self._corners = np.array(
+            [(x.low, y.low), (x.high, y.low), (x.high, y.high), (x.low, y.high)]
+        )
+        lead = self.runs[0]
+        best = self.predicted(
+            lead,
+            lead.path[0] if lead.target is None else lead.target,
+            self.original_x(self._corners),
+        )
+        near = self.y_axis(self.model.data.x[self._rows], self.y_label())
+        ends = np.clip(best, near.low - near.span / 2, near.high + near.span / 2)
+        height = Axis.around([near.low, near.high, *ends], near.label, 0)
+        # Looking uphill shows the plane's face rather than its edge.
+        rise_x, rise_y = best[1] - best[0], best[3] - best[0]
+        azimuth = {(1, 1): 238, (0, 1): 328, (0, 0): 58, (1, 0): 148}[
+            int(rise_x > 0), int(rise_y > 0)
+        ]
+        self.plot_space((x, y, height), self.count(len(self._rows)), 22, azimuth)
+
+        self._points = self.locate(lead, lead.path[0], self._rows)
+        hollow = self.point_style(len(self._rows))
+        hollow["color"] = self.style.ink
+        self.mark(*self._points, **hollow, zorder=5)
+        self._above = self.loose(Line2D([], [], **hollow))
+        self._above.set_markerfacecolor(self.style.ink)
+        self._parts = {
+            actor: (
+                self.loose(Polygon([(0, 0)], fc=actor.colour, lw=0, alpha=0.14)),
+                self.line(actor, linewidth=0.9, linestyle="-", alpha=0.55),
+                self.line(actor, linewidth=0.7 * self.style.stroke),
+                self.stems(actor),
+            )
+            for actor in self.actors
+        }
+
+    def locate(self, run: Run, point: Floats, rows: Indices) -> tuple[Floats, Floats]:
+        return self.project(*self.data_x[rows].T, self.data_y[rows])
+
+    def outline(self, run: Run, point: Floats) -> tuple[Floats, Floats]:
+        ring = self._corners[[0, 1, 2, 3, 0]]
+        return self.project(*ring.T, self.predicted(run, point, self.original_x(ring)))
+
+    def fit(self, actor: Actor, point: Floats) -> Iterator[Artist]:
+        face, wires, edge, stems = self._parts[actor]
+        ring = np.column_stack(self.outline(actor.run, point))
+        a, b, c, d = ring[:4]
+        starts = np.vstack([a + _WIRES * (b - a), a + _WIRES * (d - a)])
+        ends = np.vstack([d + _WIRES * (c - d), b + _WIRES * (c - b)])
+        face.set_xy(ring)
+        wires.set_data(*segments((starts[:, 0], starts[:, 1]), (ends[:, 0], ends[:, 1])))
+        edge.set_data(*ring.T)
+        yield from (face, wires, edge)
+
+        fitted = self.predicted(actor.run, point, self.model.data.x[self._rows])
+        if self.look.residuals:
+            stems.set_data(
+                *segments(self._points, self.project(*self.data_x[self._rows].T, fitted))
+            )
+            yield stems
+        if len(self.actors) == 1:  # filling the points above the plane gives the picture depth
+            is_above = self.data_y[self._rows] > fitted
+            self._above.set_data(self._points[0][is_above], self._points[1][is_above])
+            yield self._above

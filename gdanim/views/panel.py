@@ -1,0 +1,184 @@
+"""What all panels share: a cell of the sheet, framed axes, and the artists that move."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from gdanim.arrays import Floats
+from gdanim.descent.run import Run
+from gdanim.views.axis import Axis, Ticks
+from gdanim.views.look import Look
+from gdanim.views.sheet import AnyArtist, Box, Sheet
+from gdanim.views.style import LABEL_TEXT, SMALL_TEXT, Actor
+from gdanim.views.trail import Trail
+
+NOTE_HEIGHT = 24.0
+_TICK_ROOM = 8.0  # a tick and the gap to its label
+_LABEL_ROOM = LABEL_TEXT + 10
+_BOTTOM_MARGIN = _TICK_ROOM + SMALL_TEXT + _LABEL_ROOM + 4
+_RIGHT_MARGIN = 16.0
+
+
+class Panel(ABC):
+    """A panel draws its fixed parts once, in `build`. What moves depends on the position alone."""
+
+    shows_residuals: ClassVar[bool] = False
+    ax: Axes
+
+    def __init__(
+        self, sheet: Sheet, cell: Box, actors: Sequence[Actor], own_labels: tuple[str, str]
+    ) -> None:
+        self.sheet, self.cell, self.actors, self.own_labels = sheet, cell, actors, own_labels
+        self.style, self.say, self.look = sheet.style, sheet.style.say, sheet.style.look
+        self.runs = [actor.run for actor in actors]
+        self.objective = self.runs[0].objective
+        self.trails: list[Trail] = []
+        self.build()
+
+    @classmethod
+    def for_run(cls, run: Run) -> type["Panel"]:
+        """The panel that shows this run. Raises GdanimError where the view means nothing."""
+        return cls
+
+    @classmethod
+    def ground(cls, run: Run, look: Look) -> Hashable:
+        """Runs on equal ground can share a panel."""
+        return run.objective.key
+
+    @abstractmethod
+    def build(self) -> None: ...
+
+    def moving(self, position: float) -> Iterator[Artist]:
+        yield from (trail.tail(position) for trail in self.trails)
+        yield from (trail.head(position) for trail in self.trails)
+
+    def traces(self, iterations: Sequence[int]) -> Iterator[Artist]:
+        """What a still keeps of these earlier iterations."""
+        return iter(())
+
+    def plot(
+        self, x: Axis, y: Axis, note: str = "", *, aspect: float | None = None, right: float = 0
+    ) -> None:
+        """Frame the axes. `aspect` is the span of y that is drawn as long as one unit of x."""
+        x, y = self.relabelled(x, y)
+        numerals, font = self.say.numerals, self.sheet.font
+        tick_width = font.width("−0.0", SMALL_TEXT)
+        while True:  # the ticks set the margin, which sets the limits, which set the ticks
+            left = _LABEL_ROOM + tick_width + _TICK_ROOM + 6
+            box = self.cell.inset(left, _BOTTOM_MARGIN, max(right, _RIGHT_MARGIN), NOTE_HEIGHT)
+            self.x, self.y = x, y
+            if aspect:
+                shape = aspect * box.height / box.width
+                self.x, self.y = x.widened(y.span / shape), y.widened(x.span * shape)
+            y_ticks = self.y.ticks(min(int(box.height / 42), 7), numerals)
+            if (widest := self.widest(y_ticks)) <= tick_width:
+                break
+            tick_width = widest
+        x_ticks = self.x.ticks(min(int(box.width / 52), 8), numerals)
+        x_ticks = self.x.ticks(
+            min(int(box.width / max(self.widest(x_ticks) + 16, 52)), 8), numerals
+        )
+
+        self.box, self.ax = box, self.sheet.figure.add_axes(self.sheet.fractions(box))
+        self.ax.set(xlim=(self.x.low, self.x.high), ylim=(self.y.low, self.y.high))
+        self._set_ticks(x_ticks, y_ticks)
+        centre, middle = box.left + box.width / 2, box.bottom + box.height / 2
+        x_room = 2 * min(centre - self.cell.left, self.cell.right - centre) - 8
+        self.name_axis(self.ax.xaxis, x, x_ticks, x_room, va="baseline")
+        self.name_axis(self.ax.yaxis, y, y_ticks, 2 * (self.cell.top - middle), va="baseline")
+        self.ax.xaxis.set_label_coords(centre, self.cell.bottom + 9, self.sheet.points)
+        self.ax.yaxis.set_label_coords(
+            box.left - widest - _TICK_ROOM - 10, middle, self.sheet.points
+        )
+        self.annotate(note, box.left, box.top, self.cell.right - box.left - 4)
+
+    def _set_ticks(self, x: Ticks, y: Ticks) -> None:
+        def overhangs(place: float, label: str) -> bool:
+            room = (self.x.high - place) / self.x.span * self.box.width + _RIGHT_MARGIN - 1
+            return self.sheet.font.width(label, SMALL_TEXT) / 2 > room
+
+        shown = [
+            "" if overhangs(*tick) else tick[1] for tick in zip(x.places, x.labels, strict=True)
+        ]
+        self.ax.set_xticks(x.places, shown)
+        self.ax.set_yticks(y.places, y.labels)
+
+    def annotate(self, note: str, x: float, top: float, room: float, colour: str = "") -> float:
+        """A line of small text above the axes, where it covers no data. Returns its width."""
+        self.sheet.write(x, top + 7, note, SMALL_TEXT, room, color=colour or self.style.muted)
+        return min(room, self.sheet.font.width(note, SMALL_TEXT))
+
+    def relabelled(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
+        own_x, own_y = self.own_labels
+        return replace(x, label=own_x or x.label), replace(y, label=own_y or y.label)
+
+    def widest(self, ticks: Ticks) -> float:
+        return max((self.sheet.font.width(label, SMALL_TEXT) for label in ticks.labels), default=0)
+
+    def name_axis(self, drawn: Any, axis: Axis, ticks: Ticks, room: float, **how: Any) -> None:
+        label = f"{axis.label} [{ticks.unit}]" if ticks.unit else axis.label
+        label, size = self.sheet.font.fit(label, LABEL_TEXT, room)
+        drawn.set_label_text(label, size=size, **how)
+
+    def mark(self, x: Any, y: Any, **how: Any) -> Line2D:
+        """A fixed line or set of markers."""
+        return self.ax.add_line(Line2D(x, y, **how))
+
+    def loose(self, artist: AnyArtist) -> AnyArtist:
+        artist.set_transform(self.ax.transData)
+        artist.set_clip_box(self.ax.bbox)
+        artist.set_snap(False)
+        return self.sheet.loose(artist)
+
+    def line(self, actor: Actor, **how: Any) -> Line2D:
+        """An empty line in the actor's colour and dashes, to be moved."""
+        dashes = (0, actor.dashes) if actor.dashes else "-"
+        own: dict[str, Any] = {
+            "color": actor.colour,
+            "linestyle": dashes,
+            "linewidth": self.style.stroke,
+        }
+        return self.loose(Line2D([], [], **own | how))
+
+    def dots(self, actor: Actor, size: float) -> Line2D:
+        """Empty markers in the actor's colour and shape, to be moved."""
+        edge = {"markeredgecolor": self.style.panel, "markeredgewidth": size / 9}
+        return self.line(actor, linestyle="", marker=actor.marker, markersize=size, **edge)
+
+    def add_trail(self, actor: Actor, x: Floats, y: Floats, *, dotted: bool = True) -> Trail:
+        to_sheet = self.ax.transData - self.sheet.points
+        # A path that crosses itself many times would be a blot at the full width.
+        on_sheet = to_sheet.transform(np.column_stack([x[:2000], y[:2000]]))
+        inside = np.clip(on_sheet, 0, (self.sheet.box.width, self.sheet.box.height))
+        is_tangled = np.abs(np.diff(inside, axis=0)).sum() > 12 * self.cell.width
+        width = self.style.stroke * (0.45 if is_tangled else 0.9)
+        new_line = partial(
+            self.line, actor, linewidth=width, markersize=2.3 * width, markeredgewidth=0
+        )
+        head = self.dots(actor, 11)
+        self.trails.append(
+            Trail(
+                x,
+                y,
+                to_sheet.transform,
+                new_line,
+                head,
+                dashes=actor.dashes,
+                dotted=dotted and not is_tangled,
+            )
+        )
+        return self.trails[-1]
+
+    def framed_rows(self, run: Run) -> slice:
+        """The rows of a run that may set this panel's limits. Beside a run that goes well, a
+        diverging one has only its start.
+        """
+        has_company = any(other.status != "diverged" for other in self.runs)
+        return slice(1 if has_company and run.framed < len(run.path) else run.framed)

@@ -1,0 +1,43 @@
+"""One format each. The registry names its writers as text, so that --help needs no matplotlib.
+
+A writer is a context manager of a path and a Film. It yields a function that takes each Frame in
+turn or, if it draws its own pages, None. The file is complete when the context ends.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gdanim.errors import GdanimError
+from gdanim.views.look import Look
+
+_FASTEST_GIF = 50
+
+
+def _check_gif(look: Look) -> None:
+    if look.fps > _FASTEST_GIF:
+        raise GdanimError(
+            f"browsers slow down a GIF of more than {_FASTEST_GIF} fps. Lower --fps, or write .mp4"
+        )
+
+
+def _check_mp4(look: Look) -> None:
+    if look.size and (look.size[0] % 2 or look.size[1] % 2):
+        raise GdanimError("an MP4 needs an even width and height. Change --size by one pixel")
+
+
+@dataclass(frozen=True)
+class Format:
+    summary: str
+    writer: str
+    check: Callable[[Look], None] = lambda look: None
+    is_still: bool = False
+
+
+FORMATS = {
+    ".gif": Format("a looping animation", "gdanim.writers.gif:write", _check_gif),
+    ".mp4": Format("an H.264 video", "gdanim.writers.mp4:write", _check_mp4),
+    ".html": Format("a player that steps, in one file", "gdanim.writers.player:write"),
+    ".pdf": Format("a vector page for each recorded iteration", "gdanim.writers.pdf:write"),
+    ".png": Format("the last state, with traces", "gdanim.writers.still:write_png", is_still=True),
+    ".svg": Format("the same, as vectors", "gdanim.writers.still:write_svg", is_still=True),
+}

@@ -1,0 +1,61 @@
+"""GIF, streamed: each frame is the rectangle that changed, with the rest of it transparent."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+from gdanim.arrays import Bytes, Indices
+from gdanim.scene.film import Film, Frame
+from gdanim.writers.palette import Screen
+
+_UNCHANGED = 0
+_KEEP_FRAME = 1  # GIF's disposal method: draw the next frame over this one
+_TRAILER = b";"
+
+
+@contextmanager
+def write(path: Path, film: Film) -> Iterator[Callable[[Frame], None]]:
+    screen = Screen(film)
+    delays = iter(centiseconds(film.look.frames, film.look.fps, film.look.pause))
+
+    def add(frame: Frame) -> None:
+        where, _, indices = screen.update(frame)
+        patch, offset = _patch(where, indices, film.size[0])
+        # Pillow's own multi-frame writer would hold every frame in memory.
+        file.writelines(
+            GifImagePlugin.getdata(
+                Image.fromarray(patch),
+                offset,
+                duration=10 * next(delays),
+                transparency=_UNCHANGED,
+                disposal=_KEEP_FRAME,
+            )
+        )
+
+    blank = Image.new("P", film.size)
+    blank.putpalette(screen.palette.colours.tobytes())
+    info = {"loop": 0, "background": 1, "comment": film.made_with}
+    with path.open("wb") as file:
+        file.writelines(GifImagePlugin.getheader(blank, info=info)[0])
+        yield add
+        file.write(_TRAILER)
+
+
+def centiseconds(frames: int, fps: int, pause: float) -> list[int]:
+    """Delays are whole centiseconds, so each frame ends as near as it can to its true time."""
+    ends = [frame / fps for frame in range(frames)] + [frames / fps + pause]
+    return [round(100 * end) - round(100 * start) for start, end in pairwise(ends)]
+
+
+def _patch(where: Indices, indices: Bytes, width: int) -> tuple[Bytes, tuple[int, int]]:
+    if not len(where):
+        return np.full((1, 1), _UNCHANGED, np.uint8), (0, 0)
+    rows, columns = np.divmod(where, width)
+    top, left = int(rows[0]), int(columns.min())
+    patch = np.full((rows[-1] - top + 1, columns.max() - left + 1), _UNCHANGED, np.uint8)
+    patch[rows - top, columns - left] = indices
+    return patch, (left, top)

@@ -1,0 +1,24 @@
+"""The recorded iterations as CSV."""
+
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from gdanim.descent.run import Run
+from gdanim.writers.files import write_text
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def write_history(path: Path, runs: Sequence[Run]) -> None:
+    tables = [run.history_rows() for run in runs]
+    rows = [tables[0][0], *(row for table in tables for row in table[1:])]
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    write_text(path, text.getvalue())
+
+
+def _inert(cell: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell

@@ -1,0 +1,59 @@
+"""The setting that says where figures go, and the one drawing pass that feeds them all."""
+
+import pkgutil
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gdanim import progress
+from gdanim.errors import GdanimError, quoted
+from gdanim.settings import Settings, file_path, setting
+from gdanim.views.look import Look
+from gdanim.writers import FORMATS
+from gdanim.writers.files import atomically
+
+if TYPE_CHECKING:
+    from gdanim.scene.film import Film
+
+
+def _paths(value: Any) -> tuple[Path, ...]:
+    paths = tuple(map(file_path, value if isinstance(value, list | tuple) else [value]))
+    for path in paths:
+        if path.suffix.lower() not in FORMATS:
+            raise GdanimError(f"{quoted(path.name)} must end in one of {', '.join(FORMATS)}")
+    return paths
+
+
+@dataclass(frozen=True)
+class Outputs(Settings):
+    output: tuple[Path, ...] = setting(
+        (),
+        _paths,
+        "FILE",
+        f"A file to write: {', '.join(FORMATS)}. By default outputs/<name>.gif.",
+        repeats=True,
+    )
+
+
+def check_formats(paths: Sequence[Path], look: Look) -> None:
+    formats = [FORMATS[path.suffix.lower()] for path in paths]
+    for chosen in formats:
+        chosen.check(look)
+    if look.strip and not any(chosen.is_still for chosen in formats):
+        raise GdanimError("--strip needs a .png or .svg output")
+
+
+def save(film: "Film", paths: Sequence[Path]) -> None:
+    writers = [pkgutil.resolve_name(FORMATS[path.suffix.lower()].writer) for path in paths]
+    with atomically(paths) as drafts, film.style.applied(), ExitStack() as stack:
+        entered = [
+            stack.enter_context(write(draft, film))
+            for write, draft in zip(writers, drafts, strict=True)
+        ]
+        if sinks := [sink for sink in entered if sink]:
+            for number, frame in enumerate(film.frames(), 1):
+                for sink in sinks:
+                    sink(frame)
+                progress.report("Drawing", number, film.look.frames)
