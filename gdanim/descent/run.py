@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 CONVERGED_GAP = 1e-4
-NEAR_GAP = 1e-2  # near enough for a run that --tol ended; beyond it, a run is far off
+NEAR_GAP = 1e-2  # near enough for a run that --tol ended
+_FAR_GAP = 5e-2
 _SWINGS_FRAMED = 4
 
 
@@ -176,7 +177,7 @@ class Run:
             return f"diverged after {count}: the function falls without bound this way", True
         if self.ending is Ending.DIVERGED:
             return f"diverged after {count}. {self._stable_rates()}", True
-        is_far = self.objective.gap(self.path[-1], self.path[0]) > NEAR_GAP
+        is_far = self.objective.gap(self.path[-1], self.path[0]) > _FAR_GAP
         cause = "steps fell below --tol" if self.ending is Ending.STALLED else "stopped"
         where = "far from the optimum" if is_far else "close to the optimum but not converged"
         if self.target is None:
@@ -197,8 +198,9 @@ class Run:
         if self.ending is Ending.STALLED:
             return "a smaller --tol or a larger --lr would help"
         recent = self.losses[-math.ceil(len(self.losses) / 10) - 1 :]
-        if (np.diff(recent) > 0).mean() > 0.25:
-            return "the loss still jumps about, so --decay or a smaller --lr would help"
+        is_noisy = self.stepper and (self.stepper.batches or not self.stepper.optimizer.stability())
+        if is_noisy and (np.diff(recent) > 0).mean() > 0.25:
+            return "the loss still jumps about, so more --decay or a smaller --lr would help"
         limit = self.stepper and self.stepper.stable_below()
         has_room = self.stepper and limit and self.stepper.lr < limit / 3
         return f"more --iterations{' or a larger --lr' if has_room else ''} would help"

@@ -77,7 +77,8 @@ class Logistic(Regression):
 
 
 def _sigmoid(scores: Floats) -> Floats:
-    return np.reciprocal(1 + np.exp(np.minimum(-scores, 700)))
+    chances: Floats = 1 / (1 + np.exp(np.minimum(-scores, 700)))
+    return chances
 
 
 def _log_loss(margins: Floats) -> Floats:

@@ -95,7 +95,7 @@ class Regression(Objective):
         return float(distance / self.parameter_sizes()[0])
 
     def advice(self) -> str | None:
-        return None if self.scales_x else "--scale standard would help"
+        return None if self.scales_x else "--scale standard, or more --iterations, would help"
 
     def _find_rank(self, factor: Floats) -> tuple[Floats, Floats, Floats]:
         """The SVD of a factor of the standardized terms, without the directions that are flat."""

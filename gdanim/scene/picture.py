@@ -58,7 +58,10 @@ class Layout:
 
     def _height(self, width: float, cell_height: float) -> float:
         cell_height += HEADING_HEIGHT * any(part.heading for part in self.parts)
-        stage = self.header.height(width / self.stage_grid[0]) + self.panel_grid[1] * cell_height
+        stage = (
+            self.header.arrange(width / self.stage_grid[0]).height
+            + self.panel_grid[1] * cell_height
+        )
         return _TITLE_HEIGHT * bool(self.style.look.title) + self.stage_grid[1] * stage
 
 

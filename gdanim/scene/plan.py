@@ -51,9 +51,14 @@ def _parts(style: Style, view: str) -> list[Part]:
         ground = actor if style.look.facet else panel.ground(actor.run, style.look)
         groups.setdefault((panel, ground), []).append(actor)
     return [
-        Part(view, panel, tuple(actors), _heading(style, actors))
+        Part(view, panel, tuple(sorted(actors, key=_layer)), _heading(style, actors))
         for (panel, _), actors in groups.items()
     ]
+
+
+def _layer(actor: Actor) -> int:
+    """A diverging run swings across the others, so it lies beneath them."""
+    return actor.run.status != "diverged"
 
 
 def _heading(style: Style, actors: list[Actor]) -> str:

@@ -139,17 +139,16 @@ class Panel(ABC):
 
     def line(self, actor: Actor, **how: Any) -> Line2D:
         """An empty line in the actor's colour and dashes, to be moved."""
-        dashes = (0, actor.dashes) if actor.dashes else "-"
         own: dict[str, Any] = {
             "color": actor.colour,
-            "linestyle": dashes,
+            "linestyle": actor.linestyle,
             "linewidth": self.style.stroke,
         }
         return self.loose(Line2D([], [], **own | how))
 
     def dots(self, actor: Actor, size: float) -> Line2D:
         """Empty markers in the actor's colour and shape, to be moved."""
-        edge = {"markeredgecolor": self.style.panel, "markeredgewidth": size / 9}
+        edge = {"markeredgecolor": self.style.panel, "markeredgewidth": 0.5}
         return self.line(actor, linestyle="", marker=actor.marker, markersize=size, **edge)
 
     def add_trail(self, actor: Actor, x: Floats, y: Floats, *, dotted: bool = True) -> Trail:
@@ -157,12 +156,12 @@ class Panel(ABC):
         # A path that crosses itself many times would be a blot at the full width.
         on_sheet = to_sheet.transform(np.column_stack([x[:2000], y[:2000]]))
         inside = np.clip(on_sheet, 0, (self.sheet.box.width, self.sheet.box.height))
-        is_tangled = np.abs(np.diff(inside, axis=0)).sum() > 12 * self.cell.width
+        is_tangled = np.abs(np.diff(inside, axis=0)).sum() > 9 * np.ptp(inside, axis=0).sum()
         width = self.style.stroke * (0.45 if is_tangled else 0.9)
         new_line = partial(
             self.line, actor, linewidth=width, markersize=2.3 * width, markeredgewidth=0
         )
-        head = self.dots(actor, 11)
+        head = self.dots(actor, 10)
         self.trails.append(
             Trail(
                 x,

@@ -11,16 +11,24 @@ from gdanim.views.panel import NOTE_HEIGHT, Panel
 from gdanim.views.sheet import Box
 from gdanim.views.style import SMALL_TEXT
 
+_AZIMUTHS = {(True, True): 238, (False, True): 302, (False, False): 58, (True, False): 122}
+
 
 class SpacePanel(Panel):
     def plot_space(
-        self, axes: tuple[Axis, Axis, Axis], note: str, elevation: float, azimuth: float
+        self, axes: tuple[Axis, Axis, Axis], note: str, elevation: float, uphill: Floats
     ) -> None:
-        """matplotlib gets the unit cube, since its 3D arithmetic is poor on awkward numbers."""
+        """Seen from below, looking `uphill`, a slope shows its face rather than its edge.
+
+        matplotlib gets the unit cube, since its 3D arithmetic is poor on awkward numbers.
+        """
         self.axes = (*self.relabelled(*axes[:2]), axes[2])
         ticks = [axis.ticks(4, self.say.numerals) for axis in self.axes]
-        beside = self.widest(ticks[2]) + 30
-        room = self.cell.inset(beside + 6, 34, 22, NOTE_HEIGHT - 14)
+        azimuth = _AZIMUTHS[bool(uphill[0] >= 0), bool(uphill[1] >= 0)]
+        beside = self.widest(ticks[2]) + 40
+        # From these sides, matplotlib stands the vertical axis on the left.
+        left, right = (beside, 22) if azimuth % 180 < 90 else (34, beside)
+        room = self.cell.inset(left, 34, right, NOTE_HEIGHT)
         side = min(room.width, room.height)
         box = Box(
             room.left + (room.width - side) / 2, room.bottom + (room.height - side) / 2, side, side

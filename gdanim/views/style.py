@@ -70,6 +70,10 @@ class Actor:
     dashes: tuple[float, ...]
     marker: str
 
+    @property
+    def linestyle(self) -> Any:
+        return (0, self.dashes) if self.dashes else "-"
+
 
 class Style:
     def __init__(self, look: Look, runs: Sequence[Run]) -> None:

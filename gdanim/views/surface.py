@@ -25,12 +25,13 @@ class SurfacePanel(SpacePanel):
 
     def build(self) -> None:
         pair = terrain.chosen_pair(self)
-        x, y = terrain.window(self, pair, beyond=0.95)
+        x, y = terrain.window(self, pair, beyond=0.6)
         grid = terrain.heights(self.objective, pair, x, y, _GRID)
         paths = [run.path[:, pair] for run in self.runs]
         # With more than two parameters, the true loss lies above this surface of best cases.
         lifted = [(*path.T, run.losses) for path, run in zip(paths, self.runs, strict=True)]
-        self.plot_space((x, y, self._height(grid[-1])), terrain.key(self), 36, 58)
+        uphill = paths[0][0] - paths[0][self.runs[0].framed - 1]
+        self.plot_space((x, y, self._height(grid[-1])), terrain.key(self), 38, uphill)
         self._draw_surface(self.in_cube(*grid))
 
         ink, optima = self.style.ink, terrain.minima(self)

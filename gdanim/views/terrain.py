@@ -112,7 +112,8 @@ def _refined(z: Floats, count: int) -> Floats:
     image = Image.fromarray(padded).resize(
         (count, count), Image.Resampling.BICUBIC, (low, low, high, high)
     )
-    return np.asarray(image, dtype=float) + float(z.min())
+    refined: Floats = np.asarray(image, dtype=float) + z.min()
+    return refined
 
 
 def levels(z: Floats, count: int) -> Floats:

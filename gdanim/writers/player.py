@@ -83,7 +83,6 @@ def _element(
     file.write(f'<div><gdanim-player data-about="{html.escape(json.dumps(about))}" data-frames="')
     yield add
     script = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
-    file.write(
-        f'{base64.b64encode(waiting + deflate.flush()).decode()}">{stand_in}</gdanim-player></div>\n'
-    )
+    file.write(base64.b64encode(waiting + deflate.flush()).decode())
+    file.write(f'">{stand_in}</gdanim-player></div>\n')
     file.write(f"<script>\n{script}</script>\n")

@@ -35,12 +35,8 @@ class PlanePanel(DataPanel, SpacePanel):
         near = self.y_axis(self.model.data.x[self._rows], self.y_label())
         ends = np.clip(best, near.low - near.span / 2, near.high + near.span / 2)
         height = Axis.around([near.low, near.high, *ends], near.label, 0)
-        # Looking uphill shows the plane's face rather than its edge.
-        rise_x, rise_y = best[1] - best[0], best[3] - best[0]
-        azimuth = {(1, 1): 238, (0, 1): 328, (0, 0): 58, (1, 0): 148}[
-            int(rise_x > 0), int(rise_y > 0)
-        ]
-        self.plot_space((x, y, height), self.count(len(self._rows)), 22, azimuth)
+        uphill = best[[1, 3]] - best[0]
+        self.plot_space((x, y, height), self.count(len(self._rows)), 22, uphill)
 
         self._points = self.locate(lead, lead.path[0], self._rows)
         hollow = self.point_style(len(self._rows))

@@ -10,7 +10,7 @@ from gdanim.views.axis import Axis
 from gdanim.views.panel import Panel
 
 _SAMPLES = 601
-_HALF_TANGENT = 52.0  # points
+_HALF_TANGENT = 68.0  # points
 
 
 class TangentPanel(Panel):
