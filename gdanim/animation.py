@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from gdanim.arrays import Bytes
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
@@ -48,7 +50,7 @@ class Animation:
             raise IndexError(f"frame {index} is out of range: there are {len(self)}")
         film = self._film
         with film.style.applied():
-            return film.picture.pixels(film.timeline.positions[index])[..., :3].copy()
+            return film.pixels(index)[..., np.newaxis].view(np.uint8)[..., :3].copy()
 
     def __len__(self) -> int:
         return self._film.look.frames

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -13,9 +14,10 @@ from gdanim import limits
 from gdanim.arrays import Indices, Pixels, spread_over
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError, notify
+from gdanim.scene.painter import Painter
 from gdanim.scene.picture import Layout, Picture
 from gdanim.scene.plan import default_views, plan
-from gdanim.timeline import pace
+from gdanim.timeline import Moment, pace
 from gdanim.version import __version__
 from gdanim.views.look import Look
 from gdanim.views.readouts import readouts
@@ -41,11 +43,11 @@ class Film:
         self.look = replace(look, view=look.view or default_views(runs))
         self.style = Style(self.look, runs)
         self.recorded = sorted({iteration for run in runs for iteration in run.recorded})
-        self.timeline = pace(self.recorded, look.frames)
+        self.timeline = pace(self.recorded, look.frames, look.fps)
         self._parts = plan(self.style)
         self._strip = self._strip_iterations() if look.strip else None
         with self.style.applied():
-            named = {int(position) for position in self.timeline.positions}.union(self.recorded)
+            named = {moment.named for moment in self.timeline.moments}.union(self.recorded)
             self._layout = Layout(self.style, self._parts, sorted(named), stages=1)
         self.size = self._layout.size
         self.alt_text = self.style.say.alt_text(runs)
@@ -54,6 +56,10 @@ class Film:
     def picture(self) -> Picture:
         return Picture(self._layout)
 
+    @cached_property
+    def _painter(self) -> Painter:
+        return Painter(self.picture.figure, *self.picture.stages)
+
     @property
     def made_with(self) -> str:
         """The settings that made the figure, as JSON."""
@@ -61,40 +67,44 @@ class Film:
         return json.dumps({"gdanim": __version__, "runs": runs, "figure": self.look.shareable()})
 
     def captions(self) -> dict[int, str]:
-        """For each frame that shows a recorded iteration, its numbers as text."""
-        lines = readouts(self.style)
-        iterations = {frame: int(self.timeline.positions[frame]) for frame in self.timeline.stops}
+        """The printed numbers as text, for each frame at which they change."""
+        lines, moments = readouts(self.style), self.timeline.moments
         return {
-            frame: " · ".join(filter(None, (line.text(iteration) for line in lines)))
-            for frame, iteration in iterations.items()
+            frame: " · ".join(filter(None, (line.text(moment.named) for line in lines)))
+            for frame, moment in enumerate(moments)
+            if frame == 0 or moment.named != moments[frame - 1].named
         }
 
     def pixels(self, frame: int) -> Pixels:
-        return self.picture.pixels(self.timeline.positions[frame]).view(np.uint32).ravel()
+        """The canvas itself, which the next frame paints over."""
+        self._painter.paint(self.timeline.moments[frame])
+        return self._painter.pixels
 
     def frames(self) -> Iterator[Frame]:
         if len(self.recorded) > self.look.frames:
             notify(
                 f"{self.look.frames} frames can't show all {len(self.recorded)} recorded iterations"
             )
-        before = np.zeros(self.size[0] * self.size[1], np.uint32)
-        positions = self.timeline.positions
-        for frame, position in enumerate(positions):
-            if frame and position == positions[frame - 1]:
-                yield Frame(before, np.empty(0, np.intp))
-                continue
-            pixels = self.pixels(frame)
-            changed = np.flatnonzero(pixels != before)
-            before[changed] = pixels[changed]
-            yield Frame(before, changed)
+        shown = self.pixels(0).copy()
+        yield Frame(shown.ravel(), np.arange(shown.size))
+        for before, moment in pairwise(self.timeline.moments):
+            changed = [np.empty(0, np.intp)]
+            for rectangle in self._painter.paint(moment) if moment != before else ():
+                old, new = shown[rectangle], self._painter.pixels[rectangle]
+                rows, columns = np.divmod(np.flatnonzero(old != new), old.shape[1])
+                old[rows, columns] = new[rows, columns]
+                changed.append(
+                    (rows + rectangle[0].start) * shown.shape[1] + columns + rectangle[1].start
+                )
+            yield Frame(shown.ravel(), np.sort(np.concatenate(changed), kind="stable"))
 
     def still(self) -> AbstractContextManager[Figure]:
         """The last state with traces of those before, or the strip."""
         if self._strip:
             layout = Layout(self.style, self._parts, self._strip, stages=len(self._strip))
-            return Picture(layout).posed(self._strip)
+            return Picture(layout).posed([Moment.at(iteration) for iteration in self._strip])
         traced = [self.recorded[index] for index in spread_over(len(self.recorded), _MOST_TRACES)]
-        return self.picture.posed(self.recorded[-1:], traced)
+        return self.picture.posed(self.timeline.moments[-1:], traced)
 
     def _strip_iterations(self) -> list[int]:
         last = self.recorded[-1]

@@ -115,9 +115,9 @@ class Header:
                 self._texts.append((field, sheet.live_text(anchor, y, bold=readout.bold, **how)))
                 x += shrink * width + _SPACE * size
 
-    def moving(self, position: float) -> Iterator[Artist]:
+    def moving(self, iteration: int) -> Iterator[Artist]:
         for field, text in self._texts:
-            text.set_text(field.text(int(position)))
+            text.set_text(field.text(iteration))
             yield text
 
 

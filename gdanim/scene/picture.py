@@ -4,17 +4,15 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from gdanim import limits
-from gdanim.arrays import Bytes
 from gdanim.scene.header import MARGIN, HeaderLayout
 from gdanim.scene.plan import Part, grid_shape
 from gdanim.scene.stage import HEADING_HEIGHT, Stage
+from gdanim.timeline import Moment
 from gdanim.views.sheet import Sheet
 from gdanim.views.style import TITLE_TEXT, Style
 
@@ -70,13 +68,13 @@ class _Overlay(Artist):
 
     zorder = 100
 
-    def __init__(self, artists: Sequence[tuple[Stage, float, Sequence[int]]]) -> None:
+    def __init__(self, artists: Sequence[tuple[Stage, Moment, Sequence[int]]]) -> None:
         super().__init__()
         self._shown = artists
 
     def draw(self, renderer: RendererBase) -> None:
-        for stage, position, traced in self._shown:
-            for artist in stage.everything(position, traced):
+        for stage, moment, traced in self._shown:
+            for artist in stage.everything(moment, traced):
                 artist.draw(renderer)
 
 
@@ -101,34 +99,12 @@ class Picture:
             Stage(sheet, cell, layout.parts, layout.panel_grid, layout.header)
             for cell in box.grid(*layout.stage_grid)[: layout.stages]
         ]
-        self._canvas = FigureCanvasAgg(self.figure)
-        self._background = self._ground = None
-        self._settled = 0
-
-    def pixels(self, position: float) -> Bytes:
-        """The frame as RGBA. It is the canvas itself, which the next call paints over."""
-        (stage,), canvas = self.stages, self._canvas
-        if self._background is None:
-            canvas.draw()
-            self._background = self._ground = canvas.copy_from_bbox(self.figure.bbox)
-        settled, renderer = stage.settled_count(position), canvas.get_renderer()
-        if settled < self._settled:
-            self._ground, self._settled = self._background, 0
-        canvas.restore_region(self._ground)
-        if settled > self._settled:
-            for artist in stage.settled(self._settled, settled):
-                artist.draw(renderer)
-            self._ground, self._settled = canvas.copy_from_bbox(self.figure.bbox), settled
-        for artist in stage.moving(position):
-            artist.draw(renderer)
-        return np.asarray(renderer.buffer_rgba())
 
     @contextmanager
-    def posed(self, positions: Sequence[float], traced: Sequence[int] = ()) -> Iterator[Figure]:
-        """The whole figure, with each stage at its position, ready for any backend to draw."""
+    def posed(self, moments: Sequence[Moment], traced: Sequence[int] = ()) -> Iterator[Figure]:
+        """The whole figure, with each stage at its moment, ready for any backend to draw."""
         poses = [
-            (stage, position, traced)
-            for stage, position in zip(self.stages, positions, strict=True)
+            (stage, moment, traced) for stage, moment in zip(self.stages, moments, strict=True)
         ]
         overlay = self.figure.add_artist(_Overlay(poses))
         try:

@@ -7,6 +7,7 @@ from matplotlib.artist import Artist
 
 from gdanim.scene.header import Header, HeaderLayout
 from gdanim.scene.plan import Part, cells
+from gdanim.timeline import Moment
 from gdanim.views.sheet import Box, Sheet
 from gdanim.views.style import LABEL_TEXT
 
@@ -58,14 +59,11 @@ class Stage:
     def settled(self, first: int, last: int) -> Iterator[Artist]:
         return (piece() for _, piece in self._milestones[first:last])
 
-    def moving(self, position: float) -> Iterator[Artist]:
-        """Draw each artist before taking the next: some are used more than once."""
-        for panel in self.panels:
-            yield from panel.moving(position)
-        yield from self.header.moving(position)
-
-    def everything(self, position: float, traced: Sequence[int]) -> Iterator[Artist]:
+    def everything(self, moment: Moment, traced: Sequence[int]) -> Iterator[Artist]:
+        """All but the background. Draw each artist before taking the next: some are used twice."""
         for panel in self.panels:
             yield from panel.traces(traced)
-        yield from self.settled(0, self.settled_count(position))
-        yield from self.moving(position)
+        yield from self.settled(0, self.settled_count(moment.position))
+        for panel in self.panels:
+            yield from panel.moving(moment.position)
+        yield from self.header.moving(moment.named)

@@ -12,7 +12,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Bbox
 
 from gdanim.arrays import Bytes, Floats
 
@@ -49,7 +49,7 @@ class Font:
 
     def outline(self, text: str) -> tuple[Path, float]:
         """The text's shape and width at size 1."""
-        vertices, codes, pen = [], [], 0.0
+        vertices, codes, pen = [np.empty((0, 2))], [np.empty(0, np.uint8)], 0.0
         for piece in _PIECES.findall(text):
             piece_vertices, piece_codes = _shape(self._properties, piece)
             vertices.append(np.add(piece_vertices, (pen, 0)))
@@ -83,21 +83,33 @@ class LiveText(Text):
     def __init__(self, x: float, y: float, font: Font, **properties: Any) -> None:
         super().__init__(x, y, weight=font.weight, **properties)
         self._font = font
+        self._outlined = ("", Path(np.empty((0, 2))), 0.0)
+
+    def _placed(self, renderer: RendererBase) -> tuple[Path, float, float, float, float]:
+        """The outline, with its size, left edge, baseline and width in pixels."""
+        if self.get_text() != self._outlined[0]:
+            self._outlined = (self.get_text(), *self._font.outline(self.get_text()))
+        _, outline, width = self._outlined
+        size = float(np.asarray(renderer.points_to_pixels(float(self.get_fontsize()))))
+        x, y = self.get_transform().transform(self.get_position())
+        x -= size * width * (self.get_horizontalalignment() == "right")
+        return outline, size, x, round(y), size * width
+
+    def get_window_extent(
+        self, renderer: RendererBase | None = None, dpi: float | None = None
+    ) -> Bbox:
+        if not isinstance(renderer, RendererAgg):
+            return super().get_window_extent(renderer, dpi)
+        _, size, x, y, width = self._placed(renderer)
+        return Bbox([(x, y - 0.1 * size), (x + width, y + 0.85 * size)])
 
     def draw(self, renderer: RendererBase) -> None:
         if not isinstance(renderer, RendererAgg):
             super().draw(renderer)
         elif self.get_text():
-            outline, width = self._font.outline(self.get_text())
-            size = renderer.points_to_pixels(float(self.get_fontsize()))
-            x, y = self.get_transform().transform(self.get_position())
-            x -= (
-                size
-                * width
-                * {"left": 0, "center": 0.5, "right": 1}[self.get_horizontalalignment()]
-            )
+            outline, size, x, y, _ = self._placed(renderer)
             pen = renderer.new_gc()
             pen.set_linewidth(0)
             pen.set_snap(False)
-            place = Affine2D.from_values(size, 0, 0, size, x, round(y))
+            place = Affine2D.from_values(size, 0, 0, size, x, y)
             renderer.draw_path(pen, outline, place, to_rgba(self.get_color()))

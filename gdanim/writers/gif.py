@@ -14,6 +14,7 @@ from gdanim.writers.palette import Screen
 
 _UNCHANGED = 0
 _KEEP_FRAME = 1  # GIF's disposal method: draw the next frame over this one
+_BRIDGED_GAP = 12
 _TRAILER = b";"
 
 
@@ -23,8 +24,8 @@ def write(path: Path, film: Film) -> Iterator[Callable[[Frame], None]]:
     delays = iter(centiseconds(film.look.frames, film.look.fps, film.look.pause))
 
     def add(frame: Frame) -> None:
-        where, _, indices = screen.update(frame)
-        patch, offset = _patch(where, indices, film.size[0])
+        where = _bridged(screen.update(frame)[0])
+        patch, offset = _patch(where, screen.shown[where], film.size[0])
         # Pillow's own multi-frame writer would hold every frame in memory.
         file.writelines(
             GifImagePlugin.getdata(
@@ -49,6 +50,14 @@ def centiseconds(frames: int, fps: int, pause: float) -> list[int]:
     """Delays are whole centiseconds, so each frame ends as near as it can to its true time."""
     ends = [frame / fps for frame in range(frames)] + [frames / fps + pause]
     return [round(100 * end) - round(100 * start) for start, end in pairwise(ends)]
+
+
+def _bridged(where: Indices) -> Indices:
+    """Repainting a short gap between changes, as within a digit, compresses better than a hole."""
+    gaps = np.diff(where, append=where[-1:] + 1)
+    lengths = np.where(gaps <= _BRIDGED_GAP, gaps, 1)
+    bridged: Indices = np.repeat(where - np.cumsum(lengths) + lengths, lengths)
+    return bridged + np.arange(len(bridged))
 
 
 def _patch(where: Indices, indices: Bytes, width: int) -> tuple[Bytes, tuple[int, int]]:

@@ -18,7 +18,8 @@ _LUMA = np.array([0.2126, 0.7152, 0.0722])
 _CHROMA = np.array([((0, 0, 1) - _LUMA) / 1.8556, ((1, 0, 0) - _LUMA) / 1.5748])
 _TO_YUV = (np.vstack([219 * _LUMA, 224 * _CHROMA]) / 255).astype(np.float32)
 _TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
-_ENCODING = "-c:v libx264 -preset superfast -crf 18 -movflags +faststart -f mp4"
+# Most of a frame stands still, so searching for motion or adapting the quality buys nothing.
+_ENCODING = "-c:v libx264 -preset ultrafast -qp 19 -x264-params cabac=1:8x8dct=1 -movflags +faststart -f mp4"
 _BLOCKS_AT_ONCE = 1 << 15
 
 
@@ -99,7 +100,9 @@ def _encoder(path: Path, film: Film) -> Iterator[Callable[[bytes], None]]:
             except OSError:
                 raise failure() from None
 
-        encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        encoder = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 20
+        )
         assert encoder.stdin
         pipe = encoder.stdin
         try:

@@ -47,15 +47,15 @@ class Screen:
 
     def __init__(self, film: Film) -> None:
         self.palette = Palette.of(film)
-        self._shown = np.zeros(film.size[0] * film.size[1], np.uint8)
+        self.shown = np.zeros(film.size[0] * film.size[1], np.uint8)
 
-    def update(self, frame: Frame) -> tuple[Indices, Bytes, Bytes]:
-        """The pixels whose index changes, with their old and their new indices."""
-        old, new = self._shown[frame.changed], self.palette.indices(frame.pixels[frame.changed])
+    def update(self, frame: Frame) -> tuple[Indices, Bytes]:
+        """The pixels whose index changes, and the indices that they had."""
+        old, new = self.shown[frame.changed], self.palette.indices(frame.pixels[frame.changed])
         differs = old != new
-        where, new = frame.changed[differs], new[differs]
-        self._shown[where] = new
-        return where, old[differs], new
+        where = frame.changed[differs]
+        self.shown[where] = new[differs]
+        return where, old[differs]
 
 
 def _rgb(keys: Pixels) -> Bytes:
@@ -71,7 +71,7 @@ def _tally(pixels: Pixels) -> tuple[Pixels, Indices]:
 
 def _choose(samples: Iterable[Pixels]) -> Bytes:
     """The flat colours, then again and again the colour that is worst served so far."""
-    tallies = [_tally(sample) for sample in samples]
+    tallies = [_tally(sample.ravel()) for sample in samples]
     keys, which = np.unique(np.concatenate([keys for keys, _ in tallies]), return_inverse=True)
     counts = np.bincount(which, np.concatenate([counts for _, counts in tallies]))
     commonest = np.argsort(-counts, kind="stable")[:_MOST_FLAT]

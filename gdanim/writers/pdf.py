@@ -11,6 +11,7 @@ from pypdf.generic import ArrayObject, NameObject
 
 from gdanim import progress
 from gdanim.scene.film import Film
+from gdanim.timeline import Moment
 
 _CONTENTS = NameObject("/Contents")
 
@@ -26,7 +27,7 @@ def write(path: Path, film: Film) -> Iterator[None]:
         pages.savefig(picture.figure)
         with picture.without_background():
             for number, iteration in enumerate(film.recorded, 1):
-                with picture.posed([iteration]) as figure:
+                with picture.posed([Moment.at(iteration)]) as figure:
                     pages.savefig(figure)
                 progress.report("Drawing pages", number, len(film.recorded))
 

@@ -86,7 +86,7 @@
       this.attachShadow({ mode: "open" }).innerHTML = TEMPLATE;
       this.screen = new Screen(this.part("canvas"), about, changes);
       this.last = changes.length - 1;
-      this.stops = Object.keys(about.captions).map(Number);
+      this.stops = about.stops;
       this.dress();
       this.listen();
       this.show(0);
@@ -150,11 +150,11 @@
 
     show(frame) {
       this.screen.show(frame);
-      const caption = this.about.captions[frame];
-      // Between two stops the picture names an iteration of its own, which no caption matches.
-      if (caption || !this.playing) this.part("output").textContent = caption ?? "";
+      let named = frame;
+      while (!(named in this.about.captions)) named--;
+      this.part("output").textContent = this.about.captions[named];
       this.part("input").value = frame;
-      this.part("input").setAttribute("aria-valuetext", caption ?? "");
+      this.part("input").setAttribute("aria-valuetext", this.about.captions[named]);
     }
 
     hold(frame) {
@@ -167,7 +167,7 @@
       this.nameButton("#play", playing ? "pause" : "play");
       this.part("output").setAttribute("aria-live", playing ? "off" : "polite");
       cancelAnimationFrame(this.request);
-      if (!playing) return this.show(this.screen.frame);
+      if (!playing) return;
 
       const { fps, pause } = this.about;
       let clock = this.screen.frame === this.last ? 0 : this.screen.frame;

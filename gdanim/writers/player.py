@@ -59,6 +59,7 @@ def _element(
         "fps": film.look.fps,
         "pause": film.look.pause,
         "palette": screen.palette.colours.tolist(),
+        "stops": film.timeline.stops,
         "captions": film.captions(),
         "alt": film.alt_text,
         "words": {word: style.say(word) for word in _WORDS},
@@ -70,11 +71,12 @@ def _element(
 
     def add(frame: Frame) -> None:
         nonlocal waiting
-        where, old, new = screen.update(frame)
+        where, old = screen.update(frame)
+        flips = old ^ screen.shown[where]
         # The count, then each gap between changed pixels, byte plane by byte plane: most are 1.
         gaps = np.diff(where, prepend=0).astype("<u4").view(np.uint8).reshape(-1, 4).T
         waiting += deflate.compress(
-            len(where).to_bytes(4, "little") + gaps.tobytes() + (old ^ new).tobytes()
+            len(where).to_bytes(4, "little") + gaps.tobytes() + flips.tobytes()
         )
         whole = len(waiting) // 3 * 3  # base64 works on three bytes at a time
         file.write(base64.b64encode(waiting[:whole]).decode())
