@@ -41,7 +41,8 @@ class Animation:
             raise GdanimError("save needs a file name")
         checked = outputs.Outputs.pick({"output": [Path(path) for path in paths]}).output
         outputs.check_formats(checked, self._film.look)
-        check_writable(checked, inputs=())
+        sources = [run.objective.data.file for run in self.runs if run.objective.data]
+        check_writable(checked, filter(None, sources))
         outputs.save(self._film, checked)
 
     def frame(self, index: int) -> Bytes:

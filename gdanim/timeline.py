@@ -18,6 +18,11 @@ class Moment:
     def at(cls, iteration: int) -> "Moment":
         return cls(float(iteration), iteration)
 
+    @property
+    def named_step(self) -> float:
+        """A position within the step that leaves the named iteration, or else that led to it."""
+        return self.position if self.position < self.named + 1 else self.named
+
 
 @dataclass(frozen=True)
 class Timeline:

@@ -36,8 +36,8 @@ def number(cell: Any, decimal: str) -> float | None:
     if isinstance(cell, str):
         spelt = _SPELLINGS[decimal].fullmatch(cell.strip())
         return float(spelt[0].translate(_TO_PYTHON[decimal])) if spelt else None
-    is_real = isinstance(cell, Number) and not isinstance(cell, complex)
-    return float(str(cell + 0)) if is_real and not is_missing(cell) else None
+    is_real = isinstance(cell, Number) and not isinstance(cell, complex | bool)
+    return float(str(cell)) if is_real and not is_missing(cell) else None
 
 
 def _possible_marks(cell: Any) -> list[str]:

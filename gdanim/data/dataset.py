@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -23,6 +24,7 @@ class Dataset:
     y_name: str
     classes: tuple[str, str] | None  # what y = 0 and y = 1 stand for
     dropped_rows: int
+    file: Path | None  # which no output may replace
 
     @cached_property
     def key(self) -> tuple[object, ...]:
@@ -50,10 +52,12 @@ def select(
         notify(f"dropped {counted(dropped, 'row')} with a missing value in {listed(gaps)}")
         values = np.asfortranarray(values[kept])
     _refuse_degenerate(values, names)
-    if table.from_file:
+    if table.file:
         refuse_totals(table, values, kept)
     values.flags.writeable = False
-    return Dataset(values[:, :-1], values[:, -1], tuple(names[:-1]), names[-1], classes, dropped)
+    return Dataset(
+        values[:, :-1], values[:, -1], tuple(names[:-1]), names[-1], classes, dropped, table.file
+    )
 
 
 def _choose(table: Table, x: Sequence[str], y: str | None) -> tuple[list[int], int]:

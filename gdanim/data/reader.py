@@ -50,7 +50,7 @@ def read_workbook(path: Path, wanted: Sequence[str], sheet: str | None, mark: st
     start = _first_data_row(sample, header)
     body = frame.iloc[start:].mask(frame == "").infer_objects()
     names = [] if header is None else sample[header]
-    return _table(body, names, start, mark or outline.find_decimal(sample[start:], ""))
+    return _table(path, body, names, start, mark or outline.find_decimal(sample[start:], ""))
 
 
 def read_text(
@@ -78,7 +78,7 @@ def read_text(
     del text
     body = _parse(content, separator, mark, start, width=max(map(len, [names, *rows])) + 1)
     _refuse_shifted_cells(body, len(names), start, separator)
-    return _table(body, names, start, mark)
+    return _table(path, body, names, start, mark)
 
 
 def _content(path: Path, most_bytes: int) -> bytes:
@@ -171,7 +171,9 @@ def _refuse_shifted_cells(body: pd.DataFrame, width: int, start: int, separator:
         )
 
 
-def _table(body: pd.DataFrame, header: Sequence[Any], start: int, mark: str | None) -> Table:
+def _table(
+    path: Path, body: pd.DataFrame, header: Sequence[Any], start: int, mark: str | None
+) -> Table:
     filled = body.notna().to_numpy()
     rows = np.flatnonzero(filled.any(axis=1))
     width = max(outline.filled_width(header), *(np.flatnonzero(filled.any(axis=0)) + 1), 0)
@@ -179,13 +181,16 @@ def _table(body: pd.DataFrame, header: Sequence[Any], start: int, mark: str | No
     columns = _columns(body.iloc[:, :width])
     if len(rows) < len(body):
         columns = [column[rows] for column in columns]
-    return Table(names, columns, rows + start + 1, mark, from_file=True)
+    return Table(names, columns, rows + start + 1, mark, path.absolute())
 
 
 def _columns(frame: pd.DataFrame) -> list[Any]:
-    return [
-        column.to_numpy(float if column.dtype.kind in "biuf" else object, na_value=np.nan)
-        if column.dtype.kind not in "mM"
-        else column.astype(str).to_numpy(object)
-        for _, column in frame.items()
-    ]
+    return [_cells(column) for _, column in frame.items()]
+
+
+def _cells(column: "pd.Series[Any]") -> Any:
+    if column.dtype.kind in "mM":  # dates would pass for nanoseconds
+        return column.astype(str).to_numpy(object)
+    if column.dtype.kind == "b" and not column.hasnans:
+        return column.to_numpy(bool)
+    return column.to_numpy(float if column.dtype.kind in "iuf" else object, na_value=np.nan)

@@ -17,18 +17,23 @@ _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 
 
 def _table(value: Any) -> Any:
-    return value if hasattr(value, "columns") else name_or_file(DATASETS)(value)
+    return (
+        value
+        if hasattr(value, "iloc") and hasattr(value, "columns")
+        else name_or_file(DATASETS)(value)
+    )
 
 
 def _predictors(value: Any) -> Any:
     """Column names as a tuple; anything else is the values themselves."""
-    names = [value] if isinstance(value, str | int) else value
-    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
-        return value
-    return tuple(map(text, names))
+    if isinstance(value, list | tuple) and all(isinstance(name, str) for name in value):
+        return tuple(map(text, value))
+    return (text(value),) if isinstance(value, str | int) else _response(value)
 
 
 def _response(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(value)  # a tuple would pass for a setting, and go into files' metadata
     return text(value) if isinstance(value, str | int) else value
 
 

@@ -17,7 +17,7 @@ class Table:
     columns: Sequence[Any]  # array-likes of numbers or of raw cells
     row_numbers: Indices  # as the user's editor or spreadsheet counts them
     decimal: str | None = "."  # the file's decimal mark; None when it mixes both
-    from_file: bool = False
+    file: Path | None = None
 
 
 @dataclass(frozen=True)

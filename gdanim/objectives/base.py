@@ -64,6 +64,10 @@ class Objective(ABC):
         """For each parameter, a change that makes an ordinary difference."""
         return np.ones(len(self.names))
 
+    def balanced_spans(self) -> Floats:
+        """For each parameter, a change that alone raises the loss as much as the others'."""
+        return np.ones(len(self.names))
+
     def profile(self, pair: Pair, points: Floats) -> Floats:
         """The loss over two parameters, with any others at their best for each point."""
         return self.loss(points[..., np.argsort(pair)])

@@ -80,6 +80,10 @@ class Regression(Objective):
         sizes: Floats = (1 if self.data.classes else y_spread) / self.terms(x_spread[np.newaxis])[0]
         return sizes
 
+    def balanced_spans(self) -> Floats:
+        spans: Floats = 1 / np.sqrt(np.einsum("ij,ij->j", self.design, self.design))
+        return spans
+
     def optimum_near(self, point: Floats) -> Floats | None:
         if not len(self.minima):
             return None

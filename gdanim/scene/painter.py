@@ -41,7 +41,7 @@ class Painter:
         if settled < self._settled:
             self._start_over()
         zones: dict[object, Iterable[Artist]] = {
-            panel: panel.moving(moment.position) for panel in stage.panels
+            panel: panel.moving(moment) for panel in stage.panels
         }
         if moment.named != self._named:
             zones[stage.header], self._named = stage.header.moving(moment.named), moment.named

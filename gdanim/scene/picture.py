@@ -1,6 +1,7 @@
 """A laid-out figure: one stage for an animation, or several side by side for a strip."""
 
 import math
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -13,6 +14,7 @@ from gdanim.scene.header import MARGIN, HeaderLayout
 from gdanim.scene.plan import Part, grid_shape
 from gdanim.scene.stage import HEADING_HEIGHT, Stage
 from gdanim.timeline import Moment
+from gdanim.views.lettering import Font
 from gdanim.views.sheet import Sheet
 from gdanim.views.style import TITLE_TEXT, Style
 
@@ -21,7 +23,7 @@ _CELL = (420.0, 385.0)
 _LONE_CELL_WIDTH = 540.0
 _LEAST_CELL = (350.0, 285.0)
 _USUAL_PIXELS_PER_POINT = 8 / 7
-_TITLE_HEIGHT = 36.0
+_TITLE_HEIGHT = 31.0
 _STRIP_COLUMNS = 6
 
 
@@ -60,7 +62,13 @@ class Layout:
             self.header.arrange(width / self.stage_grid[0]).height
             + self.panel_grid[1] * cell_height
         )
-        return _TITLE_HEIGHT * bool(self.style.look.title) + self.stage_grid[1] * stage
+        return _TITLE_HEIGHT * len(self.title_lines(width)) + self.stage_grid[1] * stage
+
+    def title_lines(self, width: float) -> list[str]:
+        title = self.style.look.title
+        # Lines may run a little long, since text that doesn't fit is set smaller.
+        lines = Font(bold=True).width(title, TITLE_TEXT) / (1.1 * (width - 2 * MARGIN))
+        return textwrap.wrap(title, max(10, int(len(title) / max(lines, 1))))
 
 
 class _Overlay(Artist):
@@ -84,15 +92,9 @@ class Picture:
     def __init__(self, layout: Layout) -> None:
         sheet = Sheet(layout.size, layout.pixels_per_point, layout.style)
         box = sheet.box
-        if title := layout.style.look.title:
-            sheet.write(
-                MARGIN,
-                box.top - TITLE_TEXT - 8,
-                title,
-                TITLE_TEXT,
-                box.width - 2 * MARGIN,
-                bold=True,
-            )
+        for line in layout.title_lines(box.width):
+            room = box.width - 2 * MARGIN
+            sheet.write(MARGIN, box.top - TITLE_TEXT - 5, line, TITLE_TEXT, room, bold=True)
             box = box.inset(top=_TITLE_HEIGHT)
         self.figure = sheet.figure
         self.stages = [

@@ -23,7 +23,8 @@ class Part:
 
     view: str
     panel: type[Panel]
-    actors: tuple[Actor, ...]
+    actors: Sequence[Actor]
+    peers: Sequence[Run]
     heading: str
 
 
@@ -45,15 +46,18 @@ def plan(style: Style) -> list[Part]:
 
 def _parts(style: Style, view: str) -> list[Part]:
     general: type[Panel] = pkgutil.resolve_name(VIEWS[view].panel)
-    groups: dict[tuple[type[Panel], Hashable], list[Actor]] = {}
+    grounds: dict[tuple[type[Panel], Hashable], list[Actor]] = {}
     for actor in style.actors:
         panel = general.for_run(actor.run)
-        ground = actor if style.look.facet else panel.ground(actor.run, style.look)
-        groups.setdefault((panel, ground), []).append(actor)
-    return [
-        Part(view, panel, tuple(sorted(actors, key=_layer)), _heading(style, actors))
-        for (panel, _), actors in groups.items()
+        grounds.setdefault((panel, panel.ground(actor.run, style.look)), []).append(actor)
+    parts = [
+        Part(
+            view, panel, sorted(own, key=_layer), [peer.run for peer in peers], _heading(style, own)
+        )
+        for (panel, _), peers in grounds.items()
+        for own in ([[peer] for peer in peers] if style.look.facet else [peers])
     ]
+    return sorted(parts, key=lambda part: min(map(style.actors.index, part.actors)))
 
 
 def _layer(actor: Actor) -> int:

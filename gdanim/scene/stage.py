@@ -44,7 +44,7 @@ class Stage:
             )
             labels = (look.xlabel, look.ylabel) if part.view == named else ("", "")
             self.panels.append(
-                part.panel(sheet, cell.inset(top=heading_height), part.actors, labels)
+                part.panel(sheet, cell.inset(top=heading_height), part.actors, part.peers, labels)
             )
         trails = [trail for panel in self.panels for trail in panel.trails]
         self._milestones = sorted(
@@ -65,5 +65,5 @@ class Stage:
             yield from panel.traces(traced)
         yield from self.settled(0, self.settled_count(moment.position))
         for panel in self.panels:
-            yield from panel.moving(moment.position)
+            yield from panel.moving(moment)
         yield from self.header.moving(moment.named)

@@ -1,16 +1,20 @@
 """Each parameter over the iterations, on its way to the exact solution."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats
+from gdanim.timeline import Moment
 from gdanim.views.axis import Axis
 from gdanim.views.panel import Panel
 from gdanim.views.style import SMALL_TEXT
 
 _LINE_HEIGHT = SMALL_TEXT + 2
 _LEADER = 14.0
+_MOST_HEADS = 16  # more would hide each other, and the lines
 
 
 class CoefficientsPanel(Panel):
@@ -21,11 +25,11 @@ class CoefficientsPanel(Panel):
             max(self.sheet.font.width(name, SMALL_TEXT) for name in names) * 1.05,
             self.cell.width / 4,
         )
-        lead = max(self.runs, key=lambda run: run.status != "diverged")
+        lead = max(self.peers, key=lambda run: run.status != "diverged")
         ends = lead.path[lead.framed - 1] if lead.target is None else lead.target
-        shown = np.vstack([ends, *(run.path[self.framed_rows(run)] for run in self.runs)])
+        shown = np.vstack([ends, *(run.path[self.framed_rows(run)] for run in self.peers)])
         self.plot(
-            Axis.of_iterations(max(run.iterations for run in self.runs), self.say),
+            Axis.of_iterations(max(run.iterations for run in self.peers), self.say),
             Axis.around(shown, self.say("coefficient" if self.objective.data else "value")),
             "" if lead.target is None else f"╌╌ {self.say('exact')}",
             right=room + _LEADER + 6,
@@ -45,6 +49,11 @@ class CoefficientsPanel(Panel):
                 own = replace(actor, colour=colour) if is_alone else actor
                 self.add_trail(own, iterations, self.y.place(values), dotted=False)
         self._name_ends(names, colours, ends, room)
+
+    def moving(self, moment: Moment) -> Iterator[Artist]:
+        if len(self.trails) <= _MOST_HEADS:
+            return super().moving(moment)
+        return (trail.tail(moment.position) for trail in self.trails)
 
     def _name_ends(self, names: list[str], colours: list[str], ends: Floats, room: float) -> None:
         """Beside the axes; where there are too many, those of the largest parameters."""

@@ -7,6 +7,7 @@ from matplotlib.artist import Artist
 from matplotlib.patches import Polygon
 
 from gdanim.descent.run import Run
+from gdanim.timeline import Moment
 from gdanim.views import terrain
 from gdanim.views.panel import Panel
 from gdanim.views.trail import Trail
@@ -31,7 +32,7 @@ class ContourPanel(Panel):
         self._draw_rings(*terrain.heights(self.objective, pair, self.x, self.y, _GRID))
 
         ink = self.style.ink
-        starts = np.array([run.path[0] for run in self.runs])
+        starts = np.array([actor.run.path[0] for actor in self.actors])
         self.mark(*starts[:, pair].T, **terrain.START, color=ink, mfc=self.style.panel, zorder=3)
         self.mark(*terrain.minima(self)[:, pair].T, **terrain.MINIMUM, color=ink, zorder=3)
         for actor in self.actors:
@@ -50,11 +51,11 @@ class ContourPanel(Panel):
         self.ax.contourf(*grid, [np.nanmin(z), *levels], colors=shades, extend="max")
         self.ax.contour(*grid, levels, colors=self.style.shade(2.4), linewidths=0.9, linestyles="-")
 
-    def moving(self, position: float) -> Iterator[Artist]:
-        yield from super().moving(position)
+    def moving(self, moment: Moment) -> Iterator[Artist]:
+        yield from super().moving(moment)
         if "step" in (self.look.view or ()):
-            for run, trail in zip(self.runs, self.trails, strict=True):
-                yield from self._step_arrow(trail, run.step_at(position))
+            for actor, trail in zip(self.actors, self.trails, strict=True):
+                yield from self._step_arrow(trail, actor.run.step_at(moment.named_step))
 
     def _step_arrow(self, trail: Trail, step: int) -> Iterator[Artist]:
         start, tip = self._to_sheet.transform([trail.at(step), trail.at(step + 1)])

@@ -12,10 +12,16 @@ BUNDLED = "DejaVu Sans"
 
 def families_for(text: str, preferred: Sequence[str]) -> list[str]:
     """The font families to try in turn, so that all of `text` can be drawn."""
-    families = list(dict.fromkeys([*preferred, BUNDLED]))
+    families = []
     missing = {character for character in text if character.isprintable()}
-    for family in families:
-        missing = _lacking(get_font(findfont(FontProperties(family=[family]))), missing)
+    for family in dict.fromkeys([*preferred, BUNDLED]):
+        try:
+            path = findfont(FontProperties(family=[family]), fallback_to_default=False)
+        except ValueError:
+            notify(f"the theme's font {quoted(family)} isn't installed")
+        else:
+            families.append(family)
+            missing = _lacking(get_font(path), missing)
     if not missing:
         return families
     # matplotlib's Last Resort font claims every character, and draws a box for each.

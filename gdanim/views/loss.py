@@ -19,8 +19,8 @@ class LossPanel(Panel):
         return run.objective.loss_key
 
     def build(self) -> None:
-        minima = [run.optimum["loss"] for run in self.runs if run.optimum]
-        last = max(run.iterations for run in self.runs)
+        minima = [run.optimum["loss"] for run in self.peers if run.optimum]
+        last = max(run.iterations for run in self.peers)
         note = f"╌╌ {self.say('minimum')}: {self._named(min(minima))}" if minima else ""
         self.plot(Axis.of_iterations(last, self.say), self._height(minima), note)
         if minima:
@@ -35,10 +35,10 @@ class LossPanel(Panel):
         return self.say.numerals.short(minimum * (abs(minimum) > 1e-26 * self.objective.loss_scale))
 
     def _height(self, minima: list[float]) -> Axis:
-        shown = [run.losses[self.framed_rows(run)] for run in self.runs]
+        shown = [run.losses[self.framed_rows(run)] for run in self.peers]
         best, top = min(map(np.min, shown)), max(map(np.max, shown))
         low = min([best, *minima])
-        if any(run.framed < len(run.path) for run in self.runs):
+        if any(run.framed < len(run.path) for run in self.peers):
             top += 0.5 * (top - low)  # room to see a diverging run turn upwards
         label = self.say.loss_label(self.objective)
         if low >= 0 and top > _LOG_SCALE_RATIO * best and top > 0:

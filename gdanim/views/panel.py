@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats
 from gdanim.descent.run import Run
+from gdanim.timeline import Moment
 from gdanim.views.axis import Axis, Ticks
 from gdanim.views.look import Look
 from gdanim.views.sheet import AnyArtist, Box, Sheet
@@ -27,18 +28,23 @@ _RIGHT_MARGIN = 16.0
 
 
 class Panel(ABC):
-    """A panel draws its fixed parts once, in `build`. What moves depends on the position alone."""
+    """A panel draws its fixed parts once, in `build`. What moves depends on the moment alone."""
 
     shows_residuals: ClassVar[bool] = False
     ax: Axes
 
     def __init__(
-        self, sheet: Sheet, cell: Box, actors: Sequence[Actor], own_labels: tuple[str, str]
+        self,
+        sheet: Sheet,
+        cell: Box,
+        actors: Sequence[Actor],
+        peers: Sequence[Run],
+        own_labels: tuple[str, str],
     ) -> None:
         self.sheet, self.cell, self.actors, self.own_labels = sheet, cell, actors, own_labels
         self.style, self.say, self.look = sheet.style, sheet.style.say, sheet.style.look
-        self.runs = [actor.run for actor in actors]
-        self.objective = self.runs[0].objective
+        self.peers = peers  # all runs on this ground set the limits, so that facets compare
+        self.objective = peers[0].objective
         self.trails: list[Trail] = []
         self.build()
 
@@ -55,9 +61,9 @@ class Panel(ABC):
     @abstractmethod
     def build(self) -> None: ...
 
-    def moving(self, position: float) -> Iterator[Artist]:
-        yield from (trail.tail(position) for trail in self.trails)
-        yield from (trail.head(position) for trail in self.trails)
+    def moving(self, moment: Moment) -> Iterator[Artist]:
+        yield from (trail.tail(moment.position) for trail in self.trails)
+        yield from (trail.head(moment.position) for trail in self.trails)
 
     def traces(self, iterations: Sequence[int]) -> Iterator[Artist]:
         """What a still keeps of these earlier iterations."""
@@ -152,32 +158,26 @@ class Panel(ABC):
         return self.line(actor, linestyle="", marker=actor.marker, markersize=size, **edge)
 
     def add_trail(self, actor: Actor, x: Floats, y: Floats, *, dotted: bool = True) -> Trail:
-        to_sheet = self.ax.transData - self.sheet.points
+        if actor.run.status == "diverged":  # once it has left for good, its swings only cross out
+            frame = self.ax.viewLim
+            is_inside = (frame.x0 <= x) & (x <= frame.x1) & (frame.y0 <= y) & (y <= frame.y1)
+            shown = np.flatnonzero(is_inside).max(initial=0) + 2
+            x, y = x[:shown], y[:shown]
+        to_sheet = (self.ax.transData - self.sheet.points).transform
         # A path that crosses itself many times would be a blot at the full width.
-        on_sheet = to_sheet.transform(np.column_stack([x[:2000], y[:2000]]))
+        on_sheet = to_sheet(np.column_stack([x[:2000], y[:2000]]))
         inside = np.clip(on_sheet, 0, (self.sheet.box.width, self.sheet.box.height))
-        is_tangled = np.abs(np.diff(inside, axis=0)).sum() > 9 * np.ptp(inside, axis=0).sum()
+        crossings = np.abs(np.diff(inside, axis=0)).sum() / (np.ptp(inside, axis=0).sum() or 1)
+        is_tangled = crossings > (9 if len(self.actors) == 1 else 5)
         width = self.style.stroke * (0.45 if is_tangled else 0.9)
-        new_line = partial(
-            self.line, actor, linewidth=width, markersize=2.3 * width, markeredgewidth=0
-        )
-        head = self.dots(actor, 10)
-        self.trails.append(
-            Trail(
-                x,
-                y,
-                to_sheet.transform,
-                new_line,
-                head,
-                dashes=actor.dashes,
-                dotted=dotted and not is_tangled,
-            )
-        )
+        new_line = partial(self.line, actor, linewidth=width, ms=2.3 * width, markeredgewidth=0)
+        head, dotted = self.dots(actor, 10), dotted and not is_tangled
+        self.trails.append(Trail(x, y, to_sheet, new_line, head, actor.dashes, dotted=dotted))
         return self.trails[-1]
 
     def framed_rows(self, run: Run) -> slice:
         """The rows of a run that may set this panel's limits. Beside a run that goes well, a
         diverging one has only its start.
         """
-        has_company = any(other.status != "diverged" for other in self.runs)
+        has_company = any(other.status != "diverged" for other in self.peers)
         return slice(1 if has_company and run.framed < len(run.path) else run.framed)

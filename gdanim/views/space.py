@@ -1,5 +1,6 @@
 """Panels in three dimensions. The viewpoint is fixed, so what moves is projected and drawn flat."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ class SpacePanel(Panel):
         matplotlib gets the unit cube, since its 3D arithmetic is poor on awkward numbers.
         """
         self.axes = (*self.relabelled(*axes[:2]), axes[2])
-        ticks = [axis.ticks(4, self.say.numerals) for axis in self.axes]
+        ticks = [_inset(axis).ticks(5, self.say.numerals) for axis in self.axes]
         azimuth = _AZIMUTHS[bool(uphill[0] >= 0), bool(uphill[1] >= 0)]
         beside = self.widest(ticks[2]) + 40
         # From these sides, matplotlib stands the vertical axis on the left.
@@ -65,3 +66,8 @@ class SpacePanel(Panel):
             *np.broadcast_arrays(*self.in_cube(*coordinates)), self._projection
         )
         return x, y
+
+
+def _inset(axis: Axis) -> Axis:
+    """Ticks at the very ends would collide at the cube's corners."""
+    return replace(axis, low=axis.low + 0.03 * axis.span, high=axis.high - 0.03 * axis.span)

@@ -8,14 +8,13 @@ from matplotlib.artist import Artist
 
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
+from gdanim.timeline import Moment
 from gdanim.views import terrain
 from gdanim.views.look import Look
 from gdanim.views.panel import Panel
 from gdanim.views.style import LABEL_TEXT, LARGE_TEXT, SMALL_TEXT
 
 _ROWS = ("old", "gradient", "rate", "change", "new")
-_DIGITS = 6
-_WIDEST_NUMBER = "−0.00000×10⁻⁵"
 _MOST_COLUMNS = 3
 
 
@@ -51,7 +50,9 @@ class StepPanel(Panel):
         names = [self.say(row) for row in _ROWS]
         names[1:3] = f"{names[1]} {self._gradient_symbol()}", f"{names[2]} α"
         name_width = max(sheet.font.width(name, LABEL_TEXT) for name in names)
-        number_width = sheet.bold.width(_WIDEST_NUMBER, LABEL_TEXT) + 6
+        self._digits = 6 if len(self._shown) < _MOST_COLUMNS else 4
+        widest = self.say.numerals.short(-1e-10 / 3, self._digits)
+        number_width = sheet.font.width(widest, LABEL_TEXT) + 8
         shrink = min(1.15, box.width / (name_width + len(self._shown) * number_width))
         size = LABEL_TEXT * shrink
         rights = (box.right - shrink * number_width * np.arange(len(self._shown)))[::-1]
@@ -77,23 +78,23 @@ class StepPanel(Panel):
         return "∇" + self.say.loss_symbol(self.objective)
 
     def _rule(self) -> list[str]:
-        stepper, vector = self.runs[0].stepper, self.say.vector(self.objective)
+        stepper, vector = self.peers[0].stepper, self.say.vector(self.objective)
         assert stepper
         optimizer = stepper.optimizer
         values = {name: self.say.numerals.short(value) for name, value in asdict(optimizer).items()}
         lines = [f"{vector} ← {vector} − α · {optimizer.direction}", *optimizer.definitions]
         return [line.format(g=self._gradient_symbol(), **values) for line in lines]
 
-    def moving(self, position: float) -> Iterator[Artist]:
-        run = self.runs[0]
+    def moving(self, moment: Moment) -> Iterator[Artist]:
+        run = self.peers[0]
         if not run.stepper or not run.iterations:
             return
-        step = run.step_at(position)
+        step = run.step_at(moment.named_step)
         old, new = run.path[step], run.path[step + 1]
         rates = np.full(len(old), run.stepper.rate(step))
         table = np.array([old, run.stepper.gradient(step, old), rates, new - old, new])
         self._title.set_text(f"{self.say('step')} {step} → {step + 1}")
         yield self._title
         for cell, value in zip(self._cells, table[:, self._shown].flat, strict=True):
-            cell.set_text(self.say.numerals.short(value, _DIGITS))
+            cell.set_text(self.say.numerals.short(value, self._digits))
             yield cell

@@ -3,10 +3,11 @@
 Lengths are in points. The scene picks the dpi, so that everything scales with the figure.
 """
 
+import logging
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,7 @@ _FIXED = {
     "svg.fonttype": "none",
     "svg.hashsalt": "gdanim",
 }
+_font_log = logging.getLogger("matplotlib.font_manager")
 _rc_lock = threading.RLock()  # rcParams is one dict for the whole process
 
 
@@ -99,9 +101,12 @@ class Style:
 
     @contextmanager
     def applied(self) -> Iterator[None]:
-        with _rc_lock, mpl.rc_context(self._rc), warnings.catch_warnings():
+        with _rc_lock, mpl.rc_context(self._rc), warnings.catch_warnings(), ExitStack() as stack:
             # The user has had one notice of missing glyphs.
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+            # A fallback font seldom has a bold face, and matplotlib would log that for each label.
+            stack.callback(_font_log.setLevel, _font_log.level)
+            _font_log.setLevel(logging.ERROR)
             yield
 
     def colour(self, index: int) -> str:

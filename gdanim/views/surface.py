@@ -12,7 +12,7 @@ from gdanim.views.axis import Axis
 from gdanim.views.panel import Panel
 from gdanim.views.space import SpacePanel
 
-_GRID = 29
+_GRID = 35
 _BANDS = 9
 _LOG_SCALE_RATIO = 12
 
@@ -27,25 +27,24 @@ class SurfacePanel(SpacePanel):
         pair = terrain.chosen_pair(self)
         x, y = terrain.window(self, pair, beyond=0.6)
         grid = terrain.heights(self.objective, pair, x, y, _GRID)
-        paths = [run.path[:, pair] for run in self.runs]
-        # With more than two parameters, the true loss lies above this surface of best cases.
-        lifted = [(*path.T, run.losses) for path, run in zip(paths, self.runs, strict=True)]
-        uphill = paths[0][0] - paths[0][self.runs[0].framed - 1]
+        lead = self.peers[0]
+        uphill = lead.path[0, pair] - lead.path[lead.framed - 1, pair]
         self.plot_space((x, y, self._height(grid[-1])), terrain.key(self), 38, uphill)
         self._draw_surface(self.in_cube(*grid))
 
         ink, optima = self.style.ink, terrain.minima(self)
         lowest = self.project(*optima[:, pair].T, self.objective.loss(optima))
         self.mark(*lowest, **terrain.MINIMUM, color=ink, zorder=5)
-        for actor, path in zip(self.actors, lifted, strict=True):
-            flat_x, flat_y = self.project(*path)
+        for actor in self.actors:
+            # With more than two parameters, the true loss lies above this surface of best cases.
+            flat_x, flat_y = self.project(*actor.run.path[:, pair].T, actor.run.losses)
             self.mark(
                 flat_x[:1], flat_y[:1], **terrain.START, color=ink, mfc=self.style.panel, zorder=5
             )
             self.add_trail(actor, flat_x, flat_y)
 
     def _height(self, z: Floats) -> Axis:
-        losses = [run.losses[self.framed_rows(run)] for run in self.runs]
+        losses = [run.losses[self.framed_rows(run)] for run in self.peers]
         ground = z[np.isfinite(z)]
         values = np.concatenate([ground, *losses, self.objective.loss(terrain.minima(self))])
         label, typical = (

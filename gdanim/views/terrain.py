@@ -45,24 +45,25 @@ def minima(panel: Panel) -> Floats:
     objective = panel.objective
     if objective.window or not len(objective.minima):
         return objective.minima
-    return np.array([run.target for run in panel.runs])
+    return np.array([run.target for run in panel.peers])
 
 
 def key(panel: Panel) -> str:
     """What the markers, and the heights, stand for."""
     say, objective = panel.say, panel.objective
+    parts = [f"○ {say('start')}", *[f"✕ {say('minimum')}"] * bool(len(objective.minima))]
     if len(objective.names) > 2:
-        return say("profiled")
-    return f"○ {say('start')}" + (
-        f"\N{EM SPACE}✕ {say('minimum')}" if len(objective.minima) else ""
-    )
+        parts = [say("profiled")]
+    if panel.look.units == "original" and objective.traits.get("scale", "none") != "none":
+        parts.append(f"({say(str(objective.traits['scale']))})")  # unlike the equation above
+    return "\N{EM SPACE}".join(parts)
 
 
 def window(panel: Panel, indices: Sequence[int], beyond: float) -> list[Axis]:
     """Axes that hold the paths and the optimum, and go on past it by `beyond` of their length."""
     objective, chosen = panel.objective, list(indices)
     labels = [panel.say.parameter_label(objective, index) for index in chosen]
-    points = np.vstack([run.path[panel.framed_rows(run)][:, chosen] for run in panel.runs])
+    points = np.vstack([run.path[panel.framed_rows(run)][:, chosen] for run in panel.peers])
     low, high = points.min(axis=0), points.max(axis=0)
     if objective.window:
         own = np.array(objective.window, dtype=float)[chosen].T
@@ -72,7 +73,7 @@ def window(panel: Panel, indices: Sequence[int], beyond: float) -> list[Axis]:
 
     optima = minima(panel)[:, chosen]
     centres = optima if len(optima) else points[-1:]
-    if any(run.framed < len(run.path) for run in panel.runs):
+    if any(run.framed < len(run.path) for run in panel.peers):
         beyond = max(beyond, 1.35)  # swings go as far past the optimum as they start before it
     sizes = proportions(objective, chosen)
     reach = np.maximum(high - centres[0], centres[0] - low)
@@ -84,7 +85,7 @@ def window(panel: Panel, indices: Sequence[int], beyond: float) -> list[Axis]:
 
 def proportions(objective: Objective, indices: Sequence[int]) -> Floats:
     """The spans to draw equally long: equal ones, unless the parameters' sizes are far apart."""
-    sizes = objective.parameter_sizes()[list(indices)]
+    sizes = objective.balanced_spans()[list(indices)]
     return sizes if sizes.max() > _EQUAL_ASPECT_RATIO * sizes.min() else np.ones(len(sizes))
 
 

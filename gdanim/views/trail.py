@@ -43,8 +43,8 @@ class Trail:
         to_points: Callable[[Floats], Floats],
         new_line: Callable[..., Line2D],
         head: Line2D,
-        *,
         dashes: tuple[float, ...],
+        *,
         dotted: bool,
     ) -> None:
         self._x, self._y, self._head = x, y, head

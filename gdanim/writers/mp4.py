@@ -1,5 +1,6 @@
 """H.264 in MP4, from the ffmpeg that imageio-ffmpeg ships."""
 
+import signal
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
@@ -19,7 +20,8 @@ _CHROMA = np.array([((0, 0, 1) - _LUMA) / 1.8556, ((1, 0, 0) - _LUMA) / 1.5748])
 _TO_YUV = (np.vstack([219 * _LUMA, 224 * _CHROMA]) / 255).astype(np.float32)
 _TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
 # Most of a frame stands still, so searching for motion or adapting the quality buys nothing.
-_ENCODING = "-c:v libx264 -preset ultrafast -qp 19 -x264-params cabac=1:8x8dct=1 -movflags +faststart -f mp4"
+_ENCODING = "-c:v libx264 -preset ultrafast -qp 19 -x264-params cabac=1:8x8dct=1"
+_CONTAINER = "-movflags +faststart -f mp4"
 _BLOCKS_AT_ONCE = 1 << 15
 
 
@@ -75,7 +77,7 @@ def _encoder(path: Path, film: Film) -> Iterator[Callable[[bytes], None]]:
     """imageio's own writer ignores ffmpeg's exit status, so a failed file could pass for whole."""
     width, height = film.size
     source = f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {film.look.fps} {_TAGS} -i -"
-    options = f"-v error -xerror -y {source} {_TAGS} {_ENCODING} -metadata".split()
+    options = f"-v error -xerror -y {source} {_TAGS} {_ENCODING} {_CONTAINER} -metadata".split()
     # The system limits a command's length; only a huge --at or --init list comes near it.
     command = [
         imageio_ffmpeg.get_ffmpeg_exe(),
@@ -89,9 +91,8 @@ def _encoder(path: Path, film: Film) -> Iterator[Callable[[bytes], None]]:
             status = encoder.wait()
             log.seek(0)
             words = log.read().decode(errors="replace").strip().splitlines()
-            return GdanimError(
-                f"the video encoder failed: {words[-1] if words else f'status {status}'}"
-            )
+            ending = signal.strsignal(-status) if status < 0 else f"it ended with status {status}"
+            return GdanimError(f"the video encoder failed: {words[-1] if words else ending}")
 
         def feed(frame: bytes) -> None:
             try:

@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.run import Run
 from gdanim.objectives.regression import Regression
+from gdanim.timeline import Moment
 from gdanim.views.axis import Axis
 from gdanim.views.look import Look
 from gdanim.views.panel import Panel
@@ -43,7 +44,7 @@ class DataPanel(Panel):
 
     @cached_property
     def model(self) -> Regression:
-        return model_of(self.runs[0])
+        return model_of(self.peers[0])
 
     def shown_x(self, x: Floats) -> Floats:
         return self.model.x_scaler.apply(x) if self.look.units == "scaled" else x
@@ -82,11 +83,12 @@ class DataPanel(Panel):
         """Holds the data, and the first and last fits at x where they are near it."""
         low, high = self.data_y.min(), self.data_y.max()
         ends = [low, high]
-        for run in self.runs:
+        for run in self.peers:
             for point in run.path[self.framed_rows(run)][[0, -1]]:
                 fitted = self.predicted(run, point, x)
                 nearest = fitted[np.abs(fitted - (low + high) / 2).argmin()]
-                ends.append(np.clip(nearest, low - 1.2 * (high - low), high + 1.2 * (high - low)))
+                if abs(nearest - (low + high) / 2) < 1.8 * (high - low):
+                    ends.append(nearest)
         return Axis.around(ends, label, 0.08)
 
     def _with_units(self, name: str, is_scaled: bool) -> str:
@@ -150,12 +152,13 @@ class DataPanel(Panel):
         """The model as one line, for a trace of it."""
         return None
 
-    def moving(self, position: float) -> Iterator[Artist]:
+    def moving(self, moment: Moment) -> Iterator[Artist]:
         for actor in self.actors:
-            yield from self.fit(actor, actor.run.point(position))
-        for run, highlight in zip(self.runs, self._highlights, strict=True):
-            if (rows := self.batch_rows(run, position)) is not None:
-                highlight.set_data(*self.locate(run, run.point(position), rows))
+            yield from self.fit(actor, actor.run.point(moment.position))
+        for actor, highlight in zip(self.actors, self._highlights, strict=True):
+            run = actor.run
+            if (rows := self.batch_rows(run, moment.position)) is not None:
+                highlight.set_data(*self.locate(run, run.point(moment.position), rows))
                 yield highlight
 
     def traces(self, iterations: Sequence[int]) -> Iterator[Artist]:

@@ -26,7 +26,7 @@ class PlanePanel(DataPanel, SpacePanel):
         self._corners = np.array(
             [(x.low, y.low), (x.high, y.low), (x.high, y.high), (x.low, y.high)]
         )
-        lead = self.runs[0]
+        lead = self.peers[0]
         best = self.predicted(
             lead,
             lead.path[0] if lead.target is None else lead.target,

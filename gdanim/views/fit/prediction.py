@@ -28,7 +28,7 @@ class PredictionPanel(DataPanel):
             x = replace(x, label=label, whole=True)
         reach = [self.data_y[rows]] + [
             self.predicted(run, point, data.x[rows])
-            for run in self.runs
+            for run in self.peers
             for point in run.path[self.framed_rows(run)][[0, -1]]
         ]
         near = np.clip(np.concatenate(reach), x.low - 0.6 * x.span, x.high + 0.6 * x.span)

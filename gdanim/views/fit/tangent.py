@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.artist import Artist
 
+from gdanim.timeline import Moment
 from gdanim.views import terrain
 from gdanim.views.axis import Axis
 from gdanim.views.panel import Panel
@@ -18,7 +19,7 @@ class TangentPanel(Panel):
         (x,) = terrain.window(self, [0], beyond=1)
         grid = np.linspace(x.low, x.high, _SAMPLES)
         curve = self.objective.loss(grid[:, np.newaxis])
-        visited = np.concatenate([run.losses[self.framed_rows(run)] for run in self.runs])
+        visited = np.concatenate([run.losses[self.framed_rows(run)] for run in self.peers])
         # A pole or a steep wall must not flatten the part that the ball rolls on.
         room = 1.5 * np.ptp(visited) or np.inf
         near = np.clip(curve[np.abs(curve) < 1e290], visited.min() - room, visited.max() + room)
@@ -37,11 +38,11 @@ class TangentPanel(Panel):
             for actor in self.actors
         ]
 
-    def moving(self, position: float) -> Iterator[Artist]:
-        yield from (trail.tail(position) for trail in self.trails)
+    def moving(self, moment: Moment) -> Iterator[Artist]:
+        yield from (trail.tail(moment.position) for trail in self.trails)
         units_per_point = np.array([self.x.span / self.box.width, self.y.span / self.box.height])
-        for run, (tangent, ball) in zip(self.runs, self._parts, strict=True):
-            point = run.point(position)
+        for actor, (tangent, ball) in zip(self.actors, self._parts, strict=True):
+            point = actor.run.point(moment.position)
             with np.errstate(all="ignore"):
                 centre = np.r_[self.x.place(point), self.y.place(self.objective.loss(point))]
                 along = np.r_[1, self.objective.gradient(point)]
