@@ -13,10 +13,11 @@ from gdanim.descent.comparison import labelled
 from gdanim.descent.loop import descend, retrace
 from gdanim.descent.recording import record
 from gdanim.descent.run import Run
-from gdanim.errors import GdanimError, counted, listed, notify
+from gdanim.errors import GdanimError, notify
 from gdanim.objectives.base import Objective
 from gdanim.objectives.function import CallableFunction
 from gdanim.objectives.problem import Problem
+from gdanim.phrases import counted, listed
 from gdanim.request import FitRequest, RenderRequest
 from gdanim.settings import refuse_unknown, text
 from gdanim.views.look import Look

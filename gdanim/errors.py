@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-_MOST_NAMES_LISTED = 20
+from gdanim.phrases import listed, quoted
 
 
 class GdanimError(ValueError):
@@ -18,22 +18,6 @@ class GdanimWarning(UserWarning):
 
 def notify(message: str) -> None:
     warnings.warn(message, GdanimWarning, stacklevel=2)
-
-
-def quoted(value: object) -> str:
-    """A value as messages show it: short, on one line and without control characters."""
-    text = str(value)
-    return repr(text if len(text) <= 60 else text[:59] + "…")
-
-
-def listed(names: Iterable[str]) -> str:
-    shown = [name if name.isprintable() else quoted(name) for name in names]
-    more = len(shown) - _MOST_NAMES_LISTED
-    return ", ".join(shown[:_MOST_NAMES_LISTED]) + (f" and {more} more" if more > 0 else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> GdanimError:

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from gdanim import limits
-from gdanim.errors import GdanimError, quoted, unknown
+from gdanim.errors import GdanimError, unknown
+from gdanim.phrases import plain, quoted
 
 Check = Callable[[Any], Any]
 
@@ -140,7 +141,7 @@ def text(value: Any) -> str:
         raise GdanimError(f"must be text, not {quoted(value)}")
     if len(str(value)) > limits.LABEL_LENGTH:
         raise GdanimError(f"is longer than the limit of {limits.LABEL_LENGTH} characters")
-    return str(value)
+    return plain(value)
 
 
 def file_path(value: Any) -> Path:

@@ -14,10 +14,10 @@ from gdanim.cli.terminal import reporting
 from gdanim.data.source import Source
 from gdanim.data.table import DATASETS
 from gdanim.descent.method import Method
-from gdanim.errors import counted
 from gdanim.objectives.landscapes import LANDSCAPES
 from gdanim.objectives.problem import Problem
 from gdanim.optimizers import OPTIMIZERS
+from gdanim.phrases import counted
 from gdanim.request import FitRequest, RenderRequest
 from gdanim.version import __version__
 from gdanim.views import VIEWS

@@ -44,7 +44,7 @@ def _option(name: str, setting: Setting) -> click.Option:
         notes.append("[repeatable]")
     return click.Option(
         [*_SHORT.get(name, []), option_name(name)],
-        is_flag=setting.metavar is None,
+        is_flag=None if setting.metavar else True,  # with False, click takes -1 for an option
         multiple=setting.repeats or setting.compares,
         metavar=setting.metavar,
         help=" ".join([setting.help, *notes]),

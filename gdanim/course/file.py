@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from gdanim.data.source import Source
-from gdanim.errors import GdanimError, explaining, quoted, unknown
+from gdanim.errors import GdanimError, explaining, unknown
 from gdanim.objectives.problem import Problem
+from gdanim.phrases import quoted
 from gdanim.request import RENDER_SETTINGS, RenderRequest, repeats
 from gdanim.settings import option_name, refuse_unknown
 from gdanim.writers.files import real

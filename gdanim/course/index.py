@@ -6,7 +6,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from gdanim.course.file import Course, Figure, inside
-from gdanim.errors import GdanimError, quoted
+from gdanim.errors import GdanimError
+from gdanim.phrases import quoted
 from gdanim.writers.files import real, write_text
 
 _GENERATOR = '<meta name="generator" content="gdanim build">'

@@ -15,6 +15,7 @@ from gdanim.course.file import Figure
 from gdanim.errors import GdanimError, GdanimWarning
 from gdanim.interrupts import Interrupted, interruptible
 from gdanim.request import RenderRequest
+from gdanim.writers.files import discard_drafts
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ def draw_all(figures: Sequence[Figure], jobs: int) -> Iterator[tuple[Figure, Out
             lost.append(figure)
     # A worker that dies takes the pool with it. Alone, each figure shows whether it was the cause.
     for figure in lost:
+        for output in figure.request.outputs:
+            discard_drafts(output)
         ((_, outcome),) = _draw_in_pool([figure], 1)
         yield figure, outcome or Outcome("its process died, perhaps for lack of memory")
 

@@ -7,7 +7,8 @@ import numpy as np
 from gdanim.arrays import Floats, spread_over
 from gdanim.data import cells
 from gdanim.data.table import Table
-from gdanim.errors import GdanimError, listed, quoted, unknown
+from gdanim.errors import GdanimError, unknown
+from gdanim.phrases import listed, plain, quoted
 
 _SAMPLE_CELLS = 50
 
@@ -16,9 +17,8 @@ def title(table: Table, column: int) -> str:
     return table.names[column] or f"column {column + 1}"
 
 
-def find(table: Table, wanted: str) -> int:
+def find(table: Table, name: str) -> int:
     """A column by its name, in any letter case, or else by its position from 1."""
-    name = " ".join(wanted.split())
     for fold in (str, str.casefold):
         matches = [
             index for index, own in enumerate(table.names) if own and fold(own) == fold(name)
@@ -114,4 +114,4 @@ def classes(table: Table, column: int) -> tuple[Floats, tuple[str, str]]:
 
 def _label(cell: Any) -> str:
     value = cells.number(cell, ".")
-    return str(cell).strip() if value is None else f"{value:.15g}"
+    return plain(cell) if value is None else f"{value:.15g}"

@@ -13,7 +13,8 @@ from gdanim.arrays import Floats
 from gdanim.data import columns
 from gdanim.data.table import Table
 from gdanim.data.totals import refuse_totals
-from gdanim.errors import GdanimError, counted, listed, notify, quoted
+from gdanim.errors import GdanimError, notify
+from gdanim.phrases import counted, listed, quoted
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from itertools import islice, takewhile, zip_longest
 from typing import Any
 
 from gdanim.data import cells
+from gdanim.phrases import plain
 
 SAMPLE_ROWS = 100
 WHITESPACE = " "
@@ -34,7 +35,9 @@ def find_separator(text: str) -> str:
     def merit(separator: str) -> tuple[bool, int, int]:
         rows = [row for row in split(text, separator) if row]
         width = max(Counter(map(len, rows)).items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
-        numbers = sum(cells.is_number(cell) for row in rows if len(row) == width for cell in row)
+        # "8 528" may be one number, but it is more likely two that the separator failed to part.
+        words = (cell.strip() for row in rows if len(row) == width for cell in row)
+        numbers = sum(" " not in word and cells.is_number(word) for word in words)
         return width > 1, numbers, -width
 
     return max("\t;,|" if "\t" in text else ";,|" + WHITESPACE, key=merit)
@@ -54,9 +57,9 @@ def filled_width(row: Sequence[Any]) -> int:
 
 def find_header(rows: Rows, wanted: Sequence[str]) -> int | None:
     """The index of the row that names the columns, if one does."""
-    wanted_names = {name.strip().casefold() for name in wanted}
+    wanted_names = {name.casefold() for name in wanted}
     for index, row in enumerate(rows):
-        if wanted_names and wanted_names <= {str(cell).strip().casefold() for cell in row}:
+        if wanted_names and wanted_names <= {plain(cell).casefold() for cell in row}:
             return index
 
     width = max(map(len, rows), default=0)

@@ -14,7 +14,8 @@ import pandas as pd
 from gdanim import limits
 from gdanim.data import cells, outline
 from gdanim.data.table import Table
-from gdanim.errors import GdanimError, counted, explaining, notify, unknown
+from gdanim.errors import GdanimError, explaining, notify, unknown
+from gdanim.phrases import counted, plain
 
 _SAMPLE_CHARACTERS = 1_000_000
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
@@ -25,7 +26,7 @@ _TOO_MANY_CELLS = (
 
 
 def from_frame(frame: pd.DataFrame) -> Table:
-    names = [str(name).strip() for name in frame.columns]
+    names = [plain(name) for name in frame.columns]
     return Table(names, _columns(frame), np.arange(len(frame)) + 1)
 
 
@@ -177,7 +178,7 @@ def _table(
     filled = body.notna().to_numpy()
     rows = np.flatnonzero(filled.any(axis=1))
     width = max(outline.filled_width(header), *(np.flatnonzero(filled.any(axis=0)) + 1), 0)
-    names = [" ".join(str(name).split()) for name in [*header, *[""] * width][:width]]
+    names = [plain(name) for name in [*header, *[""] * width][:width]]
     columns = _columns(body.iloc[:, :width])
     if len(rows) < len(body):
         columns = [column[rows] for column in columns]

@@ -10,7 +10,8 @@ import numpy as np
 from gdanim import limits
 from gdanim.data.dataset import Dataset, select
 from gdanim.data.table import DATASETS, Table, built_in
-from gdanim.errors import GdanimError, quoted, unknown
+from gdanim.errors import GdanimError, unknown
+from gdanim.phrases import quoted
 from gdanim.settings import Settings, name_or_file, one_of, setting, text
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
@@ -38,7 +39,7 @@ def _response(value: Any) -> Any:
 
 
 def _separator(value: Any) -> str:
-    character = {"tab": "\t", "\\t": "\t", "space": " "}.get(text(value).lower(), text(value))
+    character = {"tab": "\t", "\\t": "\t", "space": " "}.get(str(value).lower(), str(value))
     if len(character) != 1 or not character.isascii() or character in '"\r\n\0':
         raise GdanimError(f"must be one character, tab or space, not {quoted(value)}")
     return character

@@ -11,8 +11,9 @@ from gdanim.arrays import Floats
 from gdanim.descent.method import Method
 from gdanim.descent.run import CONVERGED_GAP, NEAR_GAP, Ending, Run
 from gdanim.descent.stepper import Stepper, steppers
-from gdanim.errors import GdanimError, counted, listed
+from gdanim.errors import GdanimError
 from gdanim.objectives.base import Objective
+from gdanim.phrases import counted, listed
 
 _RUNAWAY_GROWTH = 1e6
 _TOO_LARGE = 1e140  # for a parameter; a loss may reach its square

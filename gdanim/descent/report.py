@@ -59,8 +59,7 @@ def _rows(summary: Summary) -> list[list[str]]:
             f"{title}, original units": [*result["original_units"].values(), None]
             for title, result in results.items()
         }
-    names = [name if name.isprintable() else repr(name) for name in summary["parameters"]]
     return [["", *columns]] + [
         [name, *("" if value is None else f"{value:.7g}" for value in values)]
-        for name, *values in zip([*names, "loss"], *columns.values(), strict=True)
+        for name, *values in zip([*summary["parameters"], "loss"], *columns.values(), strict=True)
     ]

@@ -15,7 +15,8 @@ import numpy as np
 
 from gdanim import limits
 from gdanim.arrays import Floats
-from gdanim.errors import GdanimError, quoted, unknown
+from gdanim.errors import GdanimError, unknown
+from gdanim.phrases import quoted
 
 
 @dataclass(frozen=True)

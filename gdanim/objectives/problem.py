@@ -1,5 +1,6 @@
 """The settings that say what is minimized, and building the objective from them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,13 +8,14 @@ from typing import Any
 from gdanim import limits
 from gdanim.data.dataset import Dataset
 from gdanim.data.scaling import SCALES
-from gdanim.errors import GdanimError, quoted, unknown
+from gdanim.errors import GdanimError, unknown
 from gdanim.objectives.formula import parse
 from gdanim.objectives.function import FormulaFunction, NamedFunction
 from gdanim.objectives.landscapes import LANDSCAPES
 from gdanim.objectives.least_squares import LOSSES, LeastSquares
 from gdanim.objectives.logistic import Logistic
 from gdanim.objectives.regression import Regression
+from gdanim.phrases import plain, quoted
 from gdanim.settings import Settings, choice, setting, whole
 
 MODELS: dict[str, Callable[[Dataset, str, int, str], Regression]] = {
@@ -27,13 +29,14 @@ def _function(value: Any) -> Any:
         return value
     if not isinstance(value, str):
         raise GdanimError(f"must be a name or a formula, not {quoted(value)}")
-    name = value.strip().lower()
+    formula = plain(value)
+    name = formula.lower()
     if name in LANDSCAPES:
         return name
-    if len(name) > 3 and name.replace("-", "").replace("_", "").isalpha():
+    if re.fullmatch(r"[a-z]{3}[a-z_ -]*", name):
         raise unknown("function", value, LANDSCAPES)
-    parse(value)
-    return value
+    parse(formula)
+    return formula
 
 
 @dataclass(frozen=True)

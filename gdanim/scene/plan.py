@@ -48,7 +48,7 @@ def _parts(style: Style, view: str) -> list[Part]:
     general: type[Panel] = pkgutil.resolve_name(VIEWS[view].panel)
     grounds: dict[tuple[type[Panel], Hashable], list[Actor]] = {}
     for actor in style.actors:
-        panel = general.for_run(actor.run)
+        panel = general.for_run(actor.run, style.look)
         grounds.setdefault((panel, panel.ground(actor.run, style.look)), []).append(actor)
     parts = [
         Part(

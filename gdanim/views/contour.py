@@ -9,6 +9,7 @@ from matplotlib.patches import Polygon
 from gdanim.descent.run import Run
 from gdanim.timeline import Moment
 from gdanim.views import terrain
+from gdanim.views.look import Look
 from gdanim.views.panel import Panel
 from gdanim.views.trail import Trail
 
@@ -19,12 +20,12 @@ _ARROW_HEAD = 15.0
 
 class ContourPanel(Panel):
     @classmethod
-    def for_run(cls, run: Run) -> type[Panel]:
-        terrain.require_pair(run, "contour")
+    def for_run(cls, run: Run, look: Look) -> type[Panel]:
+        terrain.chosen_pair(run.objective, look)
         return cls
 
     def build(self) -> None:
-        first, second = pair = terrain.chosen_pair(self)
+        first, second = pair = terrain.chosen_pair(self.objective, self.look)
         x, y = terrain.window(self, pair, beyond=0.45)
         sizes = terrain.proportions(self.objective, pair)
         self.plot(x, y, terrain.key(self), aspect=sizes[1] / sizes[0])

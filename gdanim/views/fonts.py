@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.ft2font import FT2Font
 
-from gdanim.errors import notify, quoted
+from gdanim.errors import notify
+from gdanim.phrases import quoted
 
 BUNDLED = "DejaVu Sans"
 

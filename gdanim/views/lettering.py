@@ -17,7 +17,6 @@ from matplotlib.transforms import Affine2D, Bbox
 from gdanim.arrays import Bytes, Floats
 
 _PIECES = re.compile(r"[\d⁰¹²³⁴⁵⁶⁷⁸⁹]|[^\d⁰¹²³⁴⁵⁶⁷⁸⁹]+")  # digits recombine, and words recur
-_UNDRAWABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 _SMALLEST_SHARE = 0.72  # text is cut short rather than shrunk below this share of its size
 _HINTING_ALLOWANCE = 1.04
 
@@ -33,8 +32,7 @@ class Font:
         return size * sum(_advance(self._properties, piece) for piece in _PIECES.findall(text))
 
     def fit(self, text: str, size: float, room: float) -> tuple[str, float]:
-        """The text on one line, and the size at which it fits; cut short only as a last resort."""
-        text = _UNDRAWABLE.sub(" ", text)
+        """The text, and the size at which it fits; cut short only as a last resort."""
         room /= _HINTING_ALLOWANCE
         share = min(1, room / (self.width(text, size) or 1))
         if share >= _SMALLEST_SHARE:

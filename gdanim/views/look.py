@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from gdanim import limits
-from gdanim.errors import GdanimError, quoted, unknown
+from gdanim.errors import GdanimError, unknown
+from gdanim.phrases import quoted
 from gdanim.settings import (
     Settings,
     between,

@@ -49,7 +49,7 @@ class Panel(ABC):
         self.build()
 
     @classmethod
-    def for_run(cls, run: Run) -> type["Panel"]:
+    def for_run(cls, run: Run, look: Look) -> type["Panel"]:
         """The panel that shows this run. Raises GdanimError where the view means nothing."""
         return cls
 

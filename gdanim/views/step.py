@@ -20,7 +20,7 @@ _MOST_COLUMNS = 3
 
 class StepPanel(Panel):
     @classmethod
-    def for_run(cls, run: Run) -> type[Panel]:
+    def for_run(cls, run: Run, look: Look) -> type[Panel]:
         if run.stepper is None:
             raise GdanimError(
                 "the step view needs the rate and the rule, which a replay doesn't have"
@@ -33,7 +33,11 @@ class StepPanel(Panel):
 
     def build(self) -> None:
         count = len(self.objective.names)
-        self._shown = list(range(count) if count <= _MOST_COLUMNS else terrain.chosen_pair(self))
+        self._shown = list(
+            range(count)
+            if count <= _MOST_COLUMNS
+            else terrain.chosen_pair(self.objective, self.look)
+        )
         sheet, (rule, *definitions) = self.sheet, self._rule()
         box = self.cell.inset(20, 10, 12, 6)
         box = box.inset(right=max(box.width - 480, 0), bottom=max(box.height - 400, 0))

@@ -9,6 +9,7 @@ from gdanim.arrays import Floats
 from gdanim.descent.run import Run
 from gdanim.views import terrain
 from gdanim.views.axis import Axis
+from gdanim.views.look import Look
 from gdanim.views.panel import Panel
 from gdanim.views.space import SpacePanel
 
@@ -19,12 +20,12 @@ _LOG_SCALE_RATIO = 12
 
 class SurfacePanel(SpacePanel):
     @classmethod
-    def for_run(cls, run: Run) -> type[Panel]:
-        terrain.require_pair(run, "surface")
+    def for_run(cls, run: Run, look: Look) -> type[Panel]:
+        terrain.chosen_pair(run.objective, look)
         return cls
 
     def build(self) -> None:
-        pair = terrain.chosen_pair(self)
+        pair = terrain.chosen_pair(self.objective, self.look)
         x, y = terrain.window(self, pair, beyond=0.6)
         grid = terrain.heights(self.objective, pair, x, y, _GRID)
         lead = self.peers[0]

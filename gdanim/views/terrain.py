@@ -7,10 +7,10 @@ import numpy as np
 from PIL import Image
 
 from gdanim.arrays import Floats
-from gdanim.descent.run import Run
 from gdanim.errors import GdanimError, unknown
 from gdanim.objectives.base import Objective, Pair
 from gdanim.views.axis import Axis
+from gdanim.views.look import Look
 from gdanim.views.panel import Panel
 
 START = {"marker": "o", "markersize": 9, "markeredgewidth": 1.6, "linestyle": ""}
@@ -21,20 +21,17 @@ _COARSEST_GRID = 21
 _EQUAL_ASPECT_RATIO = 15
 
 
-def require_pair(run: Run, view: str) -> None:
-    if len(run.objective.names) < 2:
-        raise GdanimError(f"the {view} view needs two variables. For one, use --view fit")
-
-
-def chosen_pair(panel: Panel) -> Pair:
-    names = panel.objective.names
-    if panel.look.parameters is None:
+def chosen_pair(objective: Objective, look: Look) -> Pair:
+    names = objective.names
+    if len(names) < 2:
+        raise GdanimError("contour and surface need two variables. For one, use --view fit")
+    if look.parameters is None:
         return (0, 1) if len(names) == 2 else (1, 2)
     positions = {name.casefold(): index for index, name in enumerate(names)}
-    for name in panel.look.parameters:
-        if name.strip().casefold() not in positions:
+    for name in look.parameters:
+        if name.casefold() not in positions:
             raise unknown("parameter", name, names)
-    first, second = (positions[name.strip().casefold()] for name in panel.look.parameters)
+    first, second = (positions[name.casefold()] for name in look.parameters)
     if first == second:
         raise GdanimError("--parameters needs two different parameters")
     return first, second

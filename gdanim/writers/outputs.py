@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gdanim import progress
-from gdanim.errors import GdanimError, quoted
+from gdanim.errors import GdanimError
+from gdanim.phrases import quoted
 from gdanim.settings import Settings, file_path, setting
 from gdanim.views.look import Look
 from gdanim.writers import FORMATS

@@ -7,6 +7,7 @@ from gdanim.views.fit.curve import CurvePanel
 from gdanim.views.fit.plane import PlanePanel
 from gdanim.views.fit.prediction import PredictionPanel
 from gdanim.views.fit.tangent import TangentPanel
+from gdanim.views.look import Look
 from gdanim.views.panel import Panel
 
 PICTURES: dict[str, type[Panel]] = {
@@ -20,7 +21,7 @@ PICTURES: dict[str, type[Panel]] = {
 
 class FitPanel(Panel):
     @classmethod
-    def for_run(cls, run: Run) -> type[Panel]:
+    def for_run(cls, run: Run, look: Look) -> type[Panel]:
         if run.objective.fit_picture is None:
             raise GdanimError("a function of two variables has no fit view. Use contour or surface")
         return PICTURES[run.objective.fit_picture]

@@ -1,0 +1,237 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx  # noqa: PT013
+
+import gdanim
+from gdanim.optimizers import OPTIMIZERS
+from gdanim.timeline import pace
+
+
+def test_the_usual_iterations_are_recorded_and_the_path_between_is_kept(mtcars):
+    expected = [0, *range(1, 11), *range(20, 101, 10), *range(150, 1001, 50)]
+    assert list(mtcars.history["iteration"]) == expected
+    assert mtcars.path.shape == (1001, 2)
+
+
+@pytest.mark.parametrize(
+    ("settings", "recorded"),
+    [
+        ({"iterations": 25}, list(range(26))),
+        ({"iterations": 55}, [*range(11), 20, 30, 40, 50, 55]),
+        ({"at": "5,2,5", "iterations": 9}, [0, 2, 5, 9]),
+    ],
+)
+def test_the_start_and_the_last_are_always_recorded(settings, recorded):
+    assert list(gdanim.fit("mtcars", **settings).recorded) == recorded
+
+
+def test_motion_spaces_the_stops_by_distance():
+    run = gdanim.fit("mtcars", at="motion", lr=0.001, iterations=10000)
+    distances = np.linalg.norm(np.diff(run.path[list(run.recorded)], axis=0), axis=1)
+    assert distances == approx(distances.mean(), rel=0.1)
+
+
+def test_a_run_cannot_be_changed(mtcars):
+    with pytest.raises(ValueError, match="read-only"):
+        mtcars.path[0, 0] = 1
+    with pytest.raises(AttributeError):
+        mtcars.recorded = ()
+
+
+def test_the_seed_alone_sets_the_start():
+    assert gdanim.fit("mtcars", seed=4).path[0] == approx(np.random.default_rng(4).random(2))
+
+
+def test_tol_stops_at_the_first_small_step():
+    run = gdanim.fit("mtcars", tol=1e-5)
+    moves = np.abs(np.diff(run.path, axis=0)).max(axis=1)
+    assert moves[-1] < 1e-5 <= moves[:-1].min()
+    assert run.status == "converged"
+
+
+def test_small_steps_far_from_the_optimum_are_not_convergence():
+    with pytest.warns(gdanim.GdanimWarning, match="far from the optimum"):
+        assert gdanim.fit("mtcars", lr=1e-9, tol=1e-6).status == "stopped"
+
+
+@pytest.mark.parametrize("settings", [{"lr": 1.01, "iterations": 3}, {"lr": 2}, {"lr": 1e300}])
+def test_divergence_is_caught_before_any_overflow(settings):
+    run = gdanim.fit("mtcars", **settings)
+    assert run.status == "diverged"
+    assert np.isfinite(run.path).all()
+    assert np.isfinite(run.losses).all()
+    assert run.message.endswith("The largest stable rate here is 1")
+
+
+@pytest.mark.parametrize("batch_size", ["full", 1, 5])
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_the_default_rate_never_diverges(optimizer, batch_size):
+    run = gdanim.fit("mtcars", x="disp", scale="none", optimizer=optimizer, batch_size=batch_size)
+    assert run.status != "diverged"
+    assert run.loss < run.losses[0]
+
+
+def test_the_default_rate_backs_off_on_a_steep_formula():
+    run = gdanim.minimize("1000*x^4")
+    assert run.lr < 0.01
+    assert run.loss < run.losses[0] / 100
+
+
+@pytest.mark.parametrize("optimizer", ["momentum", "nesterov"])
+def test_the_stable_rate_of_momentum_is_exact(optimizer):
+    limit = gdanim.fit("mtcars", optimizer=optimizer).stepper.stable_below()
+    below, above = gdanim.compare("mtcars", optimizer=optimizer, lr=[0.98 * limit, 1.02 * limit])
+    assert below.loss < below.losses[0] < above.loss
+
+
+@pytest.mark.parametrize(
+    "problem", [{"dataset": "mtcars"}, {"dataset": "mtcars", "scale": "none"}, {"function": "x^2"}]
+)
+def test_each_named_rate_shows_its_behaviour(problem):
+    names = ["slow", "optimal", "oscillating", "diverging"]
+    slow, optimal, oscillating, diverging = gdanim.compare(**problem, lr=names, iterations=30)
+    errors = [np.linalg.norm(run.path[-1] - run.target) for run in (optimal, oscillating, slow)]
+    assert errors[0] < min(errors[1:])
+    assert errors[2] > 0.25 * np.linalg.norm(slow.path[0] - slow.target)
+    steps = np.diff(oscillating.path, axis=0)
+    assert ((steps[1:] * steps[:-1]).sum(axis=1) < 0).all()
+    assert oscillating.loss < oscillating.losses[0]
+    assert diverging.status == "diverged"
+    assert diverging.loss > diverging.losses[0]
+
+
+def test_the_optimal_rate_comes_from_the_hessian():
+    assert gdanim.minimize("x^2 + 3*y^2 + y", lr="optimal").lr == approx(2 / (2 + 6))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"function": "rosenbrock"},
+        {"function": "x^2 - y^2"},
+        {"dataset": "mtcars", "optimizer": "adam"},
+        {"dataset": "mtcars", "batch_size": 4},
+        {"dataset": "mtcars", "y": "am", "model": "logistic"},
+    ],
+)
+def test_named_rates_are_not_guessed(settings):
+    with pytest.raises(gdanim.GdanimError, match="can only be promised"):
+        gdanim.fit(**settings, lr="optimal")
+
+
+def test_mini_batches_match_a_plain_loop_and_cover_each_epoch():
+    run = gdanim.fit("mtcars", batch_size=10, decay=0.1, lr=0.05, iterations=8, scale="none")
+    design, y = np.c_[np.ones(32), run.objective.data.x], run.objective.data.y
+    batches = [run.stepper.batches.of(step) for step in range(8)]
+    epochs = np.concatenate(batches).reshape(2, 32)
+    assert (np.sort(epochs) == np.arange(32)).all()
+    assert (epochs[0] != epochs[1]).any()
+    beta = run.path[0]
+    for step, rows in enumerate(batches):
+        gradient = 2 * design[rows].T @ (design[rows] @ beta - y[rows]) / len(rows)
+        beta = beta - 0.05 / (1 + 0.1 * step) * gradient
+    assert run.path[-1] == approx(beta)
+    assert run.loss == approx(np.mean((design @ beta - y) ** 2))
+
+
+def test_hyperparameters_can_be_set():
+    plain = gdanim.minimize("ravine", lr=0.1)
+    assert gdanim.minimize("ravine", lr=0.1, optimizer="momentum", momentum=0).path == approx(
+        plain.path
+    )
+    step = gdanim.minimize("x^2", init=1, lr=0.1, optimizer="rmsprop", rho=0.75, eps=1).path[1]
+    assert step == approx([1 - 0.1 * 2 / (1 + 1)])
+    path = gdanim.minimize("x^2", init=1, lr=0.1, optimizer="adam", beta1=0, beta2=0).path
+    assert path[2] == approx([0.8])
+
+
+def test_leaving_the_domain_ends_the_run():
+    run = gdanim.minimize("sqrt(x)", init=1, lr=0.3)
+    assert "leaves the function's domain" in run.message
+    assert run.path.min() > 0
+    with pytest.raises(gdanim.GdanimError, match="undefined"):
+        gdanim.minimize("log(x)", init=-1)
+
+
+def test_a_function_without_a_floor_says_so():
+    assert "falls without bound" in gdanim.minimize("x^3", init=-1).message
+
+
+def test_a_callable_descends_like_its_formula():
+    run = gdanim.minimize(
+        lambda p: p[0] ** 2 + math.sin(p[1]), lambda p: [2 * p[0], math.cos(p[1])], init=[1, 1]
+    )
+    assert run.path == approx(gdanim.minimize("x^2 + sin(y)", init=[1, 1]).path)
+
+
+def test_replay_gives_the_run_that_the_iterates_came_from(mtcars):
+    mine = gdanim.replay(list(mtcars.path), "mtcars")
+    assert (mine.status, mine.lr, mine.recorded) == ("converged", None, mtcars.recorded)
+    assert mine.losses == approx(mtcars.losses)
+    assert gdanim.replay([[0, 0], [9, 9], [np.nan, 1]], "mtcars").status == "diverged"
+    with pytest.raises(gdanim.GdanimError, match="needs 2 numbers"):
+        gdanim.replay([[0, 0, 0], [1, 1, 1]], "mtcars")
+
+
+def test_repeated_settings_pair_up_and_spoil_no_other():
+    runs = gdanim.compare("mtcars", optimizer=["gd", "adam"], lr=[5, 0.1], init=[0, 0])
+    assert [run.label for run in runs] == ["gd, lr=5", "adam, lr=0.1"]
+    assert [run.status for run in runs] == ["diverged", "converged"]
+
+
+@st.composite
+def datasets(draw):
+    random = np.random.default_rng(draw(st.integers(0, 10**6)))
+    rows, columns = draw(st.integers(12, 60)), draw(st.integers(1, 4))
+    x = random.normal(size=(rows, columns)) * 10.0 ** random.integers(-3, 4, columns)
+    x += draw(st.sampled_from([0, 100]))
+    return {"x": x, "y": x @ random.normal(size=columns) + random.normal(size=rows)}
+
+
+scales = st.sampled_from(["standard", "features", "none"])
+
+
+@given(datasets(), scales, st.floats(0.01, 0.99))
+def test_a_stable_rate_never_raises_the_loss(data, scale, share):
+    limit = gdanim.fit(**data, scale=scale, iterations=1).stepper.stable_below()
+    losses = gdanim.fit(**data, scale=scale, lr=share * limit, iterations=200).losses
+    assert (np.diff(losses) <= 1e-12 * losses[0]).all()
+
+
+@given(datasets())
+def test_a_converged_run_equals_least_squares(data):
+    run = gdanim.fit(**data, lr="optimal", iterations=5000)
+    design = np.c_[np.ones(len(data["y"])), data["x"]]
+    fitted = design @ np.linalg.lstsq(design, data["y"])[0]
+    assert run.status == "converged"
+    assert design @ list(run.original_units.values()) == approx(fitted, abs=1e-6 * data["y"].std())
+
+
+@given(datasets(), scales, st.integers(1, 2))
+def test_scaled_and_original_lines_predict_the_same(data, scale, degree):
+    x, y = data["x"][:, 0], data["y"]
+    run = gdanim.fit(x=x, y=y, scale=scale, degree=degree, iterations=3)
+    scaled = np.polyval(
+        run.path[-1][::-1], x if scale == "none" else (x - x.mean()) / x.std(ddof=1)
+    )
+    expected = scaled * y.std(ddof=1) + y.mean() if scale == "standard" else scaled
+    original = np.polyval(list(run.original_units.values())[::-1], x)
+    assert original == approx(expected, abs=1e-4 * np.abs(expected).max())
+
+
+@given(st.sets(st.integers(1, 5000), max_size=60), st.integers(2, 400), st.integers(1, 60))
+def test_the_timeline_stops_at_every_recorded_iteration_that_fits(later, frames, fps):
+    recorded = [0, *sorted(later)]
+    timeline = pace(recorded, frames, fps)
+    positions = [moment.position for moment in timeline.moments]
+    assert len(positions) == frames
+    assert positions == sorted(positions)
+    assert (positions[0], positions[-1]) == (0, recorded[-1])
+    assert all(moment.named <= moment.position for moment in timeline.moments)
+    if frames >= len(recorded):
+        assert [timeline.moments[stop].named for stop in timeline.stops] == recorded
+        assert [positions[stop] for stop in timeline.stops] == recorded

@@ -1,0 +1,187 @@
+"""When the world goes wrong, nothing is lost and the message is clear."""
+
+import gc
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+import psutil
+import pytest
+from PIL import Image
+from support import COMMAND, files_here, gif_frames, posix_only, run_command, wait_until
+
+import gdanim
+from gdanim.writers import FORMATS
+
+pytestmark = posix_only
+
+QUICK = "render --dataset mtcars --size 480x200 --frames 40"
+LONG = "render --dataset mtcars --size 1600x900 --frames 20000"
+
+
+def start(arguments, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([*COMMAND, *arguments.split()], **pipes | options)
+
+
+def earlier(name):
+    Path(name).write_text("earlier")
+    return name
+
+
+def assert_untouched(name, stderr):
+    assert files_here() == [name]
+    assert Path(name).read_text() == "earlier"
+    assert "Traceback" not in stderr
+
+
+def drafts():
+    """The drafts being written, as opposed to the empty one that tests the folder."""
+    try:
+        return [path for path in Path().glob(".*.gdanim-draft") if path.stat().st_size]
+    except FileNotFoundError:
+        return []
+
+
+@pytest.mark.parametrize("name", [*(f"a{suffix}" for suffix in FORMATS), "a.csv"])
+def test_a_full_disk(name):
+    import resource
+
+    def fill_at_one_kilobyte():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    gdanim.animate(gdanim.fit("mtcars"))  # matplotlib must have written its list of fonts
+    command = "fit --dataset mtcars --history" if name == "a.csv" else f"{QUICK} -o"
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    result = run_command(
+        f"{command} {earlier(name)}", preexec_fn=fill_at_one_kilobyte, env=environment
+    )
+    assert result.returncode == 1
+    assert "File too large" in result.stderr or "File size limit" in result.stderr
+    assert_untouched(name, result.stderr)
+
+
+def test_an_encoder_that_dies_spoils_no_output():
+    with start(f"{LONG} -o b.gif -o {earlier('a.mp4')}") as process:
+        wait_until(lambda: len(drafts()) == 2)
+        (encoder,) = psutil.Process(process.pid).children()
+        encoder.kill()
+        stderr = process.communicate()[1]
+    assert process.returncode == 1
+    assert "the video encoder failed: Killed" in stderr
+    assert_untouched("a.mp4", stderr)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_signal_while_writing(suffix, number):
+    # A still is written at once, so a long GIF keeps its draft waiting.
+    name = earlier(f"a{suffix}")
+    with start(f"{LONG} --iterations 3 -o {name} -o long.gif") as process:
+        wait_until(lambda: any(name in path.name for path in drafts()))
+        children = psutil.Process(process.pid).children()
+        process.send_signal(number)
+        stderr = process.communicate()[1]
+    assert process.returncode == 128 + number
+    assert "Interrupted" in stderr
+    assert_untouched(name, stderr)
+    assert not any(child.is_running() for child in children)
+
+
+def test_two_processes_write_one_path():
+    with start(f"{QUICK} -o a.gif") as one, start(f"{QUICK} --frames 55 -o a.gif") as other:
+        assert one.wait() == other.wait() == 0
+    assert files_here() == ["a.gif"]
+    assert len(gif_frames("a.gif")[0]) in (40, 55)
+
+
+def test_a_read_only_folder():
+    # Root may write anywhere, so the program gives that up once it has loaded.
+    script = "import difflib, os, gdanim.cli; os.getuid() or os.setuid(65534); gdanim.cli.run()"
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o555)
+        command = [sys.executable, "-c", script, *QUICK.split(), "-o", "a.gif"]
+        result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (
+        1,
+        "Error: cannot write a.gif: Permission denied\n",
+    )
+
+
+def test_replacing_a_file_keeps_its_permissions_and_its_links(mtcars):
+    Path(earlier("a.png")).chmod(0o600)
+    Path("link.png").symlink_to("a.png")
+    gdanim.animate(mtcars, view="fit").save("link.png")
+    assert Path("link.png").is_symlink()
+    assert Path("a.png").stat().st_mode & 0o777 == 0o600
+    assert Path("a.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("command", ["fit --dataset mtcars --history a.csv", f"{QUICK} -o a.gif"])
+def test_a_closed_pipe(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with start(command, stdout=writer) as process:
+        stderr = process.communicate()[1]
+    os.close(writer)
+    assert "Error" not in stderr
+    assert files_here() == [command.split()[-1]]
+
+
+def test_an_ascii_locale():
+    Path("data.csv").write_text("Größe,β\n1,2\n2,5\n4,6\n", encoding="utf-8")
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    outputs = " ".join(f"-o ä{suffix}" for suffix in FORMATS)
+    for command in (
+        "list",
+        "fit --dataset data.csv --history a.csv",
+        f"{QUICK} --dataset data.csv --title Größe {outputs}",
+    ):
+        result = run_command(command, env=environment, errors="replace")
+        assert result.returncode == 0, result.stderr
+    assert "Größe" in Path("a.csv").read_text(encoding="utf-8")
+    assert ">Größe</text>" in Path("ä.svg").read_text(encoding="utf-8")
+
+
+def test_a_hostile_matplotlibrc():
+    names = ["a.gif", "a.png", "a.svg", "a.pdf"]
+    gdanim.render("mtcars", size="480x200", frames=40, output=names)
+    expected = [Path(name).read_bytes() for name in names]
+    rc = (
+        "savefig.bbox: tight\ntext.usetex: True\nbackend: QtAgg\ninteractive: True\nfont.size: 40\n"
+    )
+    Path("matplotlibrc").write_text(rc + "figure.autolayout: True\nsavefig.transparent: True\n")
+    assert run_command(f"{QUICK} -o {' -o '.join(names)}").returncode == 0
+    assert [Path(name).read_bytes() for name in names] == expected
+    with Image.open("a.png") as still:
+        assert still.size == (480, 200)
+
+
+def test_two_hundred_renders_leak_nothing():
+    process = psutil.Process()
+
+    def render(count):
+        for number in range(count):
+            suffix = list(FORMATS)[number % len(FORMATS)]
+            gdanim.render(
+                "cars",
+                seed=number,
+                iterations=1,
+                frames=2,
+                pause=0,
+                view="fit",
+                output="a" + suffix,
+            )
+        gc.collect()
+        handles = (process.num_fds(), len(process.children()), threading.active_count())
+        return process.memory_info().rss, handles
+
+    memory_before, handles_before = render(30)
+    memory, handles = render(200)
+    assert handles == handles_before
+    assert memory - memory_before < 40e6  # a leaked canvas would add 250 MB
+    assert len(files_here()) == len(FORMATS)
