@@ -14,3 +14,10 @@ Pixels: TypeAlias = NDArray[np.uint32]  # one RGBA pixel in each element
 def spread_over(length: int, count: int) -> Indices:
     """At most `count` evenly spaced positions in a sequence, its first and last among them."""
     return np.linspace(0, length - 1, min(length, count)).round().astype(np.intp)
+
+
+def between_rows(rows: Floats, position: float) -> Floats:
+    """A row, or a point on the straight way to the next. Past the end, the last row."""
+    before, after = (min(int(position) + ahead, len(rows) - 1) for ahead in (0, 1))
+    point: Floats = rows[before] + position % 1 * (rows[after] - rows[before])
+    return point

@@ -72,11 +72,20 @@ def test_an_mp4_has_the_size_duration_and_colours_asked_for(mtcars):
     animation = gdanim.animate(mtcars, view="fit", size="1000x1080", frames=38, fps=30, pause=0.4)
     animation.save("-a b.mp4")
     path = Path("-a b.mp4").absolute()
-    frames = imageio_ffmpeg.read_frames(path)
-    about = next(frames)
-    decoded = [np.frombuffer(frame, np.uint8).reshape(1080, 1000, 3) for frame in frames]
-    assert (about["codec"], about["fps"], len(decoded)) == ("h264", 30, 50)
-    assert about["pix_fmt"].startswith("yuv420p(tv, bt709")
+    decode = [
+        imageio_ffmpeg.get_ffmpeg_exe(),
+        "-i",
+        path,
+        "-f",
+        "rawvideo",
+        "-pix_fmt",
+        "rgb24",
+        "-",
+    ]
+    result = subprocess.run(decode, capture_output=True, check=True)
+    decoded = np.frombuffer(result.stdout, np.uint8).reshape(50, 1080, 1000, 3)
+    assert re.search(rb"h264 .* yuv420p\(tv, bt709.* 1000x1080.* 30 fps", result.stderr)
+    assert b"Duration: 00:00:01.67" in result.stderr
     content = path.read_bytes()
     assert content.index(b"moov") < content.index(b"mdat")
     for index in (0, 15, 37):

@@ -127,10 +127,10 @@ def test_every_view_moves_for_one_run_or_several(view, settings):
 def test_the_three_views_show_one_iteration(mtcars):
     fit, contour, loss = panels(gdanim.animate(mtcars))
     intercept, slope = mtcars.path[100]
-    x, y = moving(fit, 100)[0].get_data()
+    x, y = moving(fit, 100)[0].points.T
     assert y == approx(intercept + slope * x)
-    assert moving(contour, 100)[-1].get_xydata()[0] == approx([intercept, slope])
-    assert moving(loss, 100)[-1].get_xydata()[0] == approx([np.log(101), mtcars.losses[100]])
+    assert moving(contour, 100)[-1].points[0] == approx([intercept, slope])
+    assert moving(loss, 100)[-1].points[0] == approx([np.log(101), mtcars.losses[100]])
     assert fit.ax.get_xlabel() == "wt (standardized)"
     assert (loss.x.place(10) - loss.x.low) / loss.x.span > 0.3
     assert contour.x.span / contour.box.width == approx(contour.y.span / contour.box.height)
@@ -139,9 +139,9 @@ def test_the_three_views_show_one_iteration(mtcars):
 def test_original_units_show_the_file_s_own_numbers(mtcars):
     animation = gdanim.animate(mtcars, view="fit", units="original", xlabel="Weight")
     (fit,) = panels(animation)
-    x, y = moving(fit, 1000)[0].get_data()
+    x, y = moving(fit, 1000)[0].points.T
     assert y == approx(37.28512616734 - 5.34447157272 * x)
-    assert fit.ax.lines[0].get_xydata()[0] == approx([2.62, 21])
+    assert fit.ax.artists[0].points[0] == approx([2.62, 21])
     assert (fit.ax.get_xlabel(), fit.ax.get_ylabel()) == ("Weight", "mpg")
     assert "ŷ = 37.285 − 5.344 x" in caption(animation, 199)
 
@@ -174,14 +174,14 @@ def test_the_step_can_be_checked_by_hand():
 
 def test_residuals_join_each_point_to_the_line():
     (fit,) = panels(figure(**BY_HAND, view="fit", residuals=True))
-    ends = moving(fit, 0)[0].get_xydata().reshape(3, 3, 2)[:, :2]
+    ends = moving(fit, 0)[0].points.reshape(3, 3, 2)[:, :2]
     assert ends.tolist() == [[[2, 3], [2, 0]], [[4, 4], [4, 0]], [[6, 7], [6, 0]]]
 
 
 def test_the_highlighted_points_are_those_that_made_the_step():
     animation = figure(dataset="mtcars", batch_size=4, view="fit")
     (run,), (fit,) = animation.runs, panels(animation)
-    x, y = moving(fit, 6)[-1].get_data()
+    x, y = moving(fit, 6)[-1].points.T
     errors = run.path[5, 0] + run.path[5, 1] * x - y
     assert run.path[6] - run.path[5] == approx(
         -0.02 * np.array([errors.mean(), (errors * x).mean()])
@@ -193,7 +193,7 @@ def test_the_boundary_is_where_both_classes_are_equally_likely(units):
     animation = figure(**GALLERY["logistic"], units=units)
     (run,), fit = animation.runs, panels(animation)[0]
     intercept, *slopes = (run.parameters if units == "scaled" else run.original_units).values()
-    assert moving(fit, 1000)[-1].get_xydata() @ slopes == approx(-intercept)
+    assert moving(fit, 1000)[-1].points @ slopes == approx(-intercept)
 
 
 def test_many_predictors_show_predicted_against_observed():
@@ -204,11 +204,11 @@ def test_many_predictors_show_predicted_against_observed():
         parameters="AM,wt",
     )
     (run,), (fit, contour, coefficients) = animation.runs, panels(animation)
-    observed, predicted = moving(fit, 50)[0].get_data()
+    observed, predicted = moving(fit, 50)[0].points.T
     assert np.mean((observed - predicted) ** 2) == approx(run.losses[50])
     assert contour.ax.get_xlabel() == "β₃ (am)"
     assert terrain.key(contour) == "other parameters at their best"
-    assert [head.get_ydata()[0] for head in moving(coefficients, 50)[4:]] == approx(run.path[50])
+    assert [head.points[0, 1] for head in moving(coefficients, 50)[4:]] == approx(run.path[50])
 
 
 def test_a_diverging_run_leaves_the_frame_and_never_sets_the_limits():
@@ -217,7 +217,7 @@ def test_a_diverging_run_leaves_the_frame_and_never_sets_the_limits():
         animation = figure(dataset="mtcars", lr=[0.1, rate])
         limits.append([panel.ax.get_ylim() for panel in panels(animation)])
         contour = panels(animation)[1]
-        assert not contour.ax.viewLim.contains(*moving(contour, 1000)[2].get_xydata()[0])
+        assert not contour.ax.viewLim.contains(*moving(contour, 1000)[2].points[0])
         assert "diverged" in animation.alt_text
     assert limits[0] == limits[1]
 
@@ -265,7 +265,7 @@ def test_a_long_path_keeps_its_extremes_in_few_points():
 
 def test_a_frame_draws_a_bounded_piece_of_a_long_path():
     (contour,) = panels(figure(dataset="mtcars", batch_size=1, iterations=20_000, view="contour"))
-    assert max(len(moving(contour, t)[0].get_xdata()) for t in range(0, 20_001, 500)) <= 33
+    assert max(len(moving(contour, t)[0].points) for t in range(0, 20_001, 500)) <= 17
 
 
 def test_a_coarse_grid_is_refined_to_the_true_loss(monkeypatch):

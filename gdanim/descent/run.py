@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, between_rows
 from gdanim.descent import report
 from gdanim.descent.stepper import Stepper
 from gdanim.objectives.base import Objective
@@ -153,10 +153,7 @@ class Run:
 
     def point(self, position: float) -> Floats:
         """The parameters at an iteration, or on the straight step between two."""
-        before = min(int(position), self.iterations)
-        after = min(before + 1, self.iterations)
-        point: Floats = self.path[before] + position % 1 * (self.path[after] - self.path[before])
-        return point
+        return between_rows(self.path, position)
 
     def step_at(self, position: float) -> int:
         """The step that is under way at a position, or that has just led to it."""

@@ -30,7 +30,7 @@ _MOST_TRACES = 40
 @dataclass(frozen=True)
 class Frame:
     pixels: Pixels  # the whole frame, row after row; only good until the next is drawn
-    changed: Indices  # the pixels that differ from the frame before
+    changed: Indices  # the pixels that differ from the frame before or, at first, from the paper
 
 
 class Film:
@@ -50,6 +50,7 @@ class Film:
             named = {moment.named for moment in self.timeline.moments}.union(self.recorded)
             self._layout = Layout(self.style, self._parts, sorted(named), stages=1)
         self.size = self._layout.size
+        self.paper: Pixels = np.frombuffer(bytes.fromhex(self.style.paper[1:] + "ff"), np.uint32)
         self.alt_text = self.style.say.alt_text(runs)
 
     @cached_property
@@ -86,7 +87,7 @@ class Film:
                 f"{self.look.frames} frames can't show all {len(self.recorded)} recorded iterations"
             )
         shown = self.pixels(0).copy()
-        yield Frame(shown.ravel(), np.arange(shown.size))
+        yield Frame(shown.ravel(), np.flatnonzero(shown != self.paper))
         for before, moment in pairwise(self.timeline.moments):
             changed = [np.empty(0, np.intp)]
             for rectangle in self._painter.paint(moment) if moment != before else ():

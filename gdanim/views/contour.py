@@ -41,7 +41,6 @@ class ContourPanel(Panel):
             self.add_trail(actor, self.x.place(path[:, first]), self.y.place(path[:, second]))
         self._arrow = self.loose(Polygon([(0, 0)], fc=ink, ec=self.style.panel, lw=0.7))
         self._arrow.set_transform(self.sheet.points)
-        self._to_sheet = self.ax.transData - self.sheet.points
 
     def _draw_rings(self, *grid: np.ndarray) -> None:
         z = grid[-1]
@@ -59,7 +58,7 @@ class ContourPanel(Panel):
                 yield from self._step_arrow(trail, actor.run.step_at(moment.named_step))
 
     def _step_arrow(self, trail: Trail, step: int) -> Iterator[Artist]:
-        start, tip = self._to_sheet.transform([trail.at(step), trail.at(step + 1)])
+        start, tip = self.to_sheet.transform([trail.at(step), trail.at(step + 1)])
         if not (length := float(np.hypot(*(tip - start)))):
             return
         along = (tip - start) / length

@@ -15,6 +15,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox
 
 from gdanim.arrays import Bytes, Floats
+from gdanim.views.stroke import in_pixels
 
 _PIECES = re.compile(r"[\d⁰¹²³⁴⁵⁶⁷⁸⁹]|[^\d⁰¹²³⁴⁵⁶⁷⁸⁹]+")  # digits recombine, and words recur
 _SMALLEST_SHARE = 0.72  # text is cut short rather than shrunk below this share of its size
@@ -88,7 +89,7 @@ class LiveText(Text):
         if self.get_text() != self._outlined[0]:
             self._outlined = (self.get_text(), *self._font.outline(self.get_text()))
         _, outline, width = self._outlined
-        size = float(np.asarray(renderer.points_to_pixels(float(self.get_fontsize()))))
+        size = in_pixels(renderer, float(self.get_fontsize()))
         x, y = self.get_transform().transform(self.get_position())
         x -= size * width * (self.get_horizontalalignment() == "right")
         return outline, size, x, round(y), size * width

@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.transforms import Transform
 
 from gdanim.arrays import Floats
 from gdanim.descent.run import Run
@@ -17,6 +17,7 @@ from gdanim.timeline import Moment
 from gdanim.views.axis import Axis, Ticks
 from gdanim.views.look import Look
 from gdanim.views.sheet import AnyArtist, Box, Sheet
+from gdanim.views.stroke import Marker, Stroke
 from gdanim.views.style import LABEL_TEXT, SMALL_TEXT, Actor
 from gdanim.views.trail import Trail
 
@@ -133,6 +134,10 @@ class Panel(ABC):
         label, size = self.sheet.font.fit(label, LABEL_TEXT, room)
         drawn.set_label_text(label, size=size, **how)
 
+    @property
+    def to_sheet(self) -> Transform:
+        return self.ax.transData - self.sheet.points
+
     def mark(self, x: Any, y: Any, **how: Any) -> Line2D:
         """A fixed line or set of markers."""
         return self.ax.add_line(Line2D(x, y, **how))
@@ -143,19 +148,19 @@ class Panel(ABC):
         artist.set_snap(False)
         return self.sheet.loose(artist)
 
-    def line(self, actor: Actor, **how: Any) -> Line2D:
+    def line(self, actor: Actor, weight: float = 1) -> Stroke:
         """An empty line in the actor's colour and dashes, to be moved."""
-        own: dict[str, Any] = {
-            "color": actor.colour,
-            "linestyle": actor.linestyle,
-            "linewidth": self.style.stroke,
-        }
-        return self.loose(Line2D([], [], **own | how))
+        return self.loose(Stroke(actor.colour, weight * self.style.stroke, actor.dashes))
 
-    def dots(self, actor: Actor, size: float) -> Line2D:
+    def faint_line(self, actor: Actor, weight: float, alpha: float) -> Stroke:
+        return self.loose(Stroke(actor.colour, weight * self.style.stroke, alpha=alpha))
+
+    def dots(self, actor: Actor, size: float) -> Stroke:
         """Empty markers in the actor's colour and shape, to be moved."""
-        edge = {"markeredgecolor": self.style.panel, "markeredgewidth": 0.5}
-        return self.line(actor, linestyle="", marker=actor.marker, markersize=size, **edge)
+        return self.markers(Marker(actor.marker, size, actor.colour, self.style.panel, 0.5))
+
+    def markers(self, marker: Marker) -> Stroke:
+        return self.loose(Stroke(marker.edge, 0, marker=marker))
 
     def add_trail(self, actor: Actor, x: Floats, y: Floats, *, dotted: bool = True) -> Trail:
         if actor.run.status == "diverged":  # once it has left for good, its swings only cross out
@@ -163,16 +168,15 @@ class Panel(ABC):
             is_inside = (frame.x0 <= x) & (x <= frame.x1) & (frame.y0 <= y) & (y <= frame.y1)
             shown = np.flatnonzero(is_inside).max(initial=0) + 2
             x, y = x[:shown], y[:shown]
-        to_sheet = (self.ax.transData - self.sheet.points).transform
         # A path that crosses itself many times would be a blot at the full width.
-        on_sheet = to_sheet(np.column_stack([x[:2000], y[:2000]]))
+        on_sheet = self.to_sheet.transform(np.column_stack([x[:2000], y[:2000]]))
         inside = np.clip(on_sheet, 0, (self.sheet.box.width, self.sheet.box.height))
         crossings = np.abs(np.diff(inside, axis=0)).sum() / (np.ptp(inside, axis=0).sum() or 1)
         is_tangled = crossings > (9 if len(self.actors) == 1 else 5)
-        width = self.style.stroke * (0.45 if is_tangled else 0.9)
-        new_line = partial(self.line, actor, linewidth=width, ms=2.3 * width, markeredgewidth=0)
-        head, dotted = self.dots(actor, 10), dotted and not is_tangled
-        self.trails.append(Trail(x, y, to_sheet, new_line, head, actor.dashes, dotted=dotted))
+        line = self.line(actor, 0.45 if is_tangled else 0.9)
+        if dotted and not is_tangled:
+            line.marker = Marker("o", 2.3 * line.width, actor.colour, actor.colour, 0)
+        self.trails.append(Trail(x, y, self.to_sheet, line, self.dots(actor, 10)))
         return self.trails[-1]
 
     def framed_rows(self, run: Run) -> slice:

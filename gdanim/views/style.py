@@ -18,7 +18,7 @@ from matplotlib.colors import to_hex, to_rgb, to_rgba
 
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError, explaining
-from gdanim.views.fonts import families_for
+from gdanim.views.fonts import BUNDLED, families_for
 from gdanim.views.look import Look
 from gdanim.views.themes import THEMES
 from gdanim.views.wording import Wording
@@ -53,7 +53,6 @@ _FIXED = {
     "font.size": SMALL_TEXT,
     "axes.labelsize": LABEL_TEXT,
     "text.parse_math": False,
-    "lines.solid_capstyle": "round",
     "pdf.fonttype": 42,
     "svg.fonttype": "none",
     "svg.hashsalt": "gdanim",
@@ -143,7 +142,7 @@ def _names(run: Run) -> str:
 
 def _theme(theme: str | Path) -> dict[str, Any]:
     if isinstance(theme, str):
-        return THEMES[theme].rc()
+        return THEMES[theme].rc() | {"font.family": [BUNDLED]}
     try:
         with explaining("read", theme):
             # Resolved, because matplotlib would fetch a name that looks like a web address.

@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.lines import Line2D
+from matplotlib.transforms import Transform
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, between_rows
+from gdanim.views.stroke import Stroke
 
 _WHOLE_PATH = 2000
 _BUCKETS = 300
-_PIECE = 32
+_PIECE = 16
 _VISIBLE_MOVE = 0.4  # points
 _DOTTED_STEP = 7.0
 
@@ -37,65 +36,40 @@ class Trail:
     """
 
     def __init__(
-        self,
-        x: Floats,
-        y: Floats,
-        to_points: Callable[[Floats], Floats],
-        new_line: Callable[..., Line2D],
-        head: Line2D,
-        dashes: tuple[float, ...],
-        *,
-        dotted: bool,
+        self, x: Floats, y: Floats, to_sheet: Transform, line: Stroke, head: Stroke
     ) -> None:
-        self._x, self._y, self._head = x, y, head
+        self._x, self._y, self._line, self._head = x, y, line, head
         rows = outline(x, y)
-        on_sheet = to_points(np.column_stack([x[rows], y[rows]]))
+        on_sheet = to_sheet.transform(np.column_stack([x[rows], y[rows]]))
         steps = np.r_[0, np.hypot(*np.diff(on_sheet, axis=0).T)]
         lengths = np.cumsum(steps)
         moved = np.diff(lengths // _VISIBLE_MOVE, prepend=-1) != 0
         moved[-1] = True
-        self._rows = rows[moved]
         is_long = (np.r_[steps[1:], 0] > _DOTTED_STEP) & (np.diff(rows, append=0) == 1)
-        self._dots = is_long[moved] & dotted
+        self._rows, self._lengths, self._dotted = rows[moved], lengths[moved], is_long[moved]
 
-        self._pieces = []
-        for first, drawn in list(enumerate(lengths[moved]))[::_PIECE]:
-            piece = new_line(marker="o" if self._dots[first : first + _PIECE].any() else "")
-            if dashes:  # the pattern goes on where the last piece left it
-                pattern: Any = (drawn / piece.get_linewidth(), dashes)
-                piece.set_linestyle(pattern)
-            self._pieces.append(piece)
-
-    def milestones(self) -> list[tuple[int, Callable[[], Artist]]]:
+    def milestones(self) -> list[tuple[int, Callable[[], Stroke]]]:
         """For each piece, the iteration that finishes it and a way to get it whole."""
         return [
             (end, partial(self._piece, number, end))
             for number, end in enumerate(self._rows[_PIECE::_PIECE].tolist())
         ]
 
-    def tail(self, position: float) -> Artist:
-        position = min(position, len(self._x) - 1)
-        passed = int(np.searchsorted(self._rows, position, side="right")) - 1
-        return self._piece(passed // _PIECE, position)
+    def tail(self, position: float) -> Stroke:
+        passed = int(self._rows.searchsorted(position, side="right")) - 1
+        return self._piece(passed // _PIECE, min(position, len(self._x) - 1))
 
-    def head(self, position: float) -> Artist:
+    def head(self, position: float) -> Stroke:
         x, y = self.at(position)
-        self._head.set_data([x], [y])
-        return self._head
+        return self._head.set_data([x], [y])
 
     def at(self, position: float) -> tuple[float, float]:
-        before = min(int(position), len(self._x) - 1)
-        after, share = min(before + 1, len(self._x) - 1), position % 1
-        x, y = self._x, self._y
-        return x[before] + share * (x[after] - x[before]), y[before] + share * (
-            y[after] - y[before]
-        )
+        x, y = between_rows(self._x, position), between_rows(self._y, position)
+        return float(x), float(y)
 
-    def _piece(self, number: int, position: float) -> Line2D:
-        span = slice(number * _PIECE, (number + 1) * _PIECE)
-        passed = self._rows[span] < position
-        rows, (x, y) = self._rows[span][passed], self.at(position)
-        piece = self._pieces[number]
-        piece.set_data(np.append(self._x[rows], x), np.append(self._y[rows], y))
-        piece.set_markevery(np.flatnonzero(self._dots[span][passed]).tolist())
-        return piece
+    def _piece(self, number: int, position: float) -> Stroke:
+        span = slice(number * _PIECE, self._rows.searchsorted(position))
+        rows, (x, y) = self._rows[span], self.at(position)
+        self._line.dash_offset = self._lengths[span.start]  # where the last piece left the pattern
+        dots = np.flatnonzero(self._dotted[span])
+        return self._line.set_data([*self._x[rows].tolist(), x], [*self._y[rows].tolist(), y], dots)

@@ -21,17 +21,20 @@ _TRAILER = b";"
 @contextmanager
 def write(path: Path, film: Film) -> Iterator[Callable[[Frame], None]]:
     screen = Screen(film)
-    delays = iter(centiseconds(film.look.frames, film.look.fps, film.look.pause))
+    width, height = film.size
+    delays = enumerate(centiseconds(film.look.frames, film.look.fps, film.look.pause))
 
     def add(frame: Frame) -> None:
-        where = _bridged(screen.update(frame)[0])
-        patch, offset = _patch(where, screen.shown[where], film.size[0])
+        number, delay = next(delays)
+        where, _ = screen.update(frame)
+        shown = screen.shown.reshape(height, width)
+        patch, offset = _patch(shown, _bridged(where)) if number else (shown, (0, 0))
         # Pillow's own multi-frame writer would hold every frame in memory.
         file.writelines(
             GifImagePlugin.getdata(
                 Image.fromarray(patch),
                 offset,
-                duration=10 * next(delays),
+                duration=10 * delay,
                 transparency=_UNCHANGED,
                 disposal=_KEEP_FRAME,
             )
@@ -60,11 +63,11 @@ def _bridged(where: Indices) -> Indices:
     return bridged + np.arange(len(bridged))
 
 
-def _patch(where: Indices, indices: Bytes, width: int) -> tuple[Bytes, tuple[int, int]]:
+def _patch(shown: Bytes, where: Indices) -> tuple[Bytes, tuple[int, int]]:
     if not len(where):
         return np.full((1, 1), _UNCHANGED, np.uint8), (0, 0)
-    rows, columns = np.divmod(where, width)
+    rows, columns = np.divmod(where, shown.shape[1])
     top, left = int(rows[0]), int(columns.min())
     patch = np.full((rows[-1] - top + 1, columns.max() - left + 1), _UNCHANGED, np.uint8)
-    patch[rows - top, columns - left] = indices
+    patch[rows - top, columns - left] = shown.take(where)
     return patch, (left, top)

@@ -11,13 +11,14 @@ from pathlib import Path
 import imageio_ffmpeg
 import numpy as np
 
+from gdanim.arrays import Floats, Pixels
 from gdanim.errors import GdanimError
 from gdanim.scene.film import Film, Frame
 
 # BT.709 in the limited range. Untagged, players guess the matrix and the red shifts.
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
 _CHROMA = np.array([((0, 0, 1) - _LUMA) / 1.8556, ((1, 0, 0) - _LUMA) / 1.5748])
-_TO_YUV = (np.vstack([219 * _LUMA, 224 * _CHROMA]) / 255).astype(np.float32)
+_TO_YUV = np.vstack([219 * _LUMA, 224 * _CHROMA]) / 255
 _TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
 # Most of a frame stands still, so searching for motion or adapting the quality buys nothing.
 _ENCODING = "-c:v libx264 -preset ultrafast -qp 19 -x264-params cabac=1:8x8dct=1"
@@ -28,9 +29,10 @@ _BLOCKS_AT_ONCE = 1 << 15
 class _Planes:
     """The frame as YUV 4:2:0. Converting whole frames would cost as much as encoding them."""
 
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, width: int, height: int, paper: Pixels) -> None:
         self._width, self._area = width, width * height
-        self.buffer = np.empty(self._area * 3 // 2, np.uint8)
+        lengths = [self._area, self._area // 4, self._area // 4]
+        self.buffer = _yuv(paper)[0].astype(np.uint8).repeat(lengths)
 
     def update(self, frame: Frame) -> None:
         width, chroma = self._width, self.buffer[self._area :].reshape(2, -1)
@@ -42,15 +44,20 @@ class _Planes:
             blocks = touched[start : start + _BLOCKS_AT_ONCE]
             corners = 2 * blocks + blocks // (width // 2) * width
             pixels = corners + np.array([[0], [1], [width], [width + 1]])
-            rgba = frame.pixels[pixels].view(np.uint8).reshape(4, -1, 4)
-            yuv = rgba[..., :3].astype(np.float32) @ _TO_YUV.T
-            self.buffer[pixels] = yuv[..., 0] + 16.5
-            chroma[:, blocks] = yuv.mean(axis=0).T[1:] + 128.5
+            yuv = _yuv(frame.pixels[pixels])
+            self.buffer[pixels] = yuv[..., 0]
+            chroma[:, blocks] = yuv.mean(axis=0).T[1:]
+
+
+def _yuv(pixels: Pixels) -> Floats:
+    """Half a level up, so that truncating rounds."""
+    yuv: Floats = pixels[..., np.newaxis].view(np.uint8)[..., :3] @ _TO_YUV.T + (16.5, 128.5, 128.5)
+    return yuv
 
 
 @contextmanager
 def write(path: Path, film: Film) -> Iterator[Callable[[Frame], None]]:
-    planes = _Planes(*film.size)
+    planes = _Planes(*film.size, film.paper)
     sending: Future[None] | None = None
 
     def send() -> None:

@@ -47,7 +47,7 @@ class Screen:
 
     def __init__(self, film: Film) -> None:
         self.palette = Palette.of(film)
-        self.shown = np.zeros(film.size[0] * film.size[1], np.uint8)
+        self.shown = self.palette.indices(film.paper).repeat(film.size[0] * film.size[1])
 
     def update(self, frame: Frame) -> tuple[Indices, Bytes]:
         """The pixels whose index changes, and the indices that they had."""

@@ -52,13 +52,14 @@
   }
 
   class Screen {
-    constructor(canvas, { size, palette }, changes) {
+    constructor(canvas, { size, palette, blank }, changes) {
       [canvas.width, canvas.height] = size;
       this.context = canvas.getContext("2d");
       this.image = this.context.createImageData(...size);
       this.pixels = new Uint32Array(this.image.data.buffer);
-      this.indices = new Uint8Array(this.pixels.length);
+      this.indices = new Uint8Array(this.pixels.length).fill(blank);
       this.palette = new Uint32Array(Uint8Array.from(palette.flatMap((rgb) => [...rgb, 255])).buffer);
+      this.pixels.fill(this.palette[blank]);
       this.changes = changes;
       this.frame = -1;
     }

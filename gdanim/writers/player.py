@@ -60,6 +60,7 @@ def _element(
         "pause": film.look.pause,
         "palette": screen.palette.colours.tolist(),
         "stops": film.timeline.stops,
+        "blank": int(screen.shown[0]),
         "captions": film.captions(),
         "alt": film.alt_text,
         "words": {word: style.say(word) for word in _WORDS},

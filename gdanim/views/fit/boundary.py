@@ -20,9 +20,8 @@ class BoundaryPanel(DataPanel):
         is_dense = len(data.y) > MOST_POINTS
         x, colours = self.box.left, (self.style.ink, self.style.colour(1))
         for code, (label, colour) in enumerate(zip(data.classes, colours, strict=True)):
-            filled = {"mfc": colour} if code else {}
             own = self.data_x[data.y == code]
-            self.scatter(own[:, 0], own[:, 1], colour, **filled)
+            self.scatter(own[:, 0], own[:, 1], colour, filled=bool(code))
             key = f"{'●' if code or is_dense else '○'} {data.y_name} = {label}"
             x += self.annotate(key, x, self.box.top, self.box.width / 2, colour) + 16
         self._lines = {actor: self.line(actor) for actor in self.actors}

@@ -4,12 +4,11 @@ import math
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.colors import to_rgb
-from matplotlib.lines import Line2D
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.run import Run
@@ -18,6 +17,7 @@ from gdanim.timeline import Moment
 from gdanim.views.axis import Axis
 from gdanim.views.look import Look
 from gdanim.views.panel import Panel
+from gdanim.views.stroke import Marker, Stroke
 from gdanim.views.style import Actor
 
 MOST_POINTS = 2000
@@ -104,16 +104,22 @@ class DataPanel(Panel):
         rows = len(self.model.data.y)
         return f"n = {rows}" + (f" ({self.say('sampled', shown)})" if shown < rows else "")
 
-    def point_style(self, count: int) -> dict[str, Any]:
+    def point_marker(
+        self, count: int, colour: str, shape: str = "o", *, filled: bool = False
+    ) -> Marker:
         size = float(np.interp(math.log10(max(count, 1)), [0.5, 1.6, 3.3], [10, 7, 3.5]))
-        return {"ls": "", "marker": "o", "ms": size, "mew": size / 5.5, "mfc": "none"}
+        return Marker(shape, size, colour if filled else None, colour, size / 5.5)
 
-    def scatter(self, x: Floats, y: Floats, colour: str, **how: Any) -> None:
+    def fix(self, x: Floats, y: Floats, marker: Marker) -> None:
+        """Markers that stay in the background."""
+        self.ax.add_artist(self.markers(marker).set_data(x, y)).set_zorder(5)
+
+    def scatter(self, x: Floats, y: Floats, colour: str, *, filled: bool = False) -> None:
         """Hollow points or, where they would be a blot, their density."""
         rows = len(self.model.data.y)
         if rows <= MOST_POINTS:
             shade = self.style.tint(colour, 0.9 if rows < 300 else 0.6)
-            self.mark(x, y, color=shade, **self.point_style(rows) | how)
+            self.fix(x, y, self.point_marker(rows, shade, filled=filled))
             return
         width, height = (
             max(1, int(side / _DENSITY_CELL)) for side in (self.box.width, self.box.height)
@@ -136,8 +142,8 @@ class DataPanel(Panel):
         return run.stepper.batches.of(run.step_at(position))[:MOST_MOVING_POINTS]
 
     @cached_property
-    def _highlights(self) -> list[Line2D]:
-        size = self.point_style(len(self.model.data.y))["ms"] + 5
+    def _highlights(self) -> list[Stroke]:
+        size = self.point_marker(len(self.model.data.y), self.style.ink).size + 5
         return [self.dots(actor, size) for actor in self.actors]
 
     @abstractmethod
@@ -163,15 +169,15 @@ class DataPanel(Panel):
 
     def traces(self, iterations: Sequence[int]) -> Iterator[Artist]:
         for actor in self.actors:
-            trace = self.line(actor, linewidth=self.style.stroke / 2, linestyle="-")
             earlier = [t for t in iterations if t < actor.run.iterations]
             for t, alpha in zip(earlier, np.linspace(0.14, 0.45, len(earlier)), strict=True):
                 if line := self.outline(actor.run, actor.run.path[t]):
-                    trace.set(data=line, alpha=alpha / len(self.actors) ** 0.5)
-                    yield trace
+                    yield self.faint_line(actor, 0.5, alpha / len(self.actors) ** 0.5).set_data(
+                        *line
+                    )
 
-    def stems(self, actor: Actor) -> Line2D:
-        return self.line(actor, linestyle="-", linewidth=1.3, alpha=0.6, solid_capstyle="butt")
+    def stems(self, actor: Actor) -> Stroke:
+        return self.faint_line(actor, 0.5, alpha=0.6)
 
 
 def segments(starts: tuple[Floats, Floats], ends: tuple[Floats, Floats]) -> tuple[Floats, Floats]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
 from gdanim.arrays import Floats, Indices
@@ -39,16 +38,14 @@ class PlanePanel(DataPanel, SpacePanel):
         self.plot_space((x, y, height), self.count(len(self._rows)), 22, uphill)
 
         self._points = self.locate(lead, lead.path[0], self._rows)
-        hollow = self.point_style(len(self._rows))
-        hollow["color"] = self.style.ink
-        self.mark(*self._points, **hollow, zorder=5)
-        self._above = self.loose(Line2D([], [], **hollow))
-        self._above.set_markerfacecolor(self.style.ink)
+        count, ink = len(self._rows), self.style.ink
+        self.fix(*self._points, self.point_marker(count, ink))
+        self._above = self.markers(self.point_marker(count, ink, filled=True))
         self._parts = {
             actor: (
                 self.loose(Polygon([(0, 0)], fc=actor.colour, lw=0, alpha=0.14)),
-                self.line(actor, linewidth=0.9, linestyle="-", alpha=0.55),
-                self.line(actor, linewidth=0.7 * self.style.stroke),
+                self.faint_line(actor, 0.35, alpha=0.55),
+                self.line(actor, 0.7),
                 self.stems(actor),
             )
             for actor in self.actors

@@ -37,12 +37,12 @@ class PredictionPanel(DataPanel):
         )
         self.mark([x.low, x.high], [x.low, x.high], color=self.style.muted, lw=1.2, ls="--")
         self._lines = {
-            actor: (self.line(actor, **self._points(actor)), self.stems(actor))
+            actor: (
+                self.markers(self.point_marker(len(rows), actor.colour, actor.marker)),
+                self.stems(actor),
+            )
             for actor in self.actors
         }
-
-    def _points(self, actor: Actor) -> dict[str, object]:
-        return self.point_style(len(self._rows)) | {"marker": actor.marker}
 
     def locate(self, run: Run, point: Floats, rows: Indices) -> tuple[Floats, Floats]:
         return self._observed[rows], self.y.place(

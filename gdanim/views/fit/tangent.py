@@ -34,8 +34,7 @@ class TangentPanel(Panel):
             self.mark(path[:1], losses[:1], **terrain.START, color=ink, mfc=self.style.panel)
             self.add_trail(actor, path, losses)
         self._parts = [
-            (self.line(actor, linestyle="-", linewidth=1.8), self.dots(actor, 16))
-            for actor in self.actors
+            (self.faint_line(actor, 0.7, alpha=1), self.dots(actor, 16)) for actor in self.actors
         ]
 
     def moving(self, moment: Moment) -> Iterator[Artist]:
