@@ -55,7 +55,8 @@ def replay(iterates: Any, dataset: Any = None, *, label: str = "replay", **setti
     """
     refuse_unknown(set(settings) - {"at"}, Source, Problem)
     try:
-        path = np.array([np.ravel(iterate) for iterate in iterates], dtype=float)
+        rows = iterates.to_numpy() if hasattr(iterates, "iloc") else iterates
+        path = np.array([np.ravel(row) for row in rows], dtype=float)
     except (TypeError, ValueError) as error:
         raise GdanimError("the iterates must be rows of numbers, all of one length") from error
     if len(path) < 2:
@@ -72,6 +73,10 @@ def replay(iterates: Any, dataset: Any = None, *, label: str = "replay", **setti
         notify("the iterates are all equal. If your loop updates one array in place, store copies")
     made_with = request.source.shareable() | problem.shareable() | method.shareable()
     run = retrace(objective, path, made_with | {"label": text(label)})
+    if run.needs_attention and objective.scaling != "none" and "scale" not in settings:
+        notify(
+            'the replay is judged on standardized data. For a loop on raw data, give scale="none"'
+        )
     return replace(record([run], method.at)[0], label=text(label))
 
 

@@ -1,9 +1,12 @@
 """How gdanim tells its user that something is wrong, or worth knowing."""
 
+import inspect
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
+from traceback import walk_stack
 
 from gdanim.phrases import listed, quoted
 
@@ -17,15 +20,22 @@ class GdanimWarning(UserWarning):
 
 
 def notify(message: str) -> None:
-    warnings.warn(message, GdanimWarning, stacklevel=2)
+    # The warning should point at the user's own line, however deep it was raised.
+    modules = (
+        frame.f_globals.get("__name__", "") for frame, _ in walk_stack(inspect.currentframe())
+    )
+    depth = sum(1 for _ in takewhile(lambda name: name.startswith("gdanim."), modules))
+    warnings.warn(message, GdanimWarning, stacklevel=depth + 1)
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> GdanimError:
+def unknown(
+    kind: str, name: object, known: Iterable[str], likely: str | None = None
+) -> GdanimError:
     """The error for a name that isn't among `known`, with the nearest that is."""
     from difflib import get_close_matches
 
     by_folded = {option.casefold(): option for option in known}
-    nearest = get_close_matches(str(name).casefold(), by_folded, n=1)
+    nearest = get_close_matches(likely or str(name).casefold(), by_folded, n=1)
     if nearest:
         mend = f"Did you mean {quoted(by_folded[nearest[0]])}?"
     else:

@@ -16,6 +16,8 @@ from gdanim.phrases import plain, quoted
 
 Check = Callable[[Any], Any]
 
+_OTHER_NAMES = {"learning_rate": "lr", "alpha": "lr", "rate": "lr", "epochs": "iterations"}
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -82,7 +84,7 @@ def refuse_unknown(given: Iterable[str], *groups: type[Settings]) -> None:
     known = [name for group in groups for name in group.declared()]
     for name in given:
         if name not in known:
-            raise unknown("setting", name, known)
+            raise unknown("setting", name, known, _OTHER_NAMES.get(name))
 
 
 def one_of(kind: str, known: Collection[str]) -> Check:
@@ -101,7 +103,10 @@ def finite(value: Any) -> float:
     except (TypeError, ValueError, OverflowError):
         result = math.nan
     if not math.isfinite(result):
-        raise GdanimError(f"{quoted(value)} is not a finite number")
+        mend = " (write one number, with a decimal point)" * (
+            isinstance(value, str) and "," in value
+        )
+        raise GdanimError(f"{quoted(value)} is not a finite number{mend}")
     return result
 
 

@@ -50,6 +50,13 @@ def test_json_is_strict_and_lists_every_run(cli):
     )
 
 
+def test_a_logistic_fit_names_class_one(cli):
+    Path("data.csv").write_text("x,y\n1,fail\n2,pass\n3,fail\n4,pass\n")
+    command = "fit --dataset data.csv --model logistic"
+    assert cli(command).stdout.startswith("P(y = pass) on x: 4 rows")
+    assert json.loads(cli(f"{command} --json").stdout)["runs"][0]["classes"] == ["fail", "pass"]
+
+
 def test_divergence_fails_a_fit_but_makes_a_figure(cli):
     assert cli("fit --dataset mtcars --lr 2").exit_code == 1
     assert cli("render --dataset mtcars --lr 2 -o a.png").exit_code == 0

@@ -93,6 +93,7 @@ def test_missing_values_drop_their_row_with_a_notice(marker):
         ("x:y\n1:2\n2:5\n", {"sep": ":"}, [2, 5]),
         ("x,y\n1,2\n2,5\n".encode("utf-16-le"), {"encoding": "utf-16-le"}, [2, 5]),
         ("x,y\n1,0.000000001234567891234\n2,0\n", {}, [1.234567891234e-9, 0]),
+        ("land;2022;2023\na;1;50\nb;2;55\n", {"x": 2, "y": 3}, [50, 55]),
         ("x,y\n1,2\n2,4\n3,6\n", {}, [2, 4, 6]),
         ("x,y,rating\n1,2,good\n3,4,average\n2,3,average\n", {}, [2, 4, 3]),
     ],
@@ -110,6 +111,9 @@ def test_numbers_are_read_as_meant(content, settings, y):
         (CLEAN + "Total,20.25,221.5\n", {}, "row 7 holds totals"),
         (NUMBERS + "20.25,221.5\n", {}, "row 7 holds totals"),
         (CLEAN + "Average,4.05,44.3\n", {}, "row 7 holds totals"),
+        (CLEAN + "Class median,4,38.5\n", {}, "row 7 holds totals"),
+        (CLEAN.replace("38.5", '"38,50 €"'), {}, "row 4.*Remove the unit"),
+        ("x,y\n1,pass\n2,fail\n", {}, "--model logistic"),
         (CLEAN.replace("60", "-inf"), {}, "row 5, column 'score'.*infinite"),
         ('x,y\n"1,5",25.461\n2,28.972\n', {}, "row 2.*could mean 25.461 or 25461.*--decimal"),
         ('x,y\n1,"25,461"\n2,"28,972"\n', {}, "row 2.*could mean"),
@@ -145,6 +149,7 @@ def test_a_bad_file_gets_a_message_that_names_the_cause(content, settings, messa
     [
         ("no yes NO Yes", ("no", "yes")),
         ("2 10 2 10", ("2", "10")),
+        ("nein ja nein ja", ("nein", "ja")),
         ("FALSE TRUE FALSE TRUE", ("False", "True")),
     ],
 )
@@ -181,6 +186,8 @@ def test_frames_and_arrays():
         assert run.settings == {}
     with pytest.raises(gdanim.GdanimError, match="shapes"):
         gdanim.fit(x=X, y=Y[1:])
+    with pytest.raises(gdanim.GdanimError, match="different orders"):
+        gdanim.fit(x=frame.a, y=frame.b.sort_values())
 
 
 def test_a_file_past_the_limit_is_refused_unread():

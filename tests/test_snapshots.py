@@ -26,7 +26,9 @@ def _without_text(monkeypatch):
 
 @pytest.mark.parametrize("name", GALLERY)
 def test_gallery_figure(name, request):
-    animation = figure(**GALLERY[name] | {"size": "720x280", "frames": 200})
+    # Near the minimum RMSProp is chaotic, so the race's end depends on the machine's rounding.
+    shortened = {"iterations": 250} if name == "race" else {}
+    animation = figure(**GALLERY[name] | shortened | {"size": "720x280", "frames": 200})
     stops = animation._film.timeline.stops
     middle = min(len(stops) // 2, 14)
 

@@ -161,6 +161,16 @@ def test_the_header_prints_the_iteration_s_own_numbers(look, expected):
     assert caption(figure(**BY_HAND, iterations=1, frames=2, **look), 1) == expected
 
 
+def test_standardized_numbers_beside_column_names_say_so():
+    table = pd.DataFrame({"Study time (hours/week)": RANDOM[0], "sleep": RANDOM[1], "y": RANDOM[2]})
+    scaled, original = (
+        figure(dataset=table, x=[1, 2], units=units) for units in ("scaled", "original")
+    )
+    assert "Study time + 0.041 sleep (standardized)" in caption(scaled, 0)
+    assert "standardized" not in caption(original, 0)
+    assert panels(original)[1].ax.get_ylabel() == "Coefficient (standardized)"
+
+
 def test_the_step_can_be_checked_by_hand():
     contour, step = panels(figure(**BY_HAND, view="contour,step"))
     assert [text.get_text() for text in moving(step, 1)] == [

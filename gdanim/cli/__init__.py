@@ -22,5 +22,7 @@ def run() -> None:
     except Interrupted as interruption:
         print("\nInterrupted. No file was left half written.", file=sys.stderr)
         sys.exit(interruption.status)
+    except OSError as error:  # such as standard output on a full disk
+        sys.exit(f"Error: {error}")
     finally:
         gc.freeze()  # spares the last collection too

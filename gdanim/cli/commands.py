@@ -109,7 +109,7 @@ def fit(as_json: bool, history: Path | None, **options: Any) -> None:
         click.echo(json.dumps(counts | {"runs": [run.summary() for run in runs]}, indent=2))
     else:
         about = (
-            [f"{data.y_name} on {', '.join(data.x_names)}: {counted(len(data.y), 'row')}"]
+            [f"{data.response} on {', '.join(data.x_names)}: {counted(len(data.y), 'row')}"]
             if data
             else []
         )

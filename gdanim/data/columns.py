@@ -1,5 +1,6 @@
 """Finds a table's columns by name, and turns their cells into numbers or class labels."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import listed, plain, quoted
 
 _SAMPLE_CELLS = 50
+_NEGATIVE = re.compile(r"(no|not|nein|nicht|não|nao|durchgefallen|reprovad[oa])\b")  # is class 0
 
 
 def title(table: Table, column: int) -> str:
@@ -70,7 +72,8 @@ def _read(table: Table, column: int, mark: str | None) -> Floats:
         if mark is None and value != (other := cells.number(cell, ",")):
             if table.decimal is None or table.decimal not in cell:
                 problem = (
-                    f"could mean {value:.12g} or {other:.12g}. Give --decimal . or --decimal ,"
+                    f"could mean {value:.12g} or {other:.12g}. "
+                    "Give --decimal . for the first, or --decimal , for the second"
                 )
                 raise _bad_cell(table, column, row, problem)
             value = cells.number(cell, table.decimal)
@@ -81,13 +84,17 @@ def _read(table: Table, column: int, mark: str | None) -> Floats:
 def _why_not_a_number(column: Any, row: int, mark: str | None) -> str:
     if cells.is_number(column[row]):
         return f"is not a number with {quoted(mark)} as the decimal mark"
-    if not cells.mostly_numbers(column[:_SAMPLE_CELLS]):
+    if cells.is_number(str(column[row]).strip("%€$£R ")):
+        return "is not a number. Remove the unit from the cells"
+    if not cells.mostly_numbers(sample := column[:_SAMPLE_CELLS]):
+        if len({str(cell) for cell in sample if not cells.is_missing(cell)}) == 2:
+            return "is not a number. As y, classes need --model logistic; as x, code them 0 and 1"
         return "is not a number. Choose a column of numbers"
     if not any(map(cells.is_number, column[:row])):
         return "is not a number. If the row holds units or a second header, remove it"
     if not any(map(cells.is_number, column[row:])):
         return "is not a number. If the row holds totals or a note, remove it"
-    return "is not a number"
+    return "is not a number. If the value is missing, leave the cell empty or write NA"
 
 
 def _bad_cell(table: Table, column: int, row: int, problem: str) -> GdanimError:
@@ -101,7 +108,10 @@ def classes(table: Table, column: int) -> tuple[Floats, tuple[str, str]]:
     raw = table.columns[column].tolist()
     label_of = {cell: _label(cell) for cell in dict.fromkeys(raw) if not cells.is_missing(cell)}
     spelling = {label.casefold(): label for label in reversed(label_of.values())}
-    order = sorted(spelling, key=lambda label: (cells.number(label, ".") or 0, label))
+    order = sorted(
+        spelling,
+        key=lambda label: (not _NEGATIVE.match(label), cells.number(label, ".") or 0, label),
+    )
     if len(order) != 2:
         raise GdanimError(
             f"--model logistic needs two classes, but {quoted(title(table, column))} has "

@@ -27,6 +27,11 @@ class Dataset:
     dropped_rows: int
     file: Path | None  # which no output may replace
 
+    @property
+    def response(self) -> str:
+        """What the model predicts."""
+        return f"P({self.y_name} = {self.classes[1]})" if self.classes else self.y_name
+
     @cached_property
     def key(self) -> tuple[object, ...]:
         """Equal for the same data, however often it was read."""

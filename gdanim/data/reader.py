@@ -15,7 +15,7 @@ from gdanim import limits
 from gdanim.data import cells, outline
 from gdanim.data.table import Table
 from gdanim.errors import GdanimError, explaining, notify, unknown
-from gdanim.phrases import counted, plain
+from gdanim.phrases import counted, listed, plain
 
 _SAMPLE_CHARACTERS = 1_000_000
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
@@ -45,7 +45,8 @@ def read_workbook(path: Path, wanted: Sequence[str], sheet: str | None, mark: st
     except Exception as error:  # a damaged workbook fails in the zip, XML or openpyxl layer
         raise GdanimError(f"{path} is not a readable xlsx workbook ({error})") from error
     if sheet is None and len(book.sheet_names) > 1:
-        notify(f"read the first sheet, {name!r}; --sheet picks another")
+        others = listed(map(plain, book.sheet_names[1:]))
+        notify(f"read the first sheet, {name!r}. --sheet picks another: {others}")
     sample = frame.head(outline.SAMPLE_ROWS).fillna("#N/A").to_numpy().tolist()
     header = outline.find_header(sample, wanted)
     start = _first_data_row(sample, header)
@@ -123,7 +124,10 @@ def _first_data_row(sample: outline.Rows, header: int | None) -> int:
     filled = [index for index, row in enumerate(sample) if outline.filled_width(row)]
     if header is None:
         if filled and not all(map(cells.is_number, sample[filled[0]])):
-            notify(f"found no header, so row {filled[0] + 1} is read as data")
+            notify(
+                f"found no header, so row {filled[0] + 1} is read as data. "
+                "If it is the header, give -x and -y by name"
+            )
         return filled[0] if filled else 0
     if skipped := filled.index(header):
         notify(f"skipped {counted(skipped, 'row')} above the header in row {header + 1}")

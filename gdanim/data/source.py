@@ -123,6 +123,9 @@ def _from_arrays(x: Any, y: Any) -> Table:
             f"x and y need one row for each observation, but their shapes are "
             f"{predictors.shape} and {response.shape}"
         )
+    is_labelled = hasattr(x, "iloc") and hasattr(y, "iloc")
+    if is_labelled and not x.index.equals(y.index) and x.index.isin(y.index).all():
+        raise GdanimError("x and y have the same index in different orders. Sort both, or neither")
     left, right = from_frame(predictors), from_frame(response)
     count = len(left.names)
     plain = ["x"] if count == 1 else [f"x{number + 1}" for number in range(count)]

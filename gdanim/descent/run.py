@@ -108,7 +108,10 @@ class Run:
         """The result as `gdanim fit --json` gives it."""
         head = ("label", "status", "message", "iterations", "lr")
         tail = ("loss", "parameters", "original_units", "optimum")
-        return {name: getattr(self, name) for name in head + tail}
+        data = self.objective.data
+        return {name: getattr(self, name) for name in head + tail} | {
+            "classes": data and data.classes
+        }
 
     def __repr__(self) -> str:
         return report.as_text(self.summary())
@@ -199,5 +202,6 @@ class Run:
         if is_noisy and (np.diff(recent) > 0).mean() > 0.25:
             return "the loss still jumps about, so more --decay or a smaller --lr would help"
         limit = self.stepper and self.stepper.stable_below()
-        has_room = self.stepper and limit and self.stepper.lr < limit / 3
-        return f"more --iterations{' or a larger --lr' if has_room else ''} would help"
+        if self.stepper and limit and self.stepper.lr < limit / 3:
+            return f"more --iterations, or a larger --lr such as {limit / 2:.2g}, would help"
+        return "more --iterations would help"

@@ -26,6 +26,7 @@ class Objective(ABC):
     traits: dict[str, str | int]  # what may set it apart in a comparison
 
     data: Dataset | None = None
+    scaling: str = "none"  # what was standardized, as --scale names it
     window: Window | None = None  # the region worth drawing, where it isn't up to the path
     curvature: tuple[float, float] | None = None  # λmin and λmax, where the Hessian is constant
     cost: int = 1  # the work in one evaluation of the loss, in rows

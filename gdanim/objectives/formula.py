@@ -115,6 +115,8 @@ def parse(text: str) -> Formula:
     if len(text) > limits.FORMULA_LENGTH:
         raise GdanimError(f"the formula is past the limit of {limits.FORMULA_LENGTH} characters")
     source = " ".join(text.lower().translate(_TYPOGRAPHY).split())
+    if "=" in source:
+        raise GdanimError("give only the right-hand side of the formula, without =")
     if stray := re.search(r"[^a-z0-9.+\-*/() ]", source):
         raise GdanimError(f"a formula can't contain {quoted(stray[0])}")
     if unjoined := re.search(r"(?<![a-z\d.])[\d.]+(e[-+]?\d+)?+ ?[a-z(]", source):

@@ -38,7 +38,8 @@ class Regression(Objective):
         self.names = _parameter_names(data.x_names, degree)
         self.loss_key = (data.key[1], data.key[3], self.scales_y, loss_name)
         self.key = (data.key, self.scales_x, degree, self.loss_key)
-        self.traits = {"scale": scale, "degree": degree, "loss": loss_name}
+        self.scaling = "features" if self.scales_x and not self.scales_y else scale
+        self.traits = {"scale": self.scaling, "degree": degree, "loss": loss_name}
         self.traits["predictors"] = " + ".join(data.x_names)
         self.fit_picture = {1: "curve", 2: self.two_predictor_picture}.get(predictors, "prediction")
         second_view = "contour" if len(self.names) == 2 else "coefficients"

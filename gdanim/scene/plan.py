@@ -30,7 +30,7 @@ class Part:
 
 def default_views(runs: Sequence[Run]) -> tuple[str, ...]:
     views = runs[0].objective.default_views
-    if len({run.objective.traits.get("scale") for run in runs}) > 1:
+    if len({run.objective.scaling for run in runs}) > 1:
         # The fits would look alike. What differs is the ground that they descend on.
         return ("contour", "loss")
     return tuple(view for view in views if all(view in run.objective.default_views for run in runs))

@@ -23,14 +23,18 @@ class CoefficientsPanel(Panel):
         names = [self.say.parameter_name(self.objective, index) for index in range(count)]
         room = min(
             max(self.sheet.font.width(name, SMALL_TEXT) for name in names) * 1.05,
-            self.cell.width / 4,
+            self.cell.width / 3.4,
         )
         lead = max(self.peers, key=lambda run: run.status != "diverged")
         ends = lead.path[lead.framed - 1] if lead.target is None else lead.target
         shown = np.vstack([ends, *(run.path[self.framed_rows(run)] for run in self.peers)])
+        label = self.say("coefficient" if self.objective.data else "value")
         self.plot(
             Axis.of_iterations(max(run.iterations for run in self.peers), self.say),
-            Axis.around(shown, self.say("coefficient" if self.objective.data else "value")),
+            Axis.around(
+                shown,
+                label if self.objective.scaling == "none" else self.say("standardized", label),
+            ),
             "" if lead.target is None else f"╌╌ {self.say('exact')}",
             right=room + _LEADER + 6,
         )
@@ -62,6 +66,7 @@ class CoefficientsPanel(Panel):
         order = largest[np.argsort(ends[largest], kind="stable")]
         wanted = box.bottom + (ends[order] - self.y.low) / self.y.span * box.height
         heights = _spread_apart(wanted, box.bottom + _LINE_HEIGHT / 2, box.top - _LINE_HEIGHT / 2)
+        names = [self.sheet.font.fit(name, SMALL_TEXT, room, least=1)[0] for name in names]
         for index, end, height in zip(order, wanted, heights, strict=True):
             x, colour = box.right + _LEADER, colours[index]
             self.sheet.rule([box.right, x - 2], [end, height], color=colour, lw=1.2)

@@ -27,7 +27,7 @@ class ContourPanel(Panel):
     def build(self) -> None:
         first, second = pair = terrain.chosen_pair(self.objective, self.look)
         x, y = terrain.window(self, pair, beyond=0.45)
-        sizes = terrain.proportions(self.objective, pair)
+        sizes = terrain.proportions(self, pair)
         self.plot(x, y, terrain.key(self), aspect=sizes[1] / sizes[0])
         self.ax.grid(False)
         self._draw_rings(*terrain.heights(self.objective, pair, self.x, self.y, _GRID))

@@ -32,13 +32,15 @@ class Font:
     def width(self, text: str, size: float) -> float:
         return size * sum(_advance(self._properties, piece) for piece in _PIECES.findall(text))
 
-    def fit(self, text: str, size: float, room: float) -> tuple[str, float]:
+    def fit(
+        self, text: str, size: float, room: float, least: float = _SMALLEST_SHARE
+    ) -> tuple[str, float]:
         """The text, and the size at which it fits; cut short only as a last resort."""
         room /= _HINTING_ALLOWANCE
         share = min(1, room / (self.width(text, size) or 1))
-        if share >= _SMALLEST_SHARE:
+        if share >= least:
             return text, size * share
-        size *= _SMALLEST_SHARE
+        size *= least
         # From the middle, because the end of a label gives its unit or scaling.
         head, tail = text[: len(text) // 2], text[len(text) // 2 :]
         while head and (excess := self.width(f"{head}…{tail}", size) - room) > 0:

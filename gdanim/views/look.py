@@ -33,7 +33,7 @@ def _size(value: Any) -> tuple[int, ...]:
 
 
 def _pair(value: Any) -> tuple[str, ...]:
-    is_list = isinstance(value, list | tuple)  # a column's name may hold a comma
+    is_list = isinstance(value, list | tuple) and len(value) > 1  # a column's name may hold a comma
     names: tuple[str, ...] = tuple(map(text, value)) if is_list else several(text)(value)
     if len(names) != 2:
         raise GdanimError(f"needs two parameters, not {len(names)}")
@@ -59,7 +59,7 @@ class Look(Settings):
     facet: bool = setting(False, switch, None, "One set of panels for each run.")
     residuals: bool = setting(False, switch, None, "Join each point to the fit.")
     parameters: tuple[str, str] | None = setting(
-        None, _pair, "A,B", "The two parameters of contour and surface, by name."
+        None, _pair, "A,B", "The two parameters of contour and surface, by name.", repeats=True
     )
     units: str = choice("scaled", "units", ("scaled", "original"), "The fit panel's axes")
     size: tuple[int, int] | None = setting(None, _size, "WxH", "Exact pixels.")

@@ -1,6 +1,7 @@
 """Numbers as a figure prints them."""
 
 import math
+import re
 from dataclasses import dataclass
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -8,6 +9,13 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def raised(exponent: int) -> str:
     return str(exponent).translate(_SUPERSCRIPTS)
+
+
+def typeset_formula(formula: str) -> str:
+    powers = re.sub(
+        r"(?:\^|\*\*)(\d+)(?![\d.e^]|\*\*)", lambda found: raised(int(found[1])), formula
+    )
+    return powers.replace("**", "^").replace("*", "·").replace("-", "−")
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ _TICK_ROOM = 8.0  # a tick and the gap to its label
 _LABEL_ROOM = LABEL_TEXT + 10
 _BOTTOM_MARGIN = _TICK_ROOM + SMALL_TEXT + _LABEL_ROOM + 4
 _RIGHT_MARGIN = 16.0
+_DOTTED_CROSSINGS = 12  # a path this many times as long as it is wide has no room for dots
 
 
 class Panel(ABC):
@@ -172,9 +173,11 @@ class Panel(ABC):
         on_sheet = self.to_sheet.transform(np.column_stack([x[:2000], y[:2000]]))
         inside = np.clip(on_sheet, 0, (self.sheet.box.width, self.sheet.box.height))
         crossings = np.abs(np.diff(inside, axis=0)).sum() / (np.ptp(inside, axis=0).sum() or 1)
-        is_tangled = crossings > (9 if len(self.actors) == 1 else 5)
-        line = self.line(actor, 0.45 if is_tangled else 0.9)
-        if dotted and not is_tangled:
+        line = self.line(actor, float(np.clip(2.2 / np.sqrt(max(crossings, 1)), 0.45, 0.9)))
+        if actor.run.status == "diverged" and len(self.actors) > 1 and crossings > 2:
+            # The other runs must show through its swings.
+            line.colour, line.width = (*line.colour[:3], 0.55), min(line.width, 1.7)
+        if dotted and crossings < _DOTTED_CROSSINGS:
             line.marker = Marker("o", 2.3 * line.width, actor.colour, actor.colour, 0)
         self.trails.append(Trail(x, y, self.to_sheet, line, self.dots(actor, 10)))
         return self.trails[-1]

@@ -13,7 +13,7 @@ from gdanim.views.numerals import raised
 from gdanim.views.style import Actor, Style
 
 _MOST_TERMS = 4
-_LONGEST_NAME = 12
+_LONGEST_NAME = 16
 
 
 @dataclass(frozen=True)
@@ -91,15 +91,14 @@ def _equation(style: Style, run: Run) -> list[Field]:
     sizes = model.parameter_sizes(original=is_original)
     # Where the run stays far above the natural size, that size would print too many digits.
     sizes = np.maximum(sizes, np.abs(path[: run.framed]).max(axis=0) / 90)
-    names = model.data.x_names
-    if len(names) == 1:
+    if len(model.data.x_names) == 1:
         terms = ["", " x", *(f" x{raised(power)}" for power in range(2, model.degree + 1))]
     else:
-        short = [
-            name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-            for name in names
+        names = [say.parameter_name(model, index) for index in range(1, len(model.names))]
+        terms = [
+            "",
+            *(f" {name[:_LONGEST_NAME]}{'…' * (len(name) > _LONGEST_NAME)}" for name in names),
         ]
-        terms = ["", *(f" {name}" for name in short)]
     order = list(range(len(terms)))[:: -1 if model.degree > 1 and say.notation.school_form else 1]
     if say.notation.school_form and model.degree == 1:
         order = [*order[1:], 0]
@@ -112,9 +111,12 @@ def _equation(style: Style, run: Run) -> list[Field]:
         return number + terms[index] + closing
 
     opening = _fixed("p = σ(" if model.data.classes else "ŷ =")
-    return [opening] + [
+    fields = [
         Field(partial(term, index), "right" if index == order[0] else "left") for index in order
     ]
+    # Beside the columns' own names, the numbers would pass for the file's units.
+    needs_note = len(model.data.x_names) > 1 and model.scales_x and not is_original
+    return [opening, *fields, *[_fixed(say("standardized", "").strip())] * needs_note]
 
 
 def _fixed(text: str) -> Field:

@@ -38,7 +38,7 @@ class SpacePanel(Panel):
             self.sheet.fractions(box), projection="3d", proj_type="ortho", computed_zorder=False
         )
         ax.view_init(elevation, azimuth)
-        ax.set_box_aspect((1, 1, 0.8), zoom=1.06)
+        ax.set_box_aspect((1, 1, 0.8), zoom=1.03)
         ax.patch.set_visible(False)
         ax.set(xlim=(0, 1), ylim=(0, 1), zlim=(0, 1))
         for drawn, axis, own in zip((ax.xaxis, ax.yaxis, ax.zaxis), self.axes, ticks, strict=True):

@@ -48,8 +48,7 @@ class Stroke(Artist):
     ) -> None:
         super().__init__()
         self.colour, self.width, self.marker = to_rgba(colour, alpha), width, marker
-        self.dashes = [width * length for length in dashes]
-        self.dash_offset = 0.0
+        self.dashes, self.dash_offset = [width * length for length in dashes], 0.0
         self.set_data([], [])
 
     def set_data(self, x: Any, y: Any, marked: Any = slice(None)) -> "Stroke":

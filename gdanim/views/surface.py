@@ -70,3 +70,4 @@ class SurfacePanel(SpacePanel):
         ax: Any = self.ax
         mesh = Poly3DCollection(tiles, fc=list(colours), ec=self.style.shade(2.2), lw=0.4, zorder=3)
         ax.add_collection(mesh, autolim=False)
+        mesh.set_clip_on(False)

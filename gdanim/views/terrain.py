@@ -11,11 +11,13 @@ from gdanim.errors import GdanimError, unknown
 from gdanim.objectives.base import Objective, Pair
 from gdanim.views.axis import Axis
 from gdanim.views.look import Look
+from gdanim.views.numerals import typeset_formula
 from gdanim.views.panel import Panel
 
 START = {"marker": "o", "markersize": 9, "markeredgewidth": 1.6, "linestyle": ""}
 MINIMUM = {"marker": "x", "markersize": 16, "markeredgewidth": 2, "linestyle": ""}
 
+_LONGEST_FORMULA = 28  # that fits above a panel
 _GRID_WORK = 3e7
 _COARSEST_GRID = 21
 _EQUAL_ASPECT_RATIO = 15
@@ -51,8 +53,10 @@ def key(panel: Panel) -> str:
     parts = [f"○ {say('start')}", *[f"✕ {say('minimum')}"] * bool(len(objective.minima))]
     if len(objective.names) > 2:
         parts = [say("profiled")]
-    if panel.look.units == "original" and objective.traits.get("scale", "none") != "none":
-        parts.append(f"({say(str(objective.traits['scale']))})")  # unlike the equation above
+    if panel.look.units == "original" and objective.scaling != "none":
+        parts.append(f"({say(objective.scaling)})")  # unlike the equation above
+    if len(formula := str(objective.traits.get("function", ""))) in range(1, _LONGEST_FORMULA):
+        parts.append(f"f = {typeset_formula(formula)}")
     return "\N{EM SPACE}".join(parts)
 
 
@@ -72,7 +76,7 @@ def window(panel: Panel, indices: Sequence[int], beyond: float) -> list[Axis]:
     centres = optima if len(optima) else points[-1:]
     if any(run.framed < len(run.path) for run in panel.peers):
         beyond = max(beyond, 1.35)  # swings go as far past the optimum as they start before it
-    sizes = proportions(objective, chosen)
+    sizes = proportions(panel, chosen)
     reach = np.maximum(high - centres[0], centres[0] - low)
     least = (reach / sizes).max() or objective.parameter_sizes()[chosen][0] / sizes[0]
     room = np.maximum(beyond * reach, 0.3 * least * sizes)
@@ -80,10 +84,13 @@ def window(panel: Panel, indices: Sequence[int], beyond: float) -> list[Axis]:
     return [Axis.around(own, label, 0.08) for own, label in zip(ends.T, labels, strict=True)]
 
 
-def proportions(objective: Objective, indices: Sequence[int]) -> Floats:
+def proportions(panel: Panel, indices: Sequence[int]) -> Floats:
     """The spans to draw equally long: equal ones, unless the parameters' sizes are far apart."""
-    sizes = objective.balanced_spans()[list(indices)]
-    return sizes if sizes.max() > _EQUAL_ASPECT_RATIO * sizes.min() else np.ones(len(sizes))
+    sizes = panel.objective.balanced_spans()[list(indices)]
+    # Where scalings are compared, stretching would hide the very valley that is the lesson.
+    is_lesson = len({actor.run.objective.scaling for actor in panel.style.actors}) > 1
+    is_equal = is_lesson or sizes.max() <= _EQUAL_ASPECT_RATIO * sizes.min()
+    return np.ones(len(sizes)) if is_equal else sizes
 
 
 def heights(objective: Objective, pair: Pair, x: Axis, y: Axis, count: int) -> tuple[Floats, ...]:

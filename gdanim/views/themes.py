@@ -31,7 +31,8 @@ class Theme:
         }
 
 
-# After the red, colours are from Okabe and Ito's and Paul Tol's colour-blind-safe sets.
+# After the red, colours are from Okabe and Ito's and Paul Tol's colour-blind-safe sets;
+# the orange is darker, to show on pale contours.
 THEMES = {
     "bw": Theme(
         "white, with a pale grid and a red line",
@@ -41,7 +42,7 @@ THEMES = {
         border="#7F7F7F",
         grid="#EBEBEB",
         colours=(
-            *("#CB181D", "#0072B2", "#E69F00", "#009E73"),
+            *("#CB181D", "#0072B2", "#D98600", "#009E73"),
             *("#332288", "#CC79A7", "#56B4E9", "#555555"),
         ),
     ),

@@ -1,5 +1,6 @@
 """Puts runs into words, in the chosen language and notation."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,8 @@ from gdanim.views.numerals import Numerals
 
 _PROPER_NAMES = {"nesterov": "Nesterov", "adagrad": "AdaGrad", "rmsprop": "RMSProp", "adam": "Adam"}
 _TRAIT_SYMBOLS = {"momentum": "μ", "rho": "ρ", "beta1": "β₁", "beta2": "β₂", "eps": "ε"}
+_UNIT = re.compile(r"(?<=\S) ?[(\[][^()\[\]]*[)\]]")
+_SHORT_NAME = 12
 _GO_WITHOUT_SAYING = {"optimizer": "gd", "batch_size": "full", "decay": 0}
 
 
@@ -34,7 +37,13 @@ class Wording:
         return "x" if len(objective.names) == 1 else "(x, y)"
 
     def parameter_name(self, objective: Objective, index: int) -> str:
-        return self("intercept") if objective.data and index == 0 else objective.names[index]
+        """A long name goes without its unit: "Study time (hours/week)" is "Study time"."""
+        if objective.data and index == 0:
+            return self("intercept")
+        brief = [
+            _UNIT.sub("", name) if len(name) > _SHORT_NAME else name for name in objective.names
+        ]
+        return brief[index] if brief.count(brief[index]) == 1 else objective.names[index]
 
     def parameter_label(self, objective: Objective, index: int) -> str:
         if not objective.data:
@@ -96,7 +105,7 @@ class Wording:
     def alt_text(self, runs: Sequence[Run]) -> str:
         objective = runs[0].objective
         if data := objective.data:
-            subject = self("alt_data", y=data.y_name, x=", ".join(data.x_names), rows=len(data.y))
+            subject = self("alt_data", y=data.response, x=", ".join(data.x_names), rows=len(data.y))
         else:
             function = objective.traits.get("function", self.loss_label(objective))
             subject = self("alt_function", function=function)

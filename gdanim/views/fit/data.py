@@ -70,14 +70,11 @@ class DataPanel(Panel):
         return self.shown_y(model.y_scaler.undo(values))
 
     def x_axis(self, column: int) -> Axis:
-        label = self._with_units(self.model.data.x_names[column], self.model.scales_x)
+        label = self.with_units(self.model.data.x_names[column], self.model.scales_x)
         return Axis.around(self.data_x[:, column], label)
 
     def y_label(self) -> str:
-        data = self.model.data
-        if data.classes:
-            return f"P({data.y_name} = {data.classes[1]})"
-        return self._with_units(data.y_name, self.model.scales_y)
+        return self.with_units(self.model.data.response, self.model.scales_y)
 
     def y_axis(self, x: Floats, label: str) -> Axis:
         """Holds the data, and the first and last fits at x where they are near it."""
@@ -91,7 +88,7 @@ class DataPanel(Panel):
                     ends.append(nearest)
         return Axis.around(ends, label, 0.08)
 
-    def _with_units(self, name: str, is_scaled: bool) -> str:
+    def with_units(self, name: str, is_scaled: bool) -> str:
         return self.say("standardized", name) if is_scaled and self.look.units == "scaled" else name
 
     def sample(self, most: int) -> Indices:

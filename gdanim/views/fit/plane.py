@@ -19,6 +19,9 @@ _WIRES = np.linspace(0, 1, 5)[1:-1, np.newaxis]
 class PlanePanel(DataPanel, SpacePanel):
     shows_residuals = True
 
+    def with_units(self, name: str, is_scaled: bool) -> str:
+        return name  # three slanted axes have no room for it, so the note says it once
+
     def build(self) -> None:
         x, y = self.x_axis(0), self.x_axis(1)
         self._rows = self.sample(MOST_MOVING_POINTS)
@@ -35,7 +38,10 @@ class PlanePanel(DataPanel, SpacePanel):
         ends = np.clip(best, near.low - near.span / 2, near.high + near.span / 2)
         height = Axis.around([near.low, near.high, *ends], near.label, 0)
         uphill = best[[1, 3]] - best[0]
-        self.plot_space((x, y, height), self.count(len(self._rows)), 22, uphill)
+        note = self.count(len(self._rows))
+        if self.model.scales_x and self.look.units == "scaled":
+            note += f"\N{EM SPACE}({self.say(self.model.scaling)})"
+        self.plot_space((x, y, height), note, 22, uphill)
 
         self._points = self.locate(lead, lead.path[0], self._rows)
         count, ink = len(self._rows), self.style.ink
