@@ -32,6 +32,13 @@ AWKWARD = {
     "years": {"x": np.arange(1985, 2025), "y": RANDOM[0], "scale": "none", "lang": "de"},
     "extremes": {"x": 1e-9 * RANDOM[0], "y": 1e12 + 1e3 * RANDOM[1], "units": "original"},
     "perfect": {"x": RANDOM[0], "y": 2 * RANDOM[0], "lr": "optimal"},
+    "separable": {
+        "dataset": "mtcars",
+        "x": ["wt", "qsec"],
+        "y": "am",
+        "model": "logistic",
+        "view": "fit,surface",
+    },
     "diverging": {"dataset": "mtcars", "lr": 40},
     "long words": {
         "dataset": "mtcars",

@@ -16,8 +16,10 @@ _MISSING_FOLDED = {marker.casefold() for marker in MISSING}
 
 def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’\u00a0\u202f]\d{{3}})+"
-    digits = rf"(?:(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+)"
-    return re.compile(rf"[-+−]?(?:{digits}(?:e[-+]?\d+)?|inf(?:inity)?)", re.IGNORECASE | re.ASCII)
+    fraction = rf"(?:[{decimal}]\d*)?"
+    ungrouped = rf"(?:\d+{fraction}|[{decimal}]\d+)(?:e[-+]?\d+)?"
+    spelling = rf"[-+−]?(?:{ungrouped}|{grouped}{fraction}|inf(?:inity)?)"
+    return re.compile(spelling, re.IGNORECASE | re.ASCII)
 
 
 _SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}

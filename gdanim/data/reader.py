@@ -18,7 +18,7 @@ from gdanim.errors import GdanimError, explaining, notify, unknown
 from gdanim.phrases import counted, listed, plain
 
 _SAMPLE_CHARACTERS = 1_000_000
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_SEPARATOR_LINE = re.compile(r'"?sep=([\t !#-~])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _TOO_MANY_CELLS = (
     "row {} has more cells than the table has columns. "
     "Quote numbers and text that hold the separator, or give --sep"

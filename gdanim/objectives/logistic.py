@@ -73,7 +73,7 @@ class Logistic(Regression):
 
     def _in_blocks(self, points: Floats) -> list[Floats]:
         size = max(1, _BLOCK_NUMBERS // self.cost)
-        return [points[start : start + size] for start in range(0, len(points), size)]
+        return [points[start : start + size] for start in range(0, len(points) or 1, size)]
 
 
 def _sigmoid(scores: Floats) -> Floats:

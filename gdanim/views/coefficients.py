@@ -66,12 +66,13 @@ class CoefficientsPanel(Panel):
         order = largest[np.argsort(ends[largest], kind="stable")]
         wanted = box.bottom + (ends[order] - self.y.low) / self.y.span * box.height
         heights = _spread_apart(wanted, box.bottom + _LINE_HEIGHT / 2, box.top - _LINE_HEIGHT / 2)
-        names = [self.sheet.font.fit(name, SMALL_TEXT, room, least=1)[0] for name in names]
+        fitted = [self.sheet.font.fit(name, SMALL_TEXT, room, least=0.85) for name in names]
+        size = min(size for _, size in fitted)
         for index, end, height in zip(order, wanted, heights, strict=True):
             x, colour = box.right + _LEADER, colours[index]
             self.sheet.rule([box.right, x - 2], [end, height], color=colour, lw=1.2)
             self.sheet.write(
-                x + 1, height - SMALL_TEXT / 3, names[index], SMALL_TEXT, room, color=colour
+                x + 1, height - SMALL_TEXT / 3, fitted[index][0], size, room, color=colour
             )
 
 
