@@ -1,6 +1,5 @@
 """A figure that can be saved, looked at frame by frame, or left to play in a notebook."""
 
-import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -63,9 +62,8 @@ class Animation:
         # Quarto and nbconvert ignore GIFs. They take the HTML, or the PNG for paper.
         from gdanim.writers import player, still
 
-        png = io.BytesIO()
         with self._film.style.applied():
-            still.png(png, self._film)
-            page = player.fragment(self._film, png.getvalue())
-        bundle = {"text/html": page, "image/png": png.getvalue(), "text/plain": repr(self)}
+            png = still.png(self._film)
+            page = player.fragment(self._film, png)
+        bundle = {"text/html": page, "image/png": png, "text/plain": repr(self)}
         return bundle, {"image/png": {"alt": self.alt_text}}

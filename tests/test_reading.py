@@ -47,6 +47,7 @@ ORDINARY = {
     "no header": HEADERLESS,
     "no header, decimal commas": HEADERLESS.replace(",", ";").replace(".", ","),
     "no header, decimal commas and spaces": HEADERLESS.replace(",", " ").replace(".", ","),
+    "no header, title": "Results\n\n" + HEADERLESS,
     "unnamed index": with_index(CLEAN, ","),
     "R's row names": with_index(NUMBERS, "").replace(",", " "),
     "empty rows": "\n" + CLEAN.replace("\nCy", "\n\n,,\n  \nCy") + ",,\n,,\n",

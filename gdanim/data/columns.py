@@ -91,7 +91,7 @@ def _why_not_a_number(column: Any, row: int, mark: str | None) -> str:
             return "is not a number. As y, classes need --model logistic; as x, code them 0 and 1"
         return "is not a number. Choose a column of numbers"
     if not any(map(cells.is_number, column[:row])):
-        return "is not a number. If the row holds units or a second header, remove it"
+        return "is not a number. If the row holds units, a title or a second header, remove it"
     if not any(map(cells.is_number, column[row:])):
         return "is not a number. If the row holds totals or a note, remove it"
     return "is not a number. If the value is missing, leave the cell empty or write NA"

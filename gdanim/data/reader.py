@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ def read_text(
     rows = [row for row in sample[start:] if outline.filled_width(row)]
     if not rows:
         raise GdanimError(f"{path} has no rows of data")
-    names = [""] * len(rows[0]) if header is None else sample[header]
+    names = [""] * mode(map(len, rows)) if header is None else sample[header]
     if separator != "," and all(outline.filled_width(row) == len(names) + 1 for row in rows):
         names = ["", *names]  # R's write.table gives its column of row names no header cell
 
@@ -123,12 +124,11 @@ def _choose_sheet(names: list[str], sheet: str | None) -> str:
 def _first_data_row(sample: outline.Rows, header: int | None) -> int:
     filled = [index for index, row in enumerate(sample) if outline.filled_width(row)]
     if header is None:
-        if filled and not all(map(cells.is_number, sample[filled[0]])):
-            notify(
-                f"found no header, so row {filled[0] + 1} is read as data. "
-                "If it is the header, give -x and -y by name"
-            )
-        return filled[0] if filled else 0
+        first = next((index for index in filled if any(map(cells.is_number, sample[index]))), 0)
+        if filled and (first != filled[0] or not all(map(cells.is_number, sample[first]))):
+            mend = "If there is one, give -x and -y by name"
+            notify(f"found no header, so the data starts in row {first + 1}. {mend}")
+        return first
     if skipped := filled.index(header):
         notify(f"skipped {counted(skipped, 'row')} above the header in row {header + 1}")
     return header + 1

@@ -9,8 +9,9 @@ import numpy as np
 from gdanim import limits, progress
 from gdanim.arrays import Floats
 from gdanim.descent.method import Method
-from gdanim.descent.run import CONVERGED_GAP, NEAR_GAP, Ending, Run
+from gdanim.descent.run import Run
 from gdanim.descent.stepper import Stepper, steppers
+from gdanim.descent.verdict import CONVERGED_GAP, NEAR_GAP, Ending
 from gdanim.errors import GdanimError
 from gdanim.objectives.base import Objective
 from gdanim.phrases import counted, listed

@@ -1,6 +1,5 @@
 """The record of one descent."""
 
-import enum
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -12,31 +11,14 @@ import numpy as np
 from gdanim.arrays import Floats, between_rows
 from gdanim.descent import report
 from gdanim.descent.stepper import Stepper
+from gdanim.descent.verdict import FAR_GAP, Ending, explain
 from gdanim.objectives.base import Objective
 
 if TYPE_CHECKING:
     import pandas as pd
 
-CONVERGED_GAP = 1e-4
-NEAR_GAP = 1e-2  # near enough for a run that --tol ended
-_FAR_GAP = 5e-2
 _SWINGS_FRAMED = 4
-
-
-class Ending(enum.Enum):
-    CONVERGED = enum.auto()
-    OUT_OF_ITERATIONS = enum.auto()
-    STALLED = enum.auto()
-    DIVERGED = enum.auto()
-    UNBOUNDED = enum.auto()
-    LEFT_DOMAIN = enum.auto()
-
-
-_STATUS = {
-    Ending.CONVERGED: "converged",
-    Ending.OUT_OF_ITERATIONS: "stopped",
-    Ending.STALLED: "stopped",
-}
+_FRAMED_GROWTH = 20  # of the loss
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,7 +38,7 @@ class Run:
     @property
     def status(self) -> str:
         """converged, stopped or diverged."""
-        return _STATUS.get(self.ending, "diverged")
+        return self.ending.status
 
     @property
     def iterations(self) -> int:
@@ -86,11 +68,13 @@ class Run:
     @property
     def message(self) -> str:
         """One line on how the run ended, with what would help."""
-        return self._verdict[0]
+        return explain(self)
 
     @property
     def needs_attention(self) -> bool:
-        return self._verdict[1]
+        if self.status == "stopped":
+            return self.objective.gap(self.path[-1], self.path[0]) > FAR_GAP
+        return self.status == "diverged"
 
     @property
     def history(self) -> "pd.DataFrame":
@@ -106,12 +90,10 @@ class Run:
 
     def summary(self) -> dict[str, Any]:
         """The result as `gdanim fit --json` gives it."""
-        head = ("label", "status", "message", "iterations", "lr")
-        tail = ("loss", "parameters", "original_units", "optimum")
-        data = self.objective.data
-        return {name: getattr(self, name) for name in head + tail} | {
-            "classes": data and data.classes
-        }
+        ending = ("label", "status", "message", "iterations", "lr")
+        result = ("loss", "parameters", "original_units", "optimum")
+        classes = self.objective.data and self.objective.data.classes
+        return {name: getattr(self, name) for name in ending + result} | {"classes": classes}
 
     def __repr__(self) -> str:
         return report.as_text(self.summary())
@@ -134,8 +116,10 @@ class Run:
         height = abs(self.losses[0] - lowest) or self.objective.loss_scale
         heights = np.abs(self.losses - lowest)
         if self.ending is Ending.UNBOUNDED:
-            return max(1, int(np.argmax(heights > 20 * max(height, self.objective.loss_scale))))
-        near = np.logical_and.accumulate(heights <= 20 * height)
+            return max(
+                1, int(np.argmax(heights > _FRAMED_GROWTH * max(height, self.objective.loss_scale)))
+            )
+        near = np.logical_and.accumulate(heights <= _FRAMED_GROWTH * height)
         rising = np.cumsum(self.losses > self.losses[0])
         return int((near & (rising < _SWINGS_FRAMED)).sum())
 
@@ -161,47 +145,3 @@ class Run:
     def step_at(self, position: float) -> int:
         """The step that is under way at a position, or that has just led to it."""
         return max(min(math.ceil(position), self.iterations) - 1, 0)
-
-    @cached_property
-    def _verdict(self) -> tuple[str, bool]:
-        count = f"{self.iterations:,} iteration{'' if self.iterations == 1 else 's'}"
-        if self.ending is Ending.CONVERGED:
-            return f"converged in {count}", False
-        if self.ending is Ending.LEFT_DOMAIN:
-            mend = "Try a smaller --lr or another --init"
-            return (
-                f"stopped after {count}: the next step leaves the function's domain. {mend}",
-                True,
-            )
-        if self.ending is Ending.UNBOUNDED:
-            return f"diverged after {count}: the function falls without bound this way", True
-        if self.ending is Ending.DIVERGED:
-            return f"diverged after {count}. {self._stable_rates()}", True
-        is_far = self.objective.gap(self.path[-1], self.path[0]) > _FAR_GAP
-        cause = "steps fell below --tol" if self.ending is Ending.STALLED else "stopped"
-        where = "far from the optimum" if is_far else "close to the optimum but not converged"
-        if self.target is None:
-            where = "not converged"
-        return f"{cause} after {count}, {where}: {self._advice()}", is_far
-
-    def _stable_rates(self) -> str:
-        limit = self.stepper and self.stepper.stable_below()
-        if not self.stepper or not limit or self.stepper.lr < limit:
-            return "Try a smaller rate"
-        if self.stepper.batches or not self.objective.curvature:
-            return f"Rates below {limit:.6g} are safe here"
-        return f"The largest stable rate here is {limit:.6g}"
-
-    def _advice(self) -> str:
-        if advice := self.objective.advice():
-            return advice
-        if self.ending is Ending.STALLED:
-            return "a smaller --tol or a larger --lr would help"
-        recent = self.losses[-math.ceil(len(self.losses) / 10) - 1 :]
-        is_noisy = self.stepper and (self.stepper.batches or not self.stepper.optimizer.stability())
-        if is_noisy and (np.diff(recent) > 0).mean() > 0.25:
-            return "the loss still jumps about, so more --decay or a smaller --lr would help"
-        limit = self.stepper and self.stepper.stable_below()
-        if self.stepper and limit and self.stepper.lr < limit / 3:
-            return f"more --iterations, or a larger --lr such as {limit / 2:.2g}, would help"
-        return "more --iterations would help"

@@ -29,6 +29,7 @@ class Objective(ABC):
     scaling: str = "none"  # what was standardized, as --scale names it
     window: Window | None = None  # the region worth drawing, where it isn't up to the path
     curvature: tuple[float, float] | None = None  # λmin and λmax, where the Hessian is constant
+    is_smooth: bool = False  # so that a coarse grid of the loss may be interpolated
     cost: int = 1  # the work in one evaluation of the loss, in rows
 
     @abstractmethod

@@ -25,6 +25,7 @@ class Regression(Objective):
     data: Dataset
     two_predictor_picture: str
     link = "identity"
+    is_smooth = True
 
     def __init__(self, data: Dataset, scale: str, degree: int, loss_name: str) -> None:
         predictors = len(data.x_names)

@@ -20,7 +20,7 @@ from gdanim.scene.plan import default_views, plan
 from gdanim.timeline import Moment, pace
 from gdanim.version import __version__
 from gdanim.views.look import Look
-from gdanim.views.readouts import readouts
+from gdanim.views.readouts import alt_text, readouts
 from gdanim.views.style import Style
 
 _STRIP_ITERATIONS = 4  # where --at names none
@@ -51,7 +51,7 @@ class Film:
             self._layout = Layout(self.style, self._parts, sorted(named), stages=1)
         self.size = self._layout.size
         self.paper: Pixels = np.frombuffer(bytes.fromhex(self.style.paper[1:] + "ff"), np.uint32)
-        self.alt_text = self.style.say.alt_text(runs)
+        self.alt_text = alt_text(self.style)
 
     @cached_property
     def picture(self) -> Picture:

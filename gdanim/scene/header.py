@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from matplotlib.artist import Artist
 
 from gdanim.views.lettering import Font, LiveText
-from gdanim.views.readouts import Field, Readout, readouts
+from gdanim.views.readouts import Readout, readouts
 from gdanim.views.sheet import Box, Sheet
 from gdanim.views.style import LABEL_TEXT, LARGE_TEXT, Actor, Style
+from gdanim.views.subjects import Field
 
 MARGIN = 12.0
 _GAP = 26.0

@@ -19,8 +19,7 @@ _MOST_HEADS = 16  # more would hide each other, and the lines
 
 class CoefficientsPanel(Panel):
     def build(self) -> None:
-        count = len(self.objective.names)
-        names = [self.say.parameter_name(self.objective, index) for index in range(count)]
+        names, count = self.subject.names, len(self.subject.names)
         room = min(
             max(self.sheet.font.width(name, SMALL_TEXT) for name in names) * 1.05,
             self.cell.width / 3.4,
@@ -28,12 +27,11 @@ class CoefficientsPanel(Panel):
         lead = max(self.peers, key=lambda run: run.status != "diverged")
         ends = lead.path[lead.framed - 1] if lead.target is None else lead.target
         shown = np.vstack([ends, *(run.path[self.framed_rows(run)] for run in self.peers)])
-        label = self.say("coefficient" if self.objective.data else "value")
         self.plot(
             Axis.of_iterations(max(run.iterations for run in self.peers), self.say),
             Axis.around(
                 shown,
-                label if self.objective.scaling == "none" else self.say("standardized", label),
+                self.subject.values_label,
             ),
             "" if lead.target is None else f"╌╌ {self.say('exact')}",
             right=room + _LEADER + 6,

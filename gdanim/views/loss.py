@@ -40,7 +40,7 @@ class LossPanel(Panel):
         low = min([best, *minima])
         if any(run.framed < len(run.path) for run in self.peers):
             top += 0.5 * (top - low)  # room to see a diverging run turn upwards
-        label = self.say.loss_label(self.objective)
+        label = self.subject.loss_label
         if low >= 0 and top > _LOG_SCALE_RATIO * best and top > 0:
             knee = 10 ** np.floor(np.log10(max(best, top / 10**_DECADES)))
             return Axis.around([low, top], self.say("logarithmic", label), knee=knee)

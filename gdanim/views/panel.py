@@ -47,6 +47,7 @@ class Panel(ABC):
         self.style, self.say, self.look = sheet.style, sheet.style.say, sheet.style.look
         self.peers = peers  # all runs on this ground set the limits, so that facets compare
         self.objective = peers[0].objective
+        self.subject = self.style.subject(self.objective)
         self.trails: list[Trail] = []
         self.build()
 

@@ -1,27 +1,14 @@
-"""The numbers that a figure prints for each iteration, as text alone."""
+"""A figure's numbers as text alone: what it prints at each iteration, and its alt text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
-
-import numpy as np
 
 from gdanim.descent.run import Run
-from gdanim.objectives.regression import Regression
-from gdanim.views.numerals import raised
 from gdanim.views.style import Actor, Style
+from gdanim.views.subjects import Field
 
-_MOST_TERMS = 4
-_LONGEST_NAME = 16
-
-
-@dataclass(frozen=True)
-class Field:
-    """Text with a place of its own, so that changing digits never push their neighbours."""
-
-    text: Callable[[int], str]
-    align: str = "left"
+_MOST_DESCRIBED = 6  # parameters
 
 
 @dataclass(frozen=True)
@@ -40,84 +27,46 @@ def readouts(style: Style) -> list[Readout]:
     say = style.say
     counter = Readout([Field(lambda t: f"{say('iteration')}: {t}")], style.ink, bold=True)
     if len(style.actors) > 1:
-        return [counter] + [
-            Readout([Field(partial(_standing, style, actor.run))], style.muted, key=actor)
-            for actor in style.actors
-        ]
+        return [counter, *(_legend_entry(style, actor) for actor in style.actors)]
     (actor,) = style.actors
-    run = actor.run
-    loss_name = f"{say('loss')}:" if run.objective.data else "f ="
-    model = _equation(style, run) if run.objective.data else _variables(style, run)
+    run, subject = actor.run, style.subject(actor.run.objective)
     failure = Field(lambda t: say.failure(run) if t >= run.iterations else "")
     candidates = [
-        Readout(model, actor.colour),
-        Readout(
-            [Field(lambda t: f"{loss_name} {say.numerals.significant(run.losses[t])}")], style.ink
-        ),
-        Readout([Field(lambda t: actor.label)], style.muted),
+        Readout(subject.state(run), actor.colour),
+        Readout([Field(partial(_loss, style, subject.loss_lead, run))], style.ink),
+        Readout([Field.fixed(actor.label)], style.muted),
         Readout([failure], actor.colour, bold=True),
     ]
     return [counter, *(readout for readout in candidates if readout.text(run.iterations))]
 
 
-def _standing(style: Style, run: Run, iteration: int) -> str:
-    say = style.say
-    if iteration >= run.iterations and say.failure(run):
-        return say.failure(run)
-    loss = run.losses[min(iteration, run.iterations)]
-    return f"{say.loss_symbol(run.objective)} = {say.numerals.significant(loss)}"
+def _legend_entry(style: Style, actor: Actor) -> Readout:
+    run, failure = actor.run, style.say.failure(actor.run)
+    loss = partial(_loss, style, f"{style.subject(run.objective).loss_symbol} =", run)
+    standing = Field(lambda t: failure if failure and t >= run.iterations else loss(t))
+    return Readout([standing], style.muted, key=actor)
 
 
-def _variables(style: Style, run: Run) -> list[Field]:
-    size = float(np.abs(run.path[: run.framed]).max()) or 1
-
-    def value(index: int, iteration: int) -> str:
-        return style.say.numerals.steady(run.path[iteration, index], size)
-
-    return [
-        field
-        for index, name in enumerate(run.objective.names)
-        for field in (_fixed(f"{'  ' * index}{name} ="), Field(partial(value, index), "right"))
-    ]
+def _loss(style: Style, lead: str, run: Run, iteration: int) -> str:
+    return f"{lead} {style.say.numerals.significant(run.losses[min(iteration, run.iterations)])}"
 
 
-def _equation(style: Style, run: Run) -> list[Field]:
-    """In the fit panel's units. Too long an equation is left to the coefficients view."""
-    model, say = cast(Regression, run.objective), style.say
-    if len(model.names) > _MOST_TERMS:
-        return []
-    is_original = style.look.units == "original"
-    path = model.original_units(run.path) if is_original else run.path
-    sizes = model.parameter_sizes(original=is_original)
-    # Where the run stays far above the natural size, that size would print too many digits.
-    sizes = np.maximum(sizes, np.abs(path[: run.framed]).max(axis=0) / 90)
-    if len(model.data.x_names) == 1:
-        terms = ["", " x", *(f" x{raised(power)}" for power in range(2, model.degree + 1))]
-    else:
-        names = [say.parameter_name(model, index) for index in range(1, len(model.names))]
-        terms = [
-            "",
-            *(f" {name[:_LONGEST_NAME]}{'…' * (len(name) > _LONGEST_NAME)}" for name in names),
-        ]
-    order = list(range(len(terms)))[:: -1 if model.degree > 1 and say.notation.school_form else 1]
-    if say.notation.school_form and model.degree == 1:
-        order = [*order[1:], 0]
-
-    def term(index: int, iteration: int) -> str:
-        number = say.numerals.steady(path[iteration, index], sizes[index])
-        if index != order[0]:
-            number = f"− {number[1:]}" if number.startswith("−") else f"+ {number}"
-        closing = ")" if model.data.classes and index == order[-1] else ""
-        return number + terms[index] + closing
-
-    opening = _fixed("p = σ(" if model.data.classes else "ŷ =")
-    fields = [
-        Field(partial(term, index), "right" if index == order[0] else "left") for index in order
-    ]
-    # Beside the columns' own names, the numbers would pass for the file's units.
-    needs_note = len(model.data.x_names) > 1 and model.scales_x and not is_original
-    return [opening, *fields, *[_fixed(say("standardized", "").strip())] * needs_note]
+def alt_text(style: Style) -> str:
+    opening = style.subject(style.actors[0].run.objective).description
+    return " ".join([opening, *(_described(style, actor) for actor in style.actors)])
 
 
-def _fixed(text: str) -> Field:
-    return Field(lambda iteration: text)
+def _described(style: Style, actor: Actor) -> str:
+    say, numerals, run = style.say, style.say.numerals, actor.run
+    symbols, sizes = style.subject(run.objective).symbols, run.objective.parameter_sizes()
+    values = zip(symbols, run.path[-1], sizes, strict=True)
+    end = [f"{symbol} = {numerals.steady(value, size)}" for symbol, value, size in values]
+    return say(
+        "alt_run",
+        label=numerals.joined([part for part in (actor.label, say.failure(run)) if part])
+        or say("gd"),
+        first=numerals.short(run.losses[0]),
+        last=numerals.short(run.loss),
+        iterations=run.iterations,
+        end=numerals.joined(end[:_MOST_DESCRIBED] + ["…"] * (len(end) > _MOST_DESCRIBED)),
+    )

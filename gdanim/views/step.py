@@ -62,7 +62,7 @@ class StepPanel(Panel):
         rights = (box.right - shrink * number_width * np.arange(len(self._shown)))[::-1]
 
         y -= 1.2 * pitch
-        symbols = self.say.symbols(self.objective)
+        symbols = self.subject.symbols
         for right, index in zip(rights, self._shown, strict=True):
             sheet.write(right, y, symbols[index], size, number_width, ha="right", bold=True)
         self._cells = []
@@ -79,10 +79,10 @@ class StepPanel(Panel):
             self._cells += [sheet.live_text(right, y, bold=is_result, **how) for right in rights]
 
     def _gradient_symbol(self) -> str:
-        return "∇" + self.say.loss_symbol(self.objective)
+        return "∇" + self.subject.loss_symbol
 
     def _rule(self) -> list[str]:
-        stepper, vector = self.peers[0].stepper, self.say.vector(self.objective)
+        stepper, vector = self.peers[0].stepper, self.subject.vector
         assert stepper
         optimizer = stepper.optimizer
         values = {name: self.say.numerals.short(value) for name, value in asdict(optimizer).items()}

@@ -18,8 +18,10 @@ from matplotlib.colors import to_hex, to_rgb, to_rgba
 
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError, explaining
+from gdanim.objectives.base import Objective
 from gdanim.views.fonts import BUNDLED, families_for
 from gdanim.views.look import Look
+from gdanim.views.subjects import Subject, subject_of
 from gdanim.views.themes import THEMES
 from gdanim.views.wording import Wording
 
@@ -97,6 +99,9 @@ class Style:
             Actor(run, label, self.colour(index), self.dashes(index), _MARKERS[index])
             for index, (run, label) in enumerate(zip(runs, labels, strict=True))
         ]
+
+    def subject(self, objective: Objective) -> Subject:
+        return subject_of(objective, self.say, self.look.units)
 
     @contextmanager
     def applied(self) -> Iterator[None]:

@@ -49,7 +49,7 @@ class SurfacePanel(SpacePanel):
         ground = z[np.isfinite(z)]
         values = np.concatenate([ground, *losses, self.objective.loss(terrain.minima(self))])
         label, typical = (
-            self.say.loss_label(self.objective),
+            self.subject.loss_label,
             float(np.median(np.r_[ground, losses[0][0]])),
         )
         if values.min() >= 0 and values.max() > _LOG_SCALE_RATIO * typical > 0:

@@ -63,7 +63,7 @@ def key(panel: Panel) -> str:
 def window(panel: Panel, indices: Sequence[int], beyond: float) -> list[Axis]:
     """Axes that hold the paths and the optimum, and go on past it by `beyond` of their length."""
     objective, chosen = panel.objective, list(indices)
-    labels = [panel.say.parameter_label(objective, index) for index in chosen]
+    labels = [panel.subject.labels[index] for index in chosen]
     points = np.vstack([run.path[panel.framed_rows(run)][:, chosen] for run in panel.peers])
     low, high = points.min(axis=0), points.max(axis=0)
     if objective.window:
@@ -104,7 +104,7 @@ def heights(objective: Objective, pair: Pair, x: Axis, y: Axis, count: int) -> t
     side = min(count, max(_COARSEST_GRID, int(math.sqrt(_GRID_WORK / objective.cost))))
     z = objective.profile(pair, np.stack(grid(side), axis=-1))
     z = np.where(np.abs(z) < 1e290, z, np.nan)
-    if side < count and objective.data:  # a loss over many rows is dear, and smooth
+    if side < count and objective.is_smooth:
         z = _refined(z, count)
     return (*grid(len(z)), z)
 

@@ -1,12 +1,11 @@
 """Puts runs into words, in the chosen language and notation."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gdanim.descent.comparison import differences, numbered
-from gdanim.descent.run import Ending, Run
-from gdanim.objectives.base import Objective
+from gdanim.descent.run import Run
+from gdanim.descent.verdict import Ending
 from gdanim.views.languages import LANGUAGES
 from gdanim.views.look import Look
 from gdanim.views.notations import NOTATIONS
@@ -14,8 +13,6 @@ from gdanim.views.numerals import Numerals
 
 _PROPER_NAMES = {"nesterov": "Nesterov", "adagrad": "AdaGrad", "rmsprop": "RMSProp", "adam": "Adam"}
 _TRAIT_SYMBOLS = {"momentum": "μ", "rho": "ρ", "beta1": "β₁", "beta2": "β₂", "eps": "ε"}
-_UNIT = re.compile(r"(?<=\S) ?[(\[][^()\[\]]*[)\]]")
-_SHORT_NAME = 12
 _GO_WITHOUT_SAYING = {"optimizer": "gd", "batch_size": "full", "decay": 0}
 
 
@@ -27,36 +24,6 @@ class Wording:
 
     def __call__(self, key: str, *values: object, **named: object) -> str:
         return self._words[key].format(*values, **named)
-
-    def symbols(self, objective: Objective) -> Sequence[str]:
-        return self.notation.symbols(len(objective.names)) if objective.data else objective.names
-
-    def vector(self, objective: Objective) -> str:
-        if objective.data:
-            return self.notation.vector
-        return "x" if len(objective.names) == 1 else "(x, y)"
-
-    def parameter_name(self, objective: Objective, index: int) -> str:
-        """A long name goes without its unit: "Study time (hours/week)" is "Study time"."""
-        if objective.data and index == 0:
-            return self("intercept")
-        brief = [
-            _UNIT.sub("", name) if len(name) > _SHORT_NAME else name for name in objective.names
-        ]
-        return brief[index] if brief.count(brief[index]) == 1 else objective.names[index]
-
-    def parameter_label(self, objective: Objective, index: int) -> str:
-        if not objective.data:
-            return objective.names[index]
-        is_slope = index == 1 and len(objective.names) == 2
-        name = self("slope") if is_slope else self.parameter_name(objective, index)
-        return f"{self.symbols(objective)[index]} ({name})"
-
-    def loss_symbol(self, objective: Objective) -> str:
-        return self.notation.loss if objective.data else "f"
-
-    def loss_label(self, objective: Objective) -> str:
-        return self(objective.loss_name) if objective.data else f"f({', '.join(objective.names)})"
 
     def failure(self, run: Run) -> str:
         """Why the run broke off, or nothing if it didn't."""
@@ -101,26 +68,3 @@ class Wording:
         if isinstance(value, str):
             return self(value) if value in self._words else _PROPER_NAMES.get(value, value)
         return self(name, self.numerals.short(value))
-
-    def alt_text(self, runs: Sequence[Run]) -> str:
-        objective = runs[0].objective
-        if data := objective.data:
-            subject = self("alt_data", y=data.response, x=", ".join(data.x_names), rows=len(data.y))
-        else:
-            function = objective.traits.get("function", self.loss_label(objective))
-            subject = self("alt_function", function=function)
-        return " ".join([subject, *map(self._alt_run, runs, self.run_labels(runs))])
-
-    def _alt_run(self, run: Run, label: str) -> str:
-        sizes = run.objective.parameter_sizes()
-        values = zip(self.symbols(run.objective), run.path[-1], sizes, strict=True)
-        end = [f"{name} = {self.numerals.steady(value, size)}" for name, value, size in values]
-        return self(
-            "alt_run",
-            label=self.numerals.joined([part for part in (label, self.failure(run)) if part])
-            or self("gd"),
-            first=self.numerals.short(run.losses[0]),
-            last=self.numerals.short(run.loss),
-            iterations=run.iterations,
-            end=self.numerals.joined(end[:6] + ["…"] * (len(end) > 6)),
-        )

@@ -30,15 +30,10 @@ def write(path: Path, film: Film) -> Iterator[Callable[[Frame], None]]:
         shown = screen.shown.reshape(height, width)
         patch, offset = _patch(shown, _bridged(where)) if number else (shown, (0, 0))
         # Pillow's own multi-frame writer would hold every frame in memory.
-        file.writelines(
-            GifImagePlugin.getdata(
-                Image.fromarray(patch),
-                offset,
-                duration=10 * delay,
-                transparency=_UNCHANGED,
-                disposal=_KEEP_FRAME,
-            )
-        )
+        how = {"duration": 10 * delay, "transparency": _UNCHANGED, "disposal": _KEEP_FRAME}
+        chunks = GifImagePlugin.getdata(Image.fromarray(patch), offset, **how)
+        file.writelines(chunks)
+        chunks.clear()  # Pillow keeps this list on a class, which lives until a full collection
 
     blank = Image.new("P", film.size)
     blank.putpalette(screen.palette.colours.tobytes())

@@ -3,30 +3,29 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
+import imageio.v3 as iio
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from PIL import Image, PngImagePlugin
+from PIL import PngImagePlugin
 
 from gdanim.scene.film import Film
 
 
-def png(file: Path | BinaryIO, film: Film) -> None:
+def png(film: Film) -> bytes:
     with film.still() as figure:
         canvas = FigureCanvasAgg(figure)
         canvas.draw()
     words = PngImagePlugin.PngInfo()
     words.add_text("Description", film.alt_text)
     words.add_text("Comment", film.made_with)
-    Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").save(
-        file, "PNG", pnginfo=words
-    )
+    rgb = np.asarray(canvas.buffer_rgba())[..., :3]
+    return iio.imwrite("<bytes>", rgb, extension=".png", pnginfo=words)
 
 
 @contextmanager
 def write_png(path: Path, film: Film) -> Iterator[None]:
-    png(path, film)
+    path.write_bytes(png(film))
     yield
 
 

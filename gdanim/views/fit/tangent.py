@@ -23,7 +23,7 @@ class TangentPanel(Panel):
         # A pole or a steep wall must not flatten the part that the ball rolls on.
         room = 1.5 * np.ptp(visited) or np.inf
         near = np.clip(curve[np.abs(curve) < 1e290], visited.min() - room, visited.max() + room)
-        height = Axis.around(np.r_[near, visited], self.say.loss_label(self.objective), 0.08)
+        height = Axis.around(np.r_[near, visited], self.subject.loss_label, 0.08)
         self.plot(x, height, terrain.key(self))
 
         ink, optima = self.style.ink, terrain.minima(self)
