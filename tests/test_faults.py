@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import weakref
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,7 @@ from PIL import Image
 from support import COMMAND, files_here, gif_frames, posix_only, run_command, wait_until
 
 import gdanim
+from gdanim.interrupts import Interrupted, interruptible
 from gdanim.writers import FORMATS
 
 pytestmark = posix_only
@@ -90,6 +92,27 @@ def test_a_signal_while_writing(suffix, number):
     assert "Interrupted" in stderr
     assert_untouched(name, stderr)
     assert not any(child.is_running() for child in children)
+
+
+def mistranslated():
+    try:
+        signal.raise_signal(signal.SIGTERM)
+    except BaseException:
+        raise ValueError("as matplotlib's renderer does") from None
+
+
+def dropped():
+    weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)
+    wait_until(lambda: False)
+
+
+@pytest.mark.parametrize("work", [mistranslated, dropped])
+def test_a_signal_counts_wherever_it_lands(work):
+    with pytest.raises(Interrupted) as caught, interruptible(signal.SIGTERM):
+        work()
+    assert caught.value.status == 143
+    assert not isinstance(caught.value.__context__, AssertionError)
+    assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
 
 
 def test_two_processes_write_one_path():
