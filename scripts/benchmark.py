@@ -151,11 +151,13 @@ def floors():
     table("Case", "Time", "Memory", "Beside", "Time", "Memory", "Ratio")
     make_data()
     agg = f"{PYTHON} -c 'import matplotlib.figure, matplotlib.backends.backend_agg'"
+    read = f"{PYTHON} -c 'import pandas, sys; pandas.read_csv(sys.argv[1])' 1000000.csv"
     million, large = f"{GDANIM} render --dataset 1000000.csv", f"{LARGE} -o a.gif"
     for case, command, beside, other, rounds in [
         ("Small GIF", SMALL, "importing matplotlib's Agg figure", agg, 21),
         ("Large GIF, 3,000 frames", f"{large} --frames 3000", "300 frames", large, 3),
         ("A million rows", million, "mtcars", MTCARS, 5),
+        ("A million rows", million, "pandas reading them", read, 5),
         ("A million rows", million, "100,000 rows", f"{GDANIM} render --dataset 100000.csv", 5),
         ("A million iterations", f"{MTCARS} --iterations 1000000", "a thousand", MTCARS, 3),
     ]:

@@ -40,6 +40,7 @@ ORDINARY = {
     "all quoted": re.sub(r"([^,\n]+)", r'"\1"', CLEAN),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
+    "CR and a title": ("Results\n\n" + CLEAN).replace("\n", "\r"),
     "no last line end": CLEAN.strip(),
     "byte-order mark": NUMBERS.encode("utf-8-sig"),
     "Windows-1252": GERMAN.encode("cp1252"),
@@ -187,6 +188,7 @@ def test_frames_and_arrays():
     for run in (gdanim.fit(frame), gdanim.fit(x=X, y=tuple(Y)), gdanim.fit(x=frame.a, y=frame.b)):
         assert list(run.optimum["original_units"].values()) == pytest.approx(expected)
         assert run.settings == {}
+    assert list(gdanim.fit(frame, x=frame.columns[:1], y="b").parameters) == ["intercept", "a"]
     with pytest.raises(gdanim.GdanimError, match="shapes"):
         gdanim.fit(x=X, y=Y[1:])
     with pytest.raises(gdanim.GdanimError, match="different orders"):

@@ -77,7 +77,8 @@ def read_text(
     if separator != "," and all(outline.filled_width(row) == len(names) + 1 for row in rows):
         names = ["", *names]  # R's write.table gives its column of row names no header cell
 
-    content = text.encode(errors="replace")
+    # With bare CR line ends, pandas would miscount the rows to skip, and lose one of the data.
+    content = text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace")
     del text
     body = _parse(content, separator, mark, start, width=max(map(len, [names, *rows])) + 1)
     _refuse_shifted_cells(body, len(names), start, separator)
@@ -143,7 +144,7 @@ def _parse(
         # A column that mixes numbers and text is sorted out when, and if, it is used.
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
-                io.TextIOWrapper(io.BytesIO(content), encoding="utf-8"),  # any line ends
+                io.BytesIO(content),
                 sep=r"\s+" if by_whitespace else separator,
                 header=None,
                 names=list(range(width)),

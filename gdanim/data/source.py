@@ -27,7 +27,8 @@ def _table(value: Any) -> Any:
 
 def _predictors(value: Any) -> Any:
     """Column names as a tuple; anything else is the values themselves."""
-    if isinstance(value, list | tuple) and all(isinstance(name, str) for name in value):
+    is_listing = isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1  # df.columns too
+    if is_listing and all(isinstance(name, str) for name in value):
         return tuple(map(text, value))
     return (text(value),) if isinstance(value, str | int) else _response(value)
 
