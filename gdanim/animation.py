@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from gdanim.arrays import Bytes
+from gdanim.arrays import Bytes, rgb
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
 from gdanim.views.look import Look
@@ -50,7 +48,7 @@ class Animation:
             raise IndexError(f"frame {index} is out of range: there are {len(self)}")
         film = self._film
         with film.style.applied():
-            return film.pixels(index)[..., np.newaxis].view(np.uint8)[..., :3].copy()
+            return rgb(film.pixels(index)).copy()
 
     def __len__(self) -> int:
         return self._film.look.frames

@@ -71,7 +71,7 @@ def replay(iterates: Any, dataset: Any = None, *, label: str = "replay", **setti
         )
     if (path == path[0]).all():
         notify("the iterates are all equal. If your loop updates one array in place, store copies")
-    made_with = request.source.shareable() | problem.shareable() | method.shareable()
+    made_with = request.shareable(problem, method)
     run = retrace(objective, path, made_with | {"label": text(label)})
     if run.needs_attention and objective.scaling != "none" and "scale" not in settings:
         notify(
@@ -105,9 +105,7 @@ def render_request(request: RenderRequest) -> list[Run]:
 
 def run_all(request: FitRequest, gradient: Callable[..., Any] | None = None) -> list[Run]:
     runs = [
-        descend(
-            objective, method, request.source.shareable() | problem.shareable() | method.shareable()
-        )
+        descend(objective, method, request.shareable(problem, method))
         for objective, (problem, method) in zip(
             _objectives(request, gradient), request.runs, strict=True
         )

@@ -11,6 +11,11 @@ Bytes: TypeAlias = NDArray[np.uint8]
 Pixels: TypeAlias = NDArray[np.uint32]  # one RGBA pixel in each element
 
 
+def rgb(pixels: Pixels) -> Bytes:
+    """A view of the pixels with a last axis of red, green and blue."""
+    return pixels[..., np.newaxis].view(np.uint8)[..., :3]
+
+
 def spread_over(length: int, count: int) -> Indices:
     """At most `count` evenly spaced positions in a sequence, its first and last among them."""
     return np.linspace(0, length - 1, min(length, count)).round().astype(np.intp)

@@ -37,6 +37,9 @@ class FitRequest:
         _check_hyperparameters([method for _, method in runs])
         return cls(source, runs)
 
+    def shareable(self, problem: Problem, method: Method) -> dict[str, Any]:
+        return self.source.shareable() | problem.shareable() | method.shareable()
+
     @property
     def name(self) -> str:
         function, dataset = self.runs[0][0].function, self.source.dataset

@@ -9,7 +9,6 @@ from gdanim.course.cache import Cache
 from gdanim.course.file import read_course
 from gdanim.course.index import index_path, write_index
 from gdanim.errors import notify
-from gdanim.writers.files import discard_drafts
 
 
 @dataclass
@@ -38,9 +37,6 @@ def build(
     if stale:
         from gdanim.course.pool import draw_all
 
-        for figure in stale:
-            for output in figure.request.outputs:
-                discard_drafts(output)
         for done, (figure, outcome) in enumerate(draw_all(stale, jobs or os.cpu_count() or 1), 1):
             for notice in outcome.notices:
                 notify(f"{figure.name}: {notice}")

@@ -34,13 +34,14 @@ def draw_all(figures: Sequence[Figure], jobs: int) -> Iterator[tuple[Figure, Out
             lost.append(figure)
     # A worker that dies takes the pool with it. Alone, each figure shows whether it was the cause.
     for figure in lost:
-        for output in figure.request.outputs:
-            discard_drafts(output)
         ((_, outcome),) = _draw_in_pool([figure], 1)
         yield figure, outcome or Outcome("its process died, perhaps for lack of memory")
 
 
 def _draw_in_pool(figures: Sequence[Figure], jobs: int) -> Iterator[tuple[Figure, Outcome | None]]:
+    for figure in figures:
+        for output in figure.request.outputs:
+            discard_drafts(output)
     # Spawn is the start method of macOS and Windows; using it everywhere keeps it tested.
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(min(jobs, len(figures)), context, _start_worker)

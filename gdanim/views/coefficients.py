@@ -29,10 +29,7 @@ class CoefficientsPanel(Panel):
         shown = np.vstack([ends, *(run.path[self.framed_rows(run)] for run in self.peers)])
         self.plot(
             Axis.of_iterations(max(run.iterations for run in self.peers), self.say),
-            Axis.around(
-                shown,
-                self.subject.values_label,
-            ),
+            Axis.around(shown, self.subject.values_label),
             "" if lead.target is None else f"╌╌ {self.say('exact')}",
             right=room + _LEADER + 6,
         )

@@ -164,7 +164,7 @@ class Panel(ABC):
     def markers(self, marker: Marker) -> Stroke:
         return self.loose(Stroke(marker.edge, 0, marker=marker))
 
-    def add_trail(self, actor: Actor, x: Floats, y: Floats, *, dotted: bool = True) -> Trail:
+    def add_trail(self, actor: Actor, x: Floats, y: Floats, *, dotted: bool = True) -> None:
         if actor.run.status == "diverged":  # once it has left for good, its swings only cross out
             frame = self.ax.viewLim
             is_inside = (frame.x0 <= x) & (x <= frame.x1) & (frame.y0 <= y) & (y <= frame.y1)
@@ -181,7 +181,6 @@ class Panel(ABC):
         if dotted and crossings < _DOTTED_CROSSINGS:
             line.marker = Marker("o", 2.3 * line.width, actor.colour, actor.colour, 0)
         self.trails.append(Trail(x, y, self.to_sheet, line, self.dots(actor, 10)))
-        return self.trails[-1]
 
     def framed_rows(self, run: Run) -> slice:
         """The rows of a run that may set this panel's limits. Beside a run that goes well, a

@@ -48,10 +48,8 @@ class SurfacePanel(SpacePanel):
         losses = [run.losses[self.framed_rows(run)] for run in self.peers]
         ground = z[np.isfinite(z)]
         values = np.concatenate([ground, *losses, self.objective.loss(terrain.minima(self))])
-        label, typical = (
-            self.subject.loss_label,
-            float(np.median(np.r_[ground, losses[0][0]])),
-        )
+        label = self.subject.loss_label
+        typical = float(np.median(np.r_[ground, losses[0][0]]))
         if values.min() >= 0 and values.max() > _LOG_SCALE_RATIO * typical > 0:
             knee = 10 ** np.floor(np.log10(typical / 10))
             return Axis.around(values, self.say("logarithmic", label), 0.01, knee)

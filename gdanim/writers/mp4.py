@@ -11,7 +11,7 @@ from pathlib import Path
 import imageio_ffmpeg
 import numpy as np
 
-from gdanim.arrays import Floats, Pixels
+from gdanim.arrays import Floats, Pixels, rgb
 from gdanim.errors import GdanimError
 from gdanim.scene.film import Film, Frame
 
@@ -51,7 +51,7 @@ class _Planes:
 
 def _yuv(pixels: Pixels) -> Floats:
     """Half a level up, so that truncating rounds."""
-    yuv: Floats = pixels[..., np.newaxis].view(np.uint8)[..., :3] @ _TO_YUV.T + (16.5, 128.5, 128.5)
+    yuv: Floats = rgb(pixels) @ _TO_YUV.T + (16.5, 128.5, 128.5)
     return yuv
 
 

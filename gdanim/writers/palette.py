@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from gdanim.arrays import Bytes, Indices, Pixels, spread_over
+from gdanim.arrays import Bytes, Indices, Pixels, rgb, spread_over
 from gdanim.scene.film import Film, Frame
 
 _SAMPLED_FRAMES = 6
@@ -34,7 +34,7 @@ class Palette:
             choices = self.colours[1:].astype(np.float32)
             for start in range(0, len(new), _BLOCK):
                 block = new[start : start + _BLOCK]
-                nearness = 2 * _rgb(block).astype(np.float32) @ choices.T - np.square(choices).sum(
+                nearness = 2 * rgb(block).astype(np.float32) @ choices.T - np.square(choices).sum(
                     axis=1
                 )
                 self._known[block] = 1 + nearness.argmax(axis=1)
@@ -58,10 +58,6 @@ class Screen:
         return where, old[differs]
 
 
-def _rgb(keys: Pixels) -> Bytes:
-    return keys.view(np.uint8).reshape(-1, 4)[:, :3]
-
-
 def _tally(pixels: Pixels) -> tuple[Pixels, Indices]:
     """Each colour, and how often it carries on from the pixel before: edges rarely do."""
     starts = np.flatnonzero(np.r_[True, pixels[1:] != pixels[:-1]])
@@ -77,10 +73,10 @@ def _choose(samples: Iterable[Pixels]) -> Bytes:
     commonest = np.argsort(-counts, kind="stable")[:_MOST_FLAT]
     flat = commonest[counts[commonest] >= _FLAT_SHARE * counts.sum()].tolist()
 
-    channels = _rgb(keys).T.astype(np.int32, order="C")
+    channels = rgb(keys).T.astype(np.int32, order="C")
     errors = np.full(len(keys), np.inf)
     chosen: list[int] = []
     while len(chosen) < _MOST_COLOURS and (flat or errors.max() > _EDGE_TOLERANCE**2):
         chosen.append(flat.pop(0) if flat else int(errors.argmax()))
         errors = np.minimum(errors, np.square(channels - channels[:, chosen[-1:]]).sum(axis=0))
-    return _rgb(keys[chosen])
+    return rgb(keys[chosen])
