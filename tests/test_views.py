@@ -195,6 +195,11 @@ def test_residuals_join_each_point_to_the_line():
     assert ends.tolist() == [[[2, 3], [2, 0]], [[4, 4], [4, 0]], [[6, 7], [6, 0]]]
 
 
+def test_the_last_residuals_end_inside_the_panel(mtcars):
+    (fit,) = panels(gdanim.animate(mtcars, view="fit", residuals=True))
+    assert np.nanmin(moving(fit, 1000)[0].points[:, 1]) > fit.ax.get_ylim()[0]
+
+
 def test_the_highlighted_points_are_those_that_made_the_step():
     animation = figure(dataset="mtcars", batch_size=4, view="fit")
     (run,), (fit,) = animation.runs, panels(animation)

@@ -62,7 +62,7 @@ def find_header(rows: Rows, wanted: Sequence[str]) -> int | None:
         if wanted_names and wanted_names <= {plain(cell).casefold() for cell in row}:
             return index
 
-    if len(rows) > 1 and _is_years(rows[0]) and not _is_years(rows[1]):
+    if len(rows) > 1 and _is_years(rows[0]) and not any(map(_is_year, rows[1])):
         return 0
 
     width = max(map(len, rows), default=0)
@@ -91,6 +91,10 @@ def find_header(rows: Rows, wanted: Sequence[str]) -> int | None:
 
 def _is_years(row: Sequence[Any]) -> bool:
     """Such as "Country, 2022, 2023": numbers that name their columns."""
-    years = [cells.number(cell, ".") or 0 for cell in row if cells.is_number(cell)]
-    is_rising = len(years) > 1 and years == sorted(set(years))
-    return is_rising and cells.is_text(row[0]) and all(year in range(1800, 2200) for year in years)
+    numbers = [cells.number(cell, ".") or 0 for cell in row if cells.is_number(cell)]
+    is_rising = len(numbers) > 1 and numbers == sorted(set(numbers))
+    return is_rising and cells.is_text(row[0]) and all(map(_is_year, numbers))
+
+
+def _is_year(cell: Any) -> bool:
+    return cells.number(cell, ".") in range(1800, 2200)

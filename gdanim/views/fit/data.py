@@ -86,6 +86,10 @@ class DataPanel(Panel):
                 nearest = fitted[np.abs(fitted - (low + high) / 2).argmin()]
                 if abs(nearest - (low + high) / 2) < 1.8 * (high - low):
                     ends.append(nearest)
+            if self.look.residuals and run.status == "converged":  # they must end in the frame
+                ends += self.predicted(
+                    run, run.path[-1], self.model.data.x[self.sample(MOST_MOVING_POINTS)]
+                ).tolist()
         return Axis.around(ends, label, 0.08)
 
     def with_units(self, name: str, is_scaled: bool) -> str:
