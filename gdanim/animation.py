@@ -8,9 +8,9 @@ from typing import Any
 from gdanim.arrays import Bytes, rgb
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
+from gdanim.export import outputs
+from gdanim.export.files import check_writable
 from gdanim.views.look import Look
-from gdanim.writers import outputs
-from gdanim.writers.files import check_writable
 
 
 class Animation:
@@ -58,7 +58,7 @@ class Animation:
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # Quarto and nbconvert ignore GIFs. They take the HTML, or the PNG for paper.
-        from gdanim.writers import player, still
+        from gdanim.export import player, still
 
         with self._film.style.applied():
             png = still.png(self._film)

@@ -14,14 +14,14 @@ from gdanim.descent.loop import descend, retrace
 from gdanim.descent.recording import record
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError, notify
-from gdanim.objectives.base import Objective
-from gdanim.objectives.function import CallableFunction
-from gdanim.objectives.problem import Problem
+from gdanim.export.files import check_writable
 from gdanim.phrases import counted, listed
+from gdanim.problems.function import CallableFunction
+from gdanim.problems.objective import Objective
+from gdanim.problems.problem import Problem
 from gdanim.request import FitRequest, RenderRequest
 from gdanim.settings import refuse_unknown, text
 from gdanim.views.look import Look
-from gdanim.writers.files import check_writable
 
 
 def fit(dataset: Any = None, **settings: Any) -> Run:

@@ -10,13 +10,13 @@ import numpy as np
 from gdanim import limits
 from gdanim.data.source import Source
 from gdanim.descent.method import Method, hyperparameters
+from gdanim.descent.optimizers import OPTIMIZERS
 from gdanim.errors import GdanimError
-from gdanim.objectives.landscapes import LANDSCAPES
-from gdanim.objectives.problem import Problem
-from gdanim.optimizers import OPTIMIZERS
+from gdanim.export.outputs import Outputs, check_formats
+from gdanim.problems.landscapes import LANDSCAPES
+from gdanim.problems.problem import Problem
 from gdanim.settings import Settings, option_name, refuse_unknown
 from gdanim.views.look import Look
-from gdanim.writers.outputs import Outputs, check_formats
 
 FIT_SETTINGS: tuple[type[Settings], ...] = (Source, Problem, Method)
 RENDER_SETTINGS: tuple[type[Settings], ...] = (*FIT_SETTINGS, Look, Outputs)

@@ -17,8 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gdanim.course.file import read_course
+from gdanim.export import FORMATS
 from gdanim.views import VIEWS
-from gdanim.writers import FORMATS
 
 SCRIPTS = Path(__file__).resolve().parent
 GALLERY = SCRIPTS.parent / "outputs" / "gallery" / "course.toml"

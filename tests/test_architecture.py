@@ -6,9 +6,10 @@ import pytest
 from support import ROOT
 
 LAYERS = [
-    {"version", "limits", "errors", "phrases", "arrays", "progress", "interrupts", "settings"},
-    *({name} for name in ("data", "objectives", "optimizers", "descent", "timeline", "views")),
-    *({name} for name in ("scene", "writers", "request", "animation", "api", "course", "cli")),
+    {"version", "limits", "errors", "phrases", "arrays", "progress", "interrupts"},
+    {"spelling", "settings"},
+    *({name} for name in ("data", "problems", "descent", "timeline", "views")),
+    *({name} for name in ("scene", "export", "request", "animation", "api", "course", "cli")),
     {"__init__", "__main__"},
 ]
 FIRST_USERS = {"matplotlib": "views", "mpl_toolkits": "views", "PIL": "views", "click": "cli"}

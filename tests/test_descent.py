@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
 import gdanim
-from gdanim.optimizers import OPTIMIZERS
+from gdanim.descent.optimizers import OPTIMIZERS
 from gdanim.timeline import pace
 
 

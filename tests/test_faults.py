@@ -16,8 +16,8 @@ from PIL import Image
 from support import COMMAND, files_here, gif_frames, posix_only, run_command, wait_until
 
 import gdanim
+from gdanim.export import FORMATS
 from gdanim.interrupts import Interrupted, interruptible
-from gdanim.writers import FORMATS
 
 pytestmark = posix_only
 

@@ -16,8 +16,8 @@ from pypdf import PdfReader
 from support import ROOT, SMALL, differing_pixels, figure, files_here, gif_frames, program
 
 import gdanim
+from gdanim.export import FORMATS
 from gdanim.scene.painter import Painter
-from gdanim.writers import FORMATS
 
 HOSTILE = "</script><b>&\"'$x$"
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdanim
-from gdanim.objectives.formula import MATH_FUNCTIONS, parse
+from gdanim.problems.formula import MATH_FUNCTIONS, parse
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 from pytest import approx  # noqa: PT013
 
 import gdanim
-from gdanim.objectives.landscapes import LANDSCAPES
-from gdanim.optimizers import OPTIMIZERS
+from gdanim.descent.optimizers import OPTIMIZERS
+from gdanim.problems.landscapes import LANDSCAPES
 
 LOGISTIC = {"dataset": "mtcars", "x": ["wt", "hp"], "y": "am", "model": "logistic"}
 PROBLEMS = [

@@ -14,10 +14,14 @@ from gdanim.cli.terminal import reporting
 from gdanim.data.source import Source
 from gdanim.data.table import DATASETS
 from gdanim.descent.method import Method
-from gdanim.objectives.landscapes import LANDSCAPES
-from gdanim.objectives.problem import Problem
-from gdanim.optimizers import OPTIMIZERS
+from gdanim.descent.optimizers import OPTIMIZERS
+from gdanim.export import FORMATS
+from gdanim.export.files import check_writable
+from gdanim.export.history import write_history
+from gdanim.export.outputs import Outputs
 from gdanim.phrases import counted
+from gdanim.problems.landscapes import LANDSCAPES
+from gdanim.problems.problem import Problem
 from gdanim.request import FitRequest, RenderRequest
 from gdanim.version import __version__
 from gdanim.views import VIEWS
@@ -25,10 +29,6 @@ from gdanim.views.languages import LANGUAGES
 from gdanim.views.look import Look
 from gdanim.views.notations import NOTATIONS
 from gdanim.views.themes import THEMES
-from gdanim.writers import FORMATS
-from gdanim.writers.files import check_writable
-from gdanim.writers.history import write_history
-from gdanim.writers.outputs import Outputs
 
 _FIT_GROUPS = {"What is minimized": [Source, Problem], "How it descends": [Method]}
 _REGISTRIES: dict[str, Mapping[str, Any]] = {

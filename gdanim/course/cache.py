@@ -8,8 +8,8 @@ from pathlib import Path
 
 from gdanim.course.file import Figure, inside
 from gdanim.errors import GdanimError
+from gdanim.export.files import discard_drafts, write_text
 from gdanim.version import __version__
-from gdanim.writers.files import discard_drafts, write_text
 
 _NAME = Path(".gdanim-cache.json")
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from gdanim.data.source import Source
 from gdanim.errors import GdanimError, explaining, unknown
-from gdanim.objectives.problem import Problem
+from gdanim.export.files import real
 from gdanim.phrases import quoted
+from gdanim.problems.problem import Problem
 from gdanim.request import RENDER_SETTINGS, RenderRequest, repeats
 from gdanim.settings import option_name, refuse_unknown
-from gdanim.writers.files import real
 
 _TABLES = ("defaults", "figures")
 _FOR_DATA = (*Source.declared(), *Problem.declared(), "batch_size", "residuals")

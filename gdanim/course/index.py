@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from gdanim.course.file import Course, Figure, inside
 from gdanim.errors import GdanimError
+from gdanim.export.files import real, write_text
 from gdanim.phrases import quoted
-from gdanim.writers.files import real, write_text
 
 _GENERATOR = '<meta name="generator" content="gdanim build">'
 _STYLE = """

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from gdanim.api import render_request
 from gdanim.course.file import Figure
 from gdanim.errors import GdanimError, GdanimWarning
+from gdanim.export.files import discard_drafts
 from gdanim.interrupts import Interrupted, interruptible
 from gdanim.request import RenderRequest
-from gdanim.writers.files import discard_drafts
 
 
 @dataclass(frozen=True)

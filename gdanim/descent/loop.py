@@ -13,8 +13,8 @@ from gdanim.descent.run import Run
 from gdanim.descent.stepper import Stepper, steppers
 from gdanim.descent.verdict import CONVERGED_GAP, NEAR_GAP, Ending
 from gdanim.errors import GdanimError
-from gdanim.objectives.base import Objective
 from gdanim.phrases import counted, listed
+from gdanim.problems.objective import Objective
 
 _RUNAWAY_GROWTH = 1e6
 _TOO_LARGE = 1e140  # for a parameter; a loss may reach its square

@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from gdanim import limits
+from gdanim.descent.optimizers import OPTIMIZERS, Adam, Momentum, Optimizer, RMSProp
 from gdanim.errors import GdanimError
-from gdanim.objectives.base import DEFAULT_RATE
-from gdanim.optimizers import OPTIMIZERS, Adam, Momentum, Optimizer, RMSProp
+from gdanim.problems.objective import DEFAULT_RATE
 from gdanim.settings import (
     Settings,
     between,

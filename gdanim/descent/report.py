@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from gdanim.arrays import Floats
-from gdanim.objectives.base import Objective
+from gdanim.problems.objective import Objective
 
 Summary = Mapping[str, Any]
 

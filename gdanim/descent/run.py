@@ -12,7 +12,7 @@ from gdanim.arrays import Floats, between_rows
 from gdanim.descent import report
 from gdanim.descent.stepper import Stepper
 from gdanim.descent.verdict import FAR_GAP, Ending, explain
-from gdanim.objectives.base import Objective
+from gdanim.problems.objective import Objective
 
 if TYPE_CHECKING:
     import pandas as pd

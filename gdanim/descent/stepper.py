@@ -9,9 +9,9 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.method import NAMED_RATES, Method
+from gdanim.descent.optimizers import Optimizer
 from gdanim.errors import GdanimError
-from gdanim.objectives.base import Objective
-from gdanim.optimizers import Optimizer
+from gdanim.problems.objective import Objective
 
 _FALLBACK_RATES = 6
 

@@ -18,7 +18,7 @@ from matplotlib.colors import to_hex, to_rgb, to_rgba
 
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError, explaining
-from gdanim.objectives.base import Objective
+from gdanim.problems.objective import Objective
 from gdanim.views.fonts import BUNDLED, families_for
 from gdanim.views.look import Look
 from gdanim.views.subjects import Subject, subject_of

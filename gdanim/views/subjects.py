@@ -9,8 +9,8 @@ from typing import cast
 import numpy as np
 
 from gdanim.descent.run import Run
-from gdanim.objectives.base import Objective
-from gdanim.objectives.regression import Regression
+from gdanim.problems.objective import Objective
+from gdanim.problems.regression import Regression
 from gdanim.views.numerals import raised
 from gdanim.views.wording import Wording
 

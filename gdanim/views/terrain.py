@@ -8,7 +8,7 @@ from PIL import Image
 
 from gdanim.arrays import Floats
 from gdanim.errors import GdanimError, unknown
-from gdanim.objectives.base import Objective, Pair
+from gdanim.problems.objective import Objective, Pair
 from gdanim.views.axis import Axis
 from gdanim.views.look import Look
 from gdanim.views.numerals import typeset_formula

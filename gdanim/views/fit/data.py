@@ -12,7 +12,7 @@ from matplotlib.colors import to_rgb
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.run import Run
-from gdanim.objectives.regression import Regression
+from gdanim.problems.regression import Regression
 from gdanim.timeline import Moment
 from gdanim.views.axis import Axis
 from gdanim.views.look import Look

@@ -7,9 +7,9 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.errors import GdanimError
-from gdanim.objectives.base import Objective
-from gdanim.objectives.formula import parse
-from gdanim.objectives.landscapes import Landscape
+from gdanim.problems.formula import parse
+from gdanim.problems.landscapes import Landscape
+from gdanim.problems.objective import Objective
 
 
 class Function(Objective):

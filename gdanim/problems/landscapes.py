@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from gdanim.objectives.base import Window
+from gdanim.problems.objective import Window
 
 
 @dataclass(frozen=True)

@@ -34,10 +34,10 @@ class Format:
 
 
 FORMATS = {
-    ".gif": Format("a looping animation", "gdanim.writers.gif:write", _check_gif),
-    ".mp4": Format("an H.264 video", "gdanim.writers.mp4:write", _check_mp4),
-    ".html": Format("a player that steps, in one file", "gdanim.writers.player:write"),
-    ".pdf": Format("a vector page for each recorded iteration", "gdanim.writers.pdf:write"),
-    ".png": Format("the last state, with traces", "gdanim.writers.still:write_png", is_still=True),
-    ".svg": Format("the same, as vectors", "gdanim.writers.still:write_svg", is_still=True),
+    ".gif": Format("a looping animation", "gdanim.export.gif:write", _check_gif),
+    ".mp4": Format("an H.264 video", "gdanim.export.mp4:write", _check_mp4),
+    ".html": Format("a player that steps, in one file", "gdanim.export.player:write"),
+    ".pdf": Format("a vector page for each recorded iteration", "gdanim.export.pdf:write"),
+    ".png": Format("the last state, with traces", "gdanim.export.still:write_png", is_still=True),
+    ".svg": Format("the same, as vectors", "gdanim.export.still:write_svg", is_still=True),
 }

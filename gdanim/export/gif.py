@@ -9,8 +9,8 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 
 from gdanim.arrays import Bytes, Indices
+from gdanim.export.palette import Screen
 from gdanim.scene.film import Film, Frame
-from gdanim.writers.palette import Screen
 
 _UNCHANGED = 0
 _KEEP_FRAME = 1  # GIF's disposal method: draw the next frame over this one

@@ -16,8 +16,8 @@ from typing import TextIO
 
 import numpy as np
 
+from gdanim.export.palette import Screen
 from gdanim.scene.film import Film, Frame
-from gdanim.writers.palette import Screen
 
 _WORDS = ("play", "pause", "previous", "next", "speed", "iteration")
 

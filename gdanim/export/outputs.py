@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from gdanim import progress
 from gdanim.errors import GdanimError
+from gdanim.export import FORMATS
+from gdanim.export.files import atomically
 from gdanim.phrases import quoted
 from gdanim.settings import Settings, file_path, setting
 from gdanim.views.look import Look
-from gdanim.writers import FORMATS
-from gdanim.writers.files import atomically
 
 if TYPE_CHECKING:
     from gdanim.scene.film import Film

@@ -4,8 +4,8 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
-from gdanim.objectives.base import Pair
-from gdanim.objectives.regression import Regression, triangle
+from gdanim.problems.objective import Pair
+from gdanim.problems.regression import Regression, triangle
 
 LOSSES = {"mse": 1.0, "half-mse": 0.5}
 

@@ -7,8 +7,8 @@ import numpy as np
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
 from gdanim.errors import notify
-from gdanim.objectives.base import Pair
-from gdanim.objectives.regression import Regression, triangle
+from gdanim.problems.objective import Pair
+from gdanim.problems.regression import Regression, triangle
 
 _BLOCK_NUMBERS = 1 << 16  # margins worked on at once: they should stay in the cache
 _NEWTON_STEPS = 100

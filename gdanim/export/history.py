@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gdanim.descent.run import Run
-from gdanim.writers.files import write_text
+from gdanim.export.files import write_text
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

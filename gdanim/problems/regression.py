@@ -15,7 +15,7 @@ from gdanim.arrays import Floats
 from gdanim.data.dataset import Dataset
 from gdanim.data.scaling import SCALES, Scaler
 from gdanim.errors import GdanimError, notify
-from gdanim.objectives.base import Objective, Pair
+from gdanim.problems.objective import Objective, Pair
 
 _RANK_TOLERANCE = 1e-11
 _RESERVED_NAMES = ("run", "iteration", "loss")  # the history's own columns

@@ -9,13 +9,13 @@ from gdanim import limits
 from gdanim.data.dataset import Dataset
 from gdanim.data.scaling import SCALES
 from gdanim.errors import GdanimError, unknown
-from gdanim.objectives.formula import parse
-from gdanim.objectives.function import FormulaFunction, NamedFunction
-from gdanim.objectives.landscapes import LANDSCAPES
-from gdanim.objectives.least_squares import LOSSES, LeastSquares
-from gdanim.objectives.logistic import Logistic
-from gdanim.objectives.regression import Regression
 from gdanim.phrases import plain, quoted
+from gdanim.problems.formula import parse
+from gdanim.problems.function import FormulaFunction, NamedFunction
+from gdanim.problems.landscapes import LANDSCAPES
+from gdanim.problems.least_squares import LOSSES, LeastSquares
+from gdanim.problems.logistic import Logistic
+from gdanim.problems.regression import Regression
 from gdanim.settings import Settings, choice, setting, whole
 
 MODELS: dict[str, Callable[[Dataset, str, int, str], Regression]] = {
