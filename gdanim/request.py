@@ -15,7 +15,8 @@ from gdanim.errors import GdanimError
 from gdanim.export.outputs import Outputs, check_formats
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
-from gdanim.settings import Settings, option_name, refuse_unknown
+from gdanim.settings import Settings, refuse_unknown
+from gdanim.spelling import option
 from gdanim.views.look import Look
 
 FIT_SETTINGS: tuple[type[Settings], ...] = (Source, Problem, Method)
@@ -96,9 +97,7 @@ def _pair_up(given: Mapping[str, Any]) -> list[dict[str, Any]]:
     if count > limits.RUNS:
         raise GdanimError(f"{count} runs are past the limit of {limits.RUNS}")
     if any(len(values) not in (1, count) for values in lists.values()):
-        counts = [
-            f"{option_name(name)} {len(own)} times" for name, own in lists.items() if len(own) > 1
-        ]
+        counts = [f"{option(name)} {len(own)} times" for name, own in lists.items() if len(own) > 1]
         raise GdanimError(f"repeated options pair up in order, but there is {' and '.join(counts)}")
     return [
         {**given, **{name: values[run % len(values)] for name, values in lists.items()}}
@@ -115,7 +114,7 @@ def _check_subject(source: Source, problem: Problem, method: Method) -> None:
     for_data = [*source.changed(), *problem.changed(), *({"batch_size"} & set(method.changed()))]
     for name in for_data:
         if name != "function":
-            raise GdanimError(f"{option_name(name)} is for data, so it can't go with --function")
+            raise GdanimError(f"{option(name)} is for data, so it can't go with --function")
 
 
 def _check_hyperparameters(methods: list[Method]) -> None:
@@ -123,4 +122,4 @@ def _check_hyperparameters(methods: list[Method]) -> None:
     for name in methods[0].changed():
         owners = [optimizer for optimizer in OPTIMIZERS if name in hyperparameters(optimizer)]
         if owners and name not in used:
-            raise GdanimError(f"{option_name(name)} needs --optimizer {' or '.join(owners)}")
+            raise GdanimError(f"{option(name)} needs --optimizer {' or '.join(owners)}")

@@ -13,6 +13,7 @@ from typing import Any, Self
 from gdanim import limits
 from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import plain, quoted
+from gdanim.spelling import option
 
 Check = Callable[[Any], Any]
 
@@ -40,10 +41,6 @@ def choice(default: str | None, kind: str, known: Collection[str], help: str, **
     return setting(default, one_of(kind, known), "NAME", f"{help}: {', '.join(known)}.", **how)
 
 
-def option_name(name: str) -> str:
-    return ("-" if len(name) == 1 else "--") + name.replace("_", "-")
-
-
 @dataclass(frozen=True)
 class Settings:
     @classmethod
@@ -59,7 +56,7 @@ class Settings:
                 try:
                     values[name] = declared.check(given[name])
                 except GdanimError as error:
-                    raise GdanimError(f"{option_name(name)}: {error}") from None
+                    raise GdanimError(f"{option(name)}: {error}") from None
         return cls(**values)
 
     def changed(self) -> dict[str, Any]:

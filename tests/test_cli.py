@@ -13,7 +13,7 @@ from support import COMMAND, files_here, posix_only
 
 import gdanim
 from gdanim.request import RENDER_SETTINGS
-from gdanim.settings import option_name
+from gdanim.spelling import flag
 
 
 def test_render_writes_to_outputs_and_reports_the_rate(cli):
@@ -138,9 +138,7 @@ def test_python_refuses_a_misspelt_setting(mtcars):
 
 def test_help_groups_every_setting_and_ends_with_examples(cli):
     text = cli("render --help").stdout
-    assert all(
-        f"{option_name(name)} " in text for group in RENDER_SETTINGS for name in group.declared()
-    )
+    assert all(f"{flag(name)} " in text for group in RENDER_SETTINGS for name in group.declared())
     assert text.index("How it descends:") < text.index("--lr") < text.index("What is drawn:")
     assert text.splitlines()[-1].strip().startswith("gdanim render")
 

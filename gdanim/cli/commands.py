@@ -23,6 +23,7 @@ from gdanim.phrases import counted
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
 from gdanim.request import FitRequest, RenderRequest
+from gdanim.spelling import as_flags
 from gdanim.version import __version__
 from gdanim.views import VIEWS
 from gdanim.views.languages import LANGUAGES
@@ -54,8 +55,10 @@ def _examples(*commands: str) -> str:
     ),
 )
 @click.version_option(__version__, prog_name="gdanim", message="%(prog)s %(version)s")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Fit a model by gradient descent, and turn the descent into course figures."""
+    context.with_resource(as_flags())
 
 
 @main.command(

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from gdanim.settings import Setting, Settings, option_name
+from gdanim.settings import Setting, Settings
+from gdanim.spelling import flag
 
 _SHORT = {"output": ["-o"]}
 
@@ -43,7 +44,7 @@ def _option(name: str, setting: Setting) -> click.Option:
     elif setting.repeats:
         notes.append("[repeatable]")
     return click.Option(
-        [*_SHORT.get(name, []), option_name(name)],
+        [*_SHORT.get(name, []), flag(name)],
         is_flag=None if setting.metavar else True,  # with False, click takes -1 for an option
         multiple=setting.repeats or setting.compares,
         metavar=setting.metavar,

@@ -13,7 +13,8 @@ from gdanim.export.files import real
 from gdanim.phrases import quoted
 from gdanim.problems.problem import Problem
 from gdanim.request import RENDER_SETTINGS, RenderRequest, repeats
-from gdanim.settings import option_name, refuse_unknown
+from gdanim.settings import refuse_unknown
+from gdanim.spelling import flag
 
 _TABLES = ("defaults", "figures")
 _FOR_DATA = (*Source.declared(), *Problem.declared(), "batch_size", "residuals")
@@ -35,11 +36,11 @@ class Figure:
             is_repeated = declared[name].compares or (declared[name].repeats and name != "view")
             for one in repeats(name, value) if is_repeated else [value]:
                 if isinstance(one, bool):
-                    words += [option_name(name)] * one
+                    words += [flag(name)] * one
                 else:
                     joint = "x" if name == "size" else ","
                     words += [
-                        option_name(name),
+                        flag(name),
                         joint.join(map(str, one if isinstance(one, list) else [one])),
                     ]
         return shlex.join(words)

@@ -1,0 +1,31 @@
+"""Messages name a setting as its user writes it: `batch_size=8` in Python, `--batch-size 8` in a
+shell.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_is_command_line = ContextVar("is_command_line", default=False)
+
+
+def flag(name: str) -> str:
+    return ("-" if len(name) == 1 else "--") + name.replace("_", "-")
+
+
+def option(name: str, value: object = None) -> str:
+    """The setting, with its value if one is given, for use in a message."""
+    if _is_command_line.get():
+        return flag(name) if value is None else f"{flag(name)} {value}"
+    if value is None:
+        return f"`{name}`"
+    return f'`{name}="{value}"`' if isinstance(value, str) else f"`{name}={value}`"
+
+
+@contextmanager
+def as_flags() -> Iterator[None]:
+    token = _is_command_line.set(True)
+    try:
+        yield
+    finally:
+        _is_command_line.reset(token)
