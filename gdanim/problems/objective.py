@@ -1,21 +1,25 @@
 """What the descent and the views may ask of any objective."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping
+from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
+from gdanim.problems.model import Model
 
 DEFAULT_RATE = 0.01
 
 Pair = tuple[int, int]
 Window = tuple[tuple[float, float], ...]
+Metric = Callable[[Floats], Floats]  # vectorized over points, as the loss is
 
 
 class Objective(ABC):
-    names: tuple[str, ...]  # of the parameters
+    names: tuple[str, ...]  # of the free parameters
     key: Hashable  # equal for objectives whose parameters and losses mean the same
     loss_key: Hashable  # equal for objectives whose losses can share an axis
     loss_name: str
@@ -25,7 +29,18 @@ class Objective(ABC):
     fit_picture: str | None  # how the `fit` view shows it, if it can
     traits: dict[str, str | int]  # what may set it apart in a comparison
 
-    data: Dataset | None = None
+    model: Model | None = None
+    data: Dataset | None = None  # the training rows
+    validation: Dataset | None = None  # the held-out rows
+    penalties: Mapping[str, float] = MappingProxyType({})
+    metrics: Mapping[str, Metric] = MappingProxyType({})
+    suggested: Mapping[str, Any] = MappingProxyType({})  # defaults for the descent's settings
+
+    formula: str | None = None  # typeset, as "x² + 10y²"
+    title: str | None = None  # of a named function
+    symbol: str = "f"
+
+    is_convex: bool = False
     scaling: str = "none"  # what was standardized, as --scale names it
     window: Window | None = None  # the region worth drawing, where it isn't up to the path
     curvature: tuple[float, float] | None = None  # λmin and λmax, where the Hessian is constant
@@ -34,10 +49,30 @@ class Objective(ABC):
 
     @abstractmethod
     def loss(self, points: Floats) -> Floats:
-        """The loss at each point; parameters run along the last axis."""
+        """The loss at each point, with any penalty; parameters run along the last axis."""
 
     @abstractmethod
-    def gradient(self, point: Floats, batch: Indices | None = None) -> Floats: ...
+    def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
+        """The gradient of all but a lasso penalty, which `proximal` takes care of."""
+
+    def hessian(self, point: Floats, batch: Indices | None = None) -> Floats:
+        """The derivative of `gradient`: by central differences, unless a subclass knows better."""
+        steps = 1e-5 * np.maximum(np.abs(point), 1)
+        changes = [
+            self.gradient(point + step, batch) - self.gradient(point - step, batch)
+            for step in np.diag(steps)
+        ]
+        slopes: Floats = np.array(changes) / (2 * steps[:, np.newaxis])
+        return (slopes + slopes.T) / 2
+
+    def proximal(self, point: Floats, rate: float | Floats) -> Floats:
+        """Where a step of this rate that led to the point ends, once a lasso penalty has acted."""
+        return point
+
+    @property
+    def unpenalized(self) -> "Objective | None":
+        """The same problem without its penalty, if it has one."""
+        return None
 
     @abstractmethod
     def gap(self, point: Floats, start: Floats) -> float:
@@ -58,6 +93,18 @@ class Objective(ABC):
             return None
         nearest: Floats = self.minima[np.abs(self.minima - point).sum(axis=1).argmin()]
         return nearest
+
+    def is_global(self, optimum: Floats) -> bool:
+        """Whether no point is lower than this optimum, as far as is known."""
+        return self.is_convex
+
+    def excess(self, points: Floats, optimum: Floats) -> Floats:
+        """How far each point's loss is above the optimum's."""
+        return self.loss(points) - self.loss(optimum)
+
+    def all_parameters(self, points: Floats) -> Floats:
+        """The model's parameters at each point: the free ones, and those held constant."""
+        return points
 
     def original_units(self, points: Floats) -> Floats | None:
         return None
