@@ -3,6 +3,7 @@
 TEXT_FILE_BYTES = 500_000_000
 WORKBOOK_BYTES = 50_000_000
 PREDICTORS = 200
+CLASSES = 10
 DEGREE = 10
 MAGNITUDE = 1e50  # the loss and its curvature square the data, and must stay finite
 

@@ -19,7 +19,7 @@ from matplotlib.animation import FFMpegWriter, FuncAnimation, PillowWriter
 
 RED = "#CB181D"
 RECORDED = [*range(10), *range(10, 100, 10), *range(100, 1001, 50)]
-MTCARS = Path(__file__).parent.parent / "gdanim" / "data" / "mtcars.csv"
+MTCARS = Path(__file__).parent.parent / "gdanim" / "data" / "samples" / "mtcars.csv"
 
 columns = np.loadtxt(MTCARS, delimiter=",", skiprows=1, usecols=(6, 1))
 x, y = ((columns - columns.mean(axis=0)) / columns.std(axis=0, ddof=1)).T

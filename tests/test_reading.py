@@ -127,7 +127,6 @@ def test_numbers_are_read_as_meant(content, settings, y):
         ("x z y\n1 2 3\n2 5\n4 4 4\n3 1 1\n", {}, "row 3 has fewer cells"),
         ('x,y\n1,2\n3,"4\n5,6\n', {}, "quote in row 3"),
         (CLEAN, {"x": "Größe", "y": "scroe"}, "unknown column 'scroe'. Did you mean 'score'"),
-        (CLEAN, {"x": "name", "y": "score"}, "Choose a column of numbers"),
         (CLEAN, {"x": "score", "y": "Score"}, "used twice"),
         (HEADERLESS, {"x": "a", "y": "b"}, "no header.*position from 1 to 2"),
         ("a,b,c\n1,2,3\n2,4,7\n", {}, "-x and -y.*a, b, c"),
@@ -140,7 +139,6 @@ def test_numbers_are_read_as_meant(content, settings, y):
         ("x,y\n1e200,2\n1,3\n", {}, "outside the limits"),
         (b"\x89PNG\0\0\1", {}, "not text"),
         (GERMAN.encode("cp1252"), {"encoding": "utf-8"}, "as utf-8"),
-        (CLEAN, {"x": "score", "y": "name", "model": "logistic"}, "two classes.*has 5"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
 )

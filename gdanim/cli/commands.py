@@ -11,8 +11,8 @@ import click
 from gdanim import api
 from gdanim.cli.options import GroupedCommand, given
 from gdanim.cli.terminal import reporting
+from gdanim.data.built_in import DATASETS
 from gdanim.data.source import Source
-from gdanim.data.table import DATASETS
 from gdanim.descent.method import Method
 from gdanim.descent.optimizers import OPTIMIZERS
 from gdanim.export import FORMATS

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from gdanim import limits
 from gdanim.arrays import Floats, spread_over
 from gdanim.data import cells
 from gdanim.data.table import Table
@@ -103,7 +104,7 @@ def _bad_cell(table: Table, column: int, row: int, problem: str) -> GdanimError:
     return GdanimError(f"row {table.row_numbers[row]}, column {name}: {cell} {problem}")
 
 
-def classes(table: Table, column: int) -> tuple[Floats, tuple[str, str]]:
+def classes(table: Table, column: int) -> tuple[Floats, tuple[str, ...]]:
     """The column as 0, 1 and NaN, and the two labels that 0 and 1 stand for."""
     raw = table.columns[column].tolist()
     label_of = {cell: _label(cell) for cell in dict.fromkeys(raw) if not cells.is_missing(cell)}
@@ -112,14 +113,14 @@ def classes(table: Table, column: int) -> tuple[Floats, tuple[str, str]]:
         spelling,
         key=lambda label: (not _NEGATIVE.match(label), cells.number(label, ".") or 0, label),
     )
-    if len(order) != 2:
+    if not 2 <= len(order) <= limits.CLASSES:
         raise GdanimError(
-            f"--model logistic needs two classes, but {quoted(title(table, column))} has "
+            f"there must be 2 to {limits.CLASSES} classes, but {quoted(title(table, column))} has "
             f"{len(order)}: {listed(spelling[label] for label in order)}"
         )
     code = {cell: order.index(label.casefold()) for cell, label in label_of.items()}
     values = np.array([code.get(cell, np.nan) for cell in raw], dtype=float)
-    return values, (spelling[order[0]], spelling[order[1]])
+    return values, tuple(spelling[label] for label in order)
 
 
 def _label(cell: Any) -> str:

@@ -1,108 +1,75 @@
-"""The columns that a model is fitted to, chosen from a table and checked."""
+"""The numbers that a model is fitted to, and what each column of them stands for."""
 
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Literal, Self
 
 import numpy as np
 
-from gdanim import limits
-from gdanim.arrays import Floats
-from gdanim.data import columns
-from gdanim.data.table import Table
-from gdanim.data.totals import refuse_totals
-from gdanim.errors import GdanimError, notify
-from gdanim.phrases import counted, listed, quoted
+from gdanim.arrays import Floats, Indices
+
+Kind = Literal["number", "date", "category"]
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A column that the user chose."""
+
+    name: str
+    kind: Kind = "number"  # a date's values are decimal years
+    unit: str = ""  # "%", or a currency
+    levels: tuple[str, ...] = ()  # of a category, the base first
+    columns: tuple[int, ...] = ()  # the columns of Dataset.x that code it; none for the response
+
+    @property
+    def coded_names(self) -> tuple[str, ...]:
+        """A category is a 0/1 column for each level but the base, as in R."""
+        return tuple(f"{self.name}[{level}]" for level in self.levels[1:]) or (self.name,)
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    x: Floats  # a row per observation, a column per predictor
-    y: Floats
-    x_names: tuple[str, ...]
-    y_name: str
-    classes: tuple[str, str] | None  # what y = 0 and y = 1 stand for
-    dropped_rows: int
-    file: Path | None  # which no output may replace
+    x: Floats  # a row for each observation
+    y: Floats  # for classes: 0, 1, 2, …
+    predictors: tuple[Variable, ...]
+    outcome: Variable
+    dropped_rows: int = 0
+    file: Path | None = None  # which no output may replace
+
+    def __post_init__(self) -> None:
+        self.x.flags.writeable = self.y.flags.writeable = False
+
+    @property
+    def x_names(self) -> tuple[str, ...]:
+        return tuple(name for predictor in self.predictors for name in predictor.coded_names)
+
+    @property
+    def y_name(self) -> str:
+        return self.outcome.name
+
+    @property
+    def classes(self) -> tuple[str, ...] | None:
+        return self.outcome.levels or None
 
     @property
     def response(self) -> str:
         """What the model predicts."""
-        return f"P({self.y_name} = {self.classes[1]})" if self.classes else self.y_name
+        match self.classes:
+            case None:
+                return self.y_name
+            case (_, positive):
+                return f"P({self.y_name} = {positive})"
+        return f"P({self.y_name})"
 
     @cached_property
     def key(self) -> tuple[object, ...]:
         """Equal for the same data, however often it was read."""
-        return self.x_names, self.y_name, zlib.crc32(self.x.tobytes()), zlib.crc32(self.y.tobytes())
+        checksums = zlib.crc32(self.x.tobytes()), zlib.crc32(self.y.tobytes())
+        return self.predictors, self.outcome, *checksums
 
-
-def select(
-    table: Table, x: Sequence[str], y: str | None, *, as_classes: bool, decimal: str | None
-) -> Dataset:
-    if not len(table.row_numbers):
-        raise GdanimError("the table has no rows of data")
-    x_columns, y_column = _choose(table, x, y)
-    names = [columns.title(table, column) for column in (*x_columns, y_column)]
-    predictors = [columns.numbers(table, column, decimal) for column in x_columns]
-    if as_classes:
-        response, classes = columns.classes(table, y_column)
-    else:
-        response, classes = columns.numbers(table, y_column, decimal), None
-
-    values = np.array([*predictors, response]).T  # column-major: sums run down the columns
-    kept = np.flatnonzero(~np.isnan(values).any(axis=1))
-    if dropped := len(values) - len(kept):
-        gaps = [name for name, own in zip(names, values.T, strict=True) if np.isnan(own).any()]
-        notify(f"dropped {counted(dropped, 'row')} with a missing value in {listed(gaps)}")
-        values = np.asfortranarray(values[kept])
-    _refuse_degenerate(values, names)
-    if table.file:
-        refuse_totals(table, values, kept)
-    values.flags.writeable = False
-    return Dataset(
-        values[:, :-1], values[:, -1], tuple(names[:-1]), names[-1], classes, dropped, table.file
-    )
-
-
-def _choose(table: Table, x: Sequence[str], y: str | None) -> tuple[list[int], int]:
-    named = {name.casefold() for name in table.names}
-    x = x or (["x"] if "x" in named else [])
-    y = y or ("y" if "y" in named else None)
-    x_columns = [columns.find(table, name) for name in x]
-    y_columns = [columns.find(table, y)] if y else []
-    if not x_columns or not y_columns:
-        numeric = columns.numeric(table)
-        spare = [column for column in numeric if column not in x_columns + y_columns]
-        if len(spare) != (not x_columns) + (not y_columns):
-            found = listed(table.names[column] or str(column + 1) for column in numeric) or "none"
-            message = f"choose the columns with -x and -y. The numeric columns are: {found}"
-            if others := [
-                name for at, name in enumerate(table.names) if name and at not in numeric
-            ]:
-                message += f". Not read as numbers: {listed(others)}"
-            raise GdanimError(message)
-        x_columns, y_columns = x_columns or spare[:1], y_columns or spare[-1:]
-    used = x_columns + y_columns
-    for column in used:
-        if used.count(column) > 1:
-            name = quoted(columns.title(table, column))
-            raise GdanimError(f"column {name} is used twice. Give each -x and -y its own")
-    return x_columns, y_columns[0]
-
-
-def _refuse_degenerate(values: Floats, names: Sequence[str]) -> None:
-    if len(values) < 2:
-        raise GdanimError(f"the table has {counted(len(values), 'complete row')}; a fit needs two")
-    for name, column in zip(names, values.T, strict=True):
-        low, high = float(column.min()), float(column.max())
-        if low == high:
-            raise GdanimError(
-                f"column {quoted(name)} is constant ({low:g} in every row), so it can't be fitted"
-            )
-        if max(-low, high) > limits.MAGNITUDE or high - low < 1 / limits.MAGNITUDE:
-            raise GdanimError(
-                f"column {quoted(name)} is outside the limits of {1 / limits.MAGNITUDE:g} to "
-                f"{limits.MAGNITUDE:g} in size. Change its unit"
-            )
+    def take(self, rows: Indices) -> Self:
+        """These rows only, with the same coding of categories and classes."""
+        # Column-major, because sums run down the columns.
+        return replace(self, x=np.asfortranarray(self.x[rows]), y=self.y[rows])

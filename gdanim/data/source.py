@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 
 from gdanim import limits
-from gdanim.data.dataset import Dataset, select
-from gdanim.data.table import DATASETS, Table, built_in
+from gdanim.data import columns
+from gdanim.data.built_in import DATASETS
+from gdanim.data.dataset import Dataset
+from gdanim.data.selection import select
+from gdanim.data.table import Table
 from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import quoted
 from gdanim.settings import Settings, name_or_file, one_of, setting, text
@@ -69,6 +72,15 @@ class Source(Settings):
     )
     encoding: str | None = setting(None, _encoding, "NAME", "The file's text encoding.")
 
+    @property
+    def has_classes(self) -> bool:
+        """Whether the response is one that a built-in data set holds as classes."""
+        if not isinstance(self.dataset, str) or not DATASETS[self.dataset].class_columns:
+            return False
+        table = DATASETS[self.dataset].table()
+        response = table.names[columns.find(table, self._column_names()[1])]
+        return response in DATASETS[self.dataset].class_columns
+
     def load(self, *, as_classes: bool) -> Dataset:
         if self.dataset is None:
             table = _from_arrays(self.x, self.y)
@@ -92,7 +104,7 @@ class Source(Settings):
 
     def _read(self, wanted: list[str]) -> Table:
         if isinstance(self.dataset, str):
-            return built_in(self.dataset)
+            return DATASETS[self.dataset].table()
         path = self.dataset
         if isinstance(path, Path) and not path.suffix and not path.exists():
             raise unknown("data set or file", path.name, DATASETS)
