@@ -15,17 +15,29 @@ class GdanimError(ValueError):
     """A mistake that the user can mend; the message names the cause."""
 
 
+class InapplicableError(GdanimError):
+    """A sound setting, or view's options, that this figure has no use for."""
+
+    def __init__(self, message: str, name: str = "", *, is_view: bool = False) -> None:
+        super().__init__(message)
+        self.name, self.is_view = name, is_view
+
+
 class GdanimWarning(UserWarning):
     """A notice: the work goes on, but the user should know."""
 
 
-def notify(message: str) -> None:
+class MissingFontWarning(GdanimWarning):
+    """The figure would come out otherwise once a font is installed."""
+
+
+def notify(message: str, category: type[GdanimWarning] = GdanimWarning) -> None:
     # The warning should point at the user's own line, however deep it was raised.
     modules = (
         frame.f_globals.get("__name__", "") for frame, _ in walk_stack(inspect.currentframe())
     )
     depth = sum(1 for _ in takewhile(lambda name: name.startswith("gdanim."), modules))
-    warnings.warn(message, GdanimWarning, stacklevel=depth + 1)
+    warnings.warn(message, category, stacklevel=depth + 1)
 
 
 def unknown(

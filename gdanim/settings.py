@@ -28,6 +28,7 @@ class Setting:
     help: str
     repeats: bool = False  # the command line takes it more than once
     compares: bool = False  # each repeat is another run
+    for_data: bool = False  # in a course, a figure of a function doesn't inherit it
 
 
 def setting(default: Any, check: Check, metavar: str | None, help: str, **how: bool) -> Any:

@@ -23,8 +23,8 @@ def option(name: str, value: object = None) -> str:
 
 
 @contextmanager
-def as_flags() -> Iterator[None]:
-    token = _is_command_line.set(True)
+def as_flags(is_command_line: bool = True) -> Iterator[None]:
+    token = _is_command_line.set(is_command_line)
     try:
         yield
     finally:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.ft2font import FT2Font
 
-from gdanim.errors import notify
+from gdanim.errors import MissingFontWarning, notify
 from gdanim.phrases import quoted
 
 BUNDLED = "DejaVu Sans"
@@ -19,7 +19,7 @@ def families_for(text: str, preferred: Sequence[str]) -> list[str]:
         try:
             path = findfont(FontProperties(family=[family]), fallback_to_default=False)
         except ValueError:
-            notify(f"the theme's font {quoted(family)} isn't installed")
+            notify(f"the theme's font {quoted(family)} isn't installed", MissingFontWarning)
         else:
             families.append(family)
             missing = _lacking(get_font(path), missing)
@@ -39,7 +39,8 @@ def families_for(text: str, preferred: Sequence[str]) -> list[str]:
             return families
     notify(
         f"no font that matplotlib knows has {quoted(''.join(sorted(missing)))}, so boxes stand in. "
-        "Install one that does, such as Noto Sans"
+        "Install one that does, such as Noto Sans",
+        MissingFontWarning,
     )
     return families
 
