@@ -1,26 +1,20 @@
 """The Python calls. Their keywords are the command's long options, with _ for -."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from gdanim.animation import Animation
 from gdanim.data.source import Source
-from gdanim.descent.comparison import labelled
-from gdanim.descent.loop import descend, retrace
-from gdanim.descent.recording import record
+from gdanim.descent import recipe
+from gdanim.descent.loop import check as check_descent
+from gdanim.descent.replay import as_path, replayed
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError, notify
 from gdanim.export.files import check_writable
-from gdanim.phrases import counted, listed
-from gdanim.problems.function import CallableFunction
-from gdanim.problems.objective import Objective
 from gdanim.problems.problem import Problem
 from gdanim.request import FitRequest, RenderRequest
-from gdanim.settings import refuse_unknown, text
+from gdanim.settings import refuse_unknown
 from gdanim.views.look import Look
 
 
@@ -53,31 +47,11 @@ def replay(iterates: Any, dataset: Any = None, *, label: str = "replay", **setti
 
     The other arguments describe the problem that the loop worked on, as for `fit` or `minimize`.
     """
-    refuse_unknown(set(settings) - {"at"}, Source, Problem)
-    try:
-        rows = iterates.to_numpy() if hasattr(iterates, "iloc") else iterates
-        path = np.array([np.ravel(row) for row in rows], dtype=float)
-    except (TypeError, ValueError) as error:
-        raise GdanimError("the iterates must be rows of numbers, all of one length") from error
-    if len(path) < 2:
-        raise GdanimError("a replay needs the start and at least one more iterate")
-    request = FitRequest.of({"dataset": dataset, **settings, "iterations": len(path) - 1})
-    problem, method = request.runs[0]
-    (objective,) = _objectives(request, None)
-    if path.shape[1] != len(objective.names):
-        raise GdanimError(
-            f"each iterate needs {counted(len(objective.names), 'number')} "
-            f"({listed(objective.names)}), not {path.shape[1]}"
-        )
-    if (path == path[0]).all():
-        notify("the iterates are all equal. If your loop updates one array in place, store copies")
-    made_with = request.shareable(problem, method)
-    run = retrace(objective, path, made_with | {"label": text(label)})
-    if run.needs_attention and objective.scaling != "none" and "scale" not in settings:
-        notify(
-            'the replay is judged on standardized data. For a loop on raw data, give scale="none"'
-        )
-    return replace(record([run], method.at)[0], label=text(label))
+    refuse_unknown(set(settings) - {"at", "seed"}, Source, Problem)
+    path = as_path(iterates)
+    loop = {"label": label, "iterations": len(path) - 1, "init": path[0]}
+    (origin,) = FitRequest.of({"dataset": dataset, **settings, **loop}).origins()
+    return replayed(path, origin, knows_scale=settings.get("scale") is not None)
 
 
 def animate(runs: Run | Iterable[Run], **settings: Any) -> Animation:
@@ -96,21 +70,28 @@ def render(dataset: Any = None, **settings: Any) -> list[Path]:
     return list(request.outputs)
 
 
-def render_request(request: RenderRequest) -> list[Run]:
+def render_request(request: RenderRequest) -> Animation:
     check_writable(request.outputs, request.inputs)
-    runs = run_all(request.fit)
-    Animation(runs, request.look).save(*request.outputs)
-    return runs
+    animation = Animation(run_all(request.fit), request.look)
+    animation.save(*request.outputs)
+    return animation
+
+
+def prepare(request: FitRequest) -> list[recipe.Prepared]:
+    """Read the data and build each run's objective."""
+    return recipe.prepare(request.origins())
+
+
+def check(request: RenderRequest, prepared: Sequence[recipe.Prepared] = ()) -> None:
+    """Raise what rendering would raise of the settings, without descending or drawing."""
+    for origin, objective in prepared or prepare(request.fit):
+        check_descent(objective, origin.method)
 
 
 def run_all(request: FitRequest, gradient: Callable[..., Any] | None = None) -> list[Run]:
-    runs = [
-        descend(objective, method, request.shareable(problem, method))
-        for objective, (problem, method) in zip(
-            _objectives(request, gradient), request.runs, strict=True
-        )
-    ]
-    runs = labelled(record(runs, request.runs[0][1].at))
+    if gradient is not None and not callable(request.runs[0][0].function):
+        raise GdanimError("a gradient goes with a callable; that of a formula is worked out")
+    runs = recipe.descend_all(recipe.prepare(request.origins(gradient)))
     for run in runs:
         if run.needs_attention:
             notify(f"{run.label}: {run.message}")
@@ -121,19 +102,3 @@ def _only(request: FitRequest, gradient: Callable[..., Any] | None = None) -> Ru
     if len(request.runs) > 1:
         raise GdanimError("a list of values makes several runs: call gdanim.compare for those")
     return run_all(request, gradient)[0]
-
-
-def _objectives(request: FitRequest, gradient: Callable[..., Any] | None) -> list[Objective]:
-    problems = [problem for problem, _ in request.runs]
-    problem, method = request.runs[0]
-    if callable(problem.function):
-        if gradient is None or not isinstance(method.init, tuple):
-            raise GdanimError("a callable goes to gdanim.minimize, with its gradient and an init")
-        return [CallableFunction(problem.function, gradient, len(method.init))]
-    if gradient is not None:
-        raise GdanimError("a gradient goes with a callable; that of a formula is worked out")
-    if problem.function is not None:
-        return [problem.formula()] * len(problems)
-    data = request.source.load(as_classes=problem.has_classes)
-    models = {own: own.regression(data) for own in dict.fromkeys(problems)}
-    return [models[own] for own in problems]

@@ -1,52 +1,95 @@
 """Settings from the command line, Python or a course file, checked and paired up into runs."""
 
-from collections.abc import Mapping
+import re
+import unicodedata
+import zlib
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from gdanim import limits
 from gdanim.data.source import Source
-from gdanim.descent.method import Method, hyperparameters
-from gdanim.descent.optimizers import OPTIMIZERS
-from gdanim.errors import GdanimError
+from gdanim.descent.method import Method
+from gdanim.descent.origin import Origin
+from gdanim.errors import GdanimError, InapplicableError
 from gdanim.export.outputs import Outputs, check_formats
+from gdanim.phrases import counted
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
-from gdanim.settings import Settings, refuse_unknown
+from gdanim.settings import DEFAULT, Settings, refuse_unknown, refuse_unused, setting, text
 from gdanim.spelling import option
 from gdanim.views.look import Look
 
-FIT_SETTINGS: tuple[type[Settings], ...] = (Source, Problem, Method)
+_LONGEST_STEM = 32
+
+
+@dataclass(frozen=True)
+class Labels(Settings):
+    label: tuple[str, ...] = setting(
+        (),
+        lambda value: tuple(map(text, Labels.declared()["label"].values(value))),
+        "TEXT",
+        "A name for each run. By default, what sets it apart.",
+        repeats=True,
+    )
+
+
+FIT_SETTINGS: tuple[type[Settings], ...] = (Source, Problem, Method, Labels)
 RENDER_SETTINGS: tuple[type[Settings], ...] = (*FIT_SETTINGS, Look, Outputs)
+DATA_SETTINGS = tuple(
+    name
+    for group in RENDER_SETTINGS
+    for name, declared in group.declared().items()
+    if declared.for_data or (group in (Source, Problem) and name != "function")
+)
 
 
 @dataclass(frozen=True)
 class FitRequest:
     source: Source
     runs: tuple[tuple[Problem, Method], ...]
+    labels: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
         refuse_unknown(given, *FIT_SETTINGS)
-        source = Source.pick(given)
-        runs = tuple((Problem.pick(own), Method.pick(own)) for own in _pair_up(given))
-        for problem, method in runs:
-            _check_subject(source, problem, method)
-        _check_hyperparameters([method for _, method in runs])
-        return cls(source, runs)
+        source, labels = Source.pick(given), Labels.pick(given).label
+        paired = _pair_up(given)
+        for own in paired:
+            _check_subject(source, own)
+            if source.has_classes and own.get("model") is None:
+                own["model"] = "logistic"
+        runs = tuple((Problem.pick(own), Method.pick(own)) for own in paired)
+        refuse_unused(
+            [_asked(own, *run) for own, run in zip(paired, runs, strict=True)],
+            [problem.unused() | method.unused() for problem, method in runs],
+        )
+        if labels and len(labels) != len(runs):
+            raise GdanimError(
+                f"{option('label')} needs one name for each run, "
+                f"but there {'is' if len(runs) == 1 else 'are'} {counted(len(runs), 'run')} "
+                f"and {counted(len(labels), 'name')}"
+            )
+        return cls(source, runs, labels)
 
-    def shareable(self, problem: Problem, method: Method) -> dict[str, Any]:
-        return self.source.shareable() | problem.shareable() | method.shareable()
+    def origins(self, gradient: Callable[..., Any] | None = None) -> list[Origin]:
+        split_seed = self.runs[0][1].seed
+        labels = self.labels or [""] * len(self.runs)
+        return [
+            Origin(self.source, problem, method, split_seed, label, gradient=gradient)
+            for (problem, method), label in zip(self.runs, labels, strict=True)
+        ]
 
     @property
     def name(self) -> str:
+        """The stem of the file that is written by default."""
         function, dataset = self.runs[0][0].function, self.source.dataset
-        if function is not None:
-            return function if function in LANDSCAPES else "function"
-        return Path(dataset).stem if isinstance(dataset, str | Path) else "data"
+        if function is None:
+            return Path(dataset).stem if isinstance(dataset, str | Path) else "data"
+        if not isinstance(function, str):
+            return "function"
+        return function if function in LANDSCAPES else _formula_stem(function)
 
     @property
     def inputs(self) -> list[Path]:
@@ -74,52 +117,58 @@ class RenderRequest:
         return self.fit.inputs + ([self.look.theme] if isinstance(self.look.theme, Path) else [])
 
 
-def repeats(name: str, value: Any) -> list[Any]:
-    """The values of a setting that may be repeated. For init, a list of numbers is one value."""
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    if not isinstance(value, list | tuple) or not value:
-        return [value]
-    is_one_start = name == "init" and all(
-        isinstance(item, int | float | np.number) for item in value
-    )
-    return [value] if is_one_start else list(value)
-
-
 def _pair_up(given: Mapping[str, Any]) -> list[dict[str, Any]]:
-    declared = Problem.declared() | Method.declared()
+    """The settings of each run."""
     lists = {
-        name: repeats(name, given[name])
-        for name in given
-        if name in declared and declared[name].compares
+        name: [None if _is_default(value) else value for value in declared.values(given[name])]
+        for name, declared in (Problem.declared() | Method.declared()).items()
+        if declared.compares and name in given
     }
     count = max(map(len, lists.values()), default=1)
     if count > limits.RUNS:
-        raise GdanimError(f"{count} runs are past the limit of {limits.RUNS}")
+        raise GdanimError(f"{count:,} runs are past the limit of {limits.RUNS}")
     if any(len(values) not in (1, count) for values in lists.values()):
         counts = [f"{option(name)} {len(own)} times" for name, own in lists.items() if len(own) > 1]
-        raise GdanimError(f"repeated options pair up in order, but there is {' and '.join(counts)}")
+        raise GdanimError(f"repeated values pair up in order, but there is {' and '.join(counts)}")
     return [
         {**given, **{name: values[run % len(values)] for name, values in lists.items()}}
         for run in range(count)
     ]
 
 
-def _check_subject(source: Source, problem: Problem, method: Method) -> None:
-    if problem.function is None:
-        has_arrays = source.x is not None and source.y is not None and not isinstance(source.y, str)
-        if source.dataset is None and not has_arrays:
-            raise GdanimError("give --dataset or --function. `gdanim list` shows the built-in ones")
-        return
-    for_data = [*source.changed(), *problem.changed(), *({"batch_size"} & set(method.changed()))]
-    for name in for_data:
-        if name != "function":
-            raise GdanimError(f"{option(name)} is for data, so it can't go with --function")
+def _is_default(value: Any) -> bool:
+    return isinstance(value, str) and value.strip().lower() == DEFAULT
 
 
-def _check_hyperparameters(methods: list[Method]) -> None:
-    used = {name for method in methods for name in hyperparameters(method.optimizer)}
-    for name in methods[0].changed():
-        owners = [optimizer for optimizer in OPTIMIZERS if name in hyperparameters(optimizer)]
-        if owners and name not in used:
-            raise GdanimError(f"{option(name)} needs --optimizer {' or '.join(owners)}")
+def _asked(given: Mapping[str, Any], *groups: Settings) -> dict[str, Any]:
+    """The settings that were given, as their checks left them."""
+    return {
+        name: getattr(group, name)
+        for group in groups
+        for name in group.declared()
+        if given.get(name) is not None
+    }
+
+
+def _check_subject(source: Source, given: Mapping[str, Any]) -> None:
+    if given.get("function") is not None:
+        for name in DATA_SETTINGS:
+            if given.get(name) is not None:
+                raise InapplicableError(
+                    f"{option(name)} is for data, so it can't go with {option('function')}", name
+                )
+    elif source.dataset is None and (
+        source.x is None or source.y is None or isinstance(source.y, str)
+    ):
+        raise GdanimError(
+            f"give {option('dataset')} or {option('function')}. "
+            "`gdanim list` shows the built-in ones"
+        )
+
+
+def _formula_stem(formula: str) -> str:
+    """Its letters and digits, and a checksum: x+y and x*y have the same letters."""
+    letters = unicodedata.normalize("NFKD", formula).lower().replace("**", "").replace("^", "")
+    words = "-".join(re.findall("[a-z0-9]+", letters))[:_LONGEST_STEM].rstrip("-")
+    checksum = zlib.crc32(formula.replace(" ", "").encode()) % 16**6
+    return f"{words or 'function'}-{checksum:06x}"

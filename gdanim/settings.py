@@ -5,19 +5,22 @@ or as a Python object, and returns it in its one normal form.
 """
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
 from gdanim import limits
-from gdanim.errors import GdanimError, unknown
+from gdanim.errors import GdanimError, InapplicableError, unknown
 from gdanim.phrases import plain, quoted
 from gdanim.spelling import option
 
 Check = Callable[[Any], Any]
 
-_OTHER_NAMES = {"learning_rate": "lr", "alpha": "lr", "rate": "lr", "epochs": "iterations"}
+DEFAULT = "default"  # holds a run's place among repeated values, as None does in Python
+
+_OTHER_NAMES = {"learning_rate": "lr", "alpha": "lr", "rate": "lr", "max_iter": "iterations"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,18 @@ class Setting:
     help: str
     repeats: bool = False  # the command line takes it more than once
     compares: bool = False  # each repeat is another run
+    is_list: bool = False  # one value is a list of numbers, so several are a list of those
+
+    def values(self, given: Any) -> list[Any]:
+        """Each of the values that were given for a setting which may be repeated."""
+        if hasattr(given, "tolist"):  # an array, or one of its numbers
+            given = given.tolist()
+        if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
+            return [given]
+        items = list(given)
+        is_one = not items or (self.is_list and all(isinstance(item, Real) for item in items))
+        return [items] if is_one else items
+
     for_data: bool = False  # in a course, a figure of a function doesn't inherit it
 
 
@@ -51,14 +66,28 @@ class Settings:
     @classmethod
     def pick(cls, given: Mapping[str, Any]) -> Self:
         """Check and take those of the given settings that this class declares."""
+        return cls(**cls._checked(given))
+
+    def updated(self, given: Mapping[str, Any]) -> Self:
+        """A copy with those of the given settings that this class declares."""
+        return replace(self, **self._checked(given))
+
+    @classmethod
+    def _checked(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         values = {}
         for name, declared in cls.declared().items():
-            if given.get(name) is not None:
-                try:
-                    values[name] = declared.check(given[name])
-                except GdanimError as error:
-                    raise GdanimError(f"{option(name)}: {error}") from None
-        return cls(**values)
+            if name not in given:
+                continue
+            value = given[name]
+            try:
+                values[name] = declared.default if value is None else declared.check(value)
+            except GdanimError as error:
+                raise GdanimError(f"{option(name)}: {error}") from None
+        return values
+
+    def unused(self) -> dict[str, str]:
+        """The settings that can have no effect beside the others, each with what it needs."""
+        return {}
 
     def changed(self) -> dict[str, Any]:
         """The settings that differ from their defaults."""
@@ -83,6 +112,24 @@ def refuse_unknown(given: Iterable[str], *groups: type[Settings]) -> None:
     for name in given:
         if name not in known:
             raise unknown("setting", name, known, _OTHER_NAMES.get(name))
+
+
+def refuse_unused(given: Sequence[Mapping[str, Any]], unused: Sequence[Mapping[str, str]]) -> None:
+    """Every value must count in at least one run. Both arguments have an entry for each run."""
+    runs = list(zip(given, unused, strict=True))
+    for own, needs in runs:
+        for name in needs:
+            if own.get(name) is None:
+                continue
+            used = [other.get(name) for other, ignored in runs if name not in ignored]
+            if not used:
+                raise InapplicableError(f"{option(name)} needs {needs[name]}", name)
+            # `--optimizer gd --optimizer momentum --momentum 0 --momentum 0.9` says what is meant.
+            if own[name] not in used and own[name] != 0:
+                raise GdanimError(
+                    f"{option(name, own[name])} pairs with a run that can't use it: it needs "
+                    f"{needs[name]}. For that run, give {option(name, DEFAULT)}"
+                )
 
 
 def one_of(kind: str, known: Collection[str]) -> Check:

@@ -118,7 +118,7 @@ def test_an_output_never_replaces_the_input(cli):
     ids=lambda value: value[:25],
 )
 def test_a_mistake_gets_a_short_message_and_leaves_nothing(cli, options, cause):
-    result = cli(f"render --dataset mtcars {options}")
+    result = cli(f"render {'--dataset mtcars' * ('--dataset' not in options)} {options}")
     assert (result.exit_code, result.stdout, list(Path().iterdir())) == (1, "", [])
     assert cause in result.stderr
     assert result.stderr.count("\n") == 1

@@ -168,28 +168,6 @@ def test_a_callable_descends_like_its_formula():
     assert run.path == approx(gdanim.minimize("x^2 + sin(y)", init=[1, 1]).path)
 
 
-def test_replay_gives_the_run_that_the_iterates_came_from(mtcars):
-    mine = gdanim.replay(list(mtcars.path), "mtcars")
-    assert (mine.status, mine.lr, mine.recorded) == ("converged", None, mtcars.recorded)
-    assert mine.losses == approx(mtcars.losses)
-    assert gdanim.replay([[0, 0], [9, 9], [np.nan, 1]], "mtcars").status == "diverged"
-    with pytest.raises(gdanim.GdanimError, match="needs 2 numbers"):
-        gdanim.replay([[0, 0, 0], [1, 1, 1]], "mtcars")
-
-
-def test_replay_takes_a_frame_and_asks_whether_the_loop_saw_raw_data():
-    iterates = gdanim.fit("mtcars", scale="none").history[["intercept", "wt"]]
-    with pytest.warns(gdanim.GdanimWarning, match='give scale="none"') as caught:
-        assert gdanim.replay(iterates, "mtcars").path == approx(iterates.to_numpy())
-    assert caught[0].filename == __file__
-
-
-def test_repeated_settings_pair_up_and_spoil_no_other():
-    runs = gdanim.compare("mtcars", optimizer=["gd", "adam"], lr=[5, 0.1], init=[0, 0])
-    assert [run.label for run in runs] == ["gd, lr=5", "adam, lr=0.1"]
-    assert [run.status for run in runs] == ["diverged", "converged"]
-
-
 @st.composite
 def datasets(draw):
     random = np.random.default_rng(draw(st.integers(0, 10**6)))

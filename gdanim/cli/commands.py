@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from gdanim import api
-from gdanim.cli.options import GroupedCommand, given
+from gdanim.cli.options import Command, GroupedCommand, given
 from gdanim.cli.terminal import reporting
 from gdanim.data.built_in import DATASETS
 from gdanim.data.source import Source
@@ -22,7 +22,7 @@ from gdanim.export.outputs import Outputs
 from gdanim.phrases import counted
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
-from gdanim.request import FitRequest, RenderRequest
+from gdanim.request import FitRequest, Labels, RenderRequest
 from gdanim.spelling import as_flags
 from gdanim.version import __version__
 from gdanim.views import VIEWS
@@ -31,7 +31,7 @@ from gdanim.views.look import Look
 from gdanim.views.notations import NOTATIONS
 from gdanim.views.themes import THEMES
 
-_FIT_GROUPS = {"What is minimized": [Source, Problem], "How it descends": [Method]}
+_FIT_GROUPS = {"What is minimized": [Source, Problem], "How it descends": [Method, Labels]}
 _REGISTRIES: dict[str, Mapping[str, Any]] = {
     "Data sets": DATASETS,
     "Functions": LANDSCAPES,
@@ -61,6 +61,9 @@ def main(context: click.Context) -> None:
     context.with_resource(as_flags())
 
 
+main.command_class = Command
+
+
 @main.command(
     cls=GroupedCommand,
     groups=_FIT_GROUPS | {"What is drawn": [Outputs, Look]},
@@ -75,7 +78,7 @@ def render(**options: Any) -> None:
     """Draw the descent as an animation, slides or a still."""
     with reporting():
         request = RenderRequest.of(given(options))
-        runs = api.render_request(request)
+        runs = api.render_request(request).runs
     for run in runs:
         if not run.needs_attention:  # the others have had their notice
             click.echo(f"{run.label}: {run.message}", err=True)

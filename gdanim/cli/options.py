@@ -1,5 +1,6 @@
 """Makes click options from the declared settings, and groups them in --help."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,7 +12,19 @@ from gdanim.spelling import flag
 _SHORT = {"output": ["-o"]}
 
 
-class GroupedCommand(click.Command):
+class Command(click.Command):
+    """Refuses an option that is given twice, where click would keep the last in silence."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, typed = self.make_parser(ctx).parse_args(list(args))
+        for param, count in Counter(typed).items():
+            if count > 1 and not param.multiple:
+                name = max(param.opts, key=len)
+                raise click.ClickException(f"{name} is given {count} times, and can't be repeated")
+        return super().parse_args(ctx, args)
+
+
+class GroupedCommand(Command):
     def __init__(
         self, *args: Any, groups: Mapping[str, Sequence[type[Settings]]], **kwargs: Any
     ) -> None:

@@ -12,7 +12,7 @@ from gdanim.errors import GdanimError, explaining, unknown
 from gdanim.export.files import real
 from gdanim.phrases import quoted
 from gdanim.problems.problem import Problem
-from gdanim.request import RENDER_SETTINGS, RenderRequest, repeats
+from gdanim.request import RENDER_SETTINGS, RenderRequest
 from gdanim.settings import refuse_unknown
 from gdanim.spelling import flag
 
@@ -34,7 +34,7 @@ class Figure:
         words = ["gdanim", "render"]
         for name, value in self.settings.items():
             is_repeated = declared[name].compares or (declared[name].repeats and name != "view")
-            for one in repeats(name, value) if is_repeated else [value]:
+            for one in declared[name].values(value) if is_repeated else [value]:
                 if isinstance(one, bool):
                     words += [flag(name)] * one
                 else:

@@ -1,22 +1,49 @@
-"""What sets compared runs apart."""
+"""What sets compared runs apart, and the labels that say so."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from gdanim.descent.method import NAMED_RATES
+from gdanim.descent.optimizers import OPTIMIZERS
 from gdanim.descent.run import Run
+from gdanim.settings import Settings
+
+_NAMES = {kind: name for name, kind in OPTIMIZERS.items()}
+_FIRST = ("dataset", "function", "y", "x", "optimizer")  # in a label
+_LAST = ("lr", "init", "seed")
+_OFF_AT_ZERO = ("ridge", "lasso", "decay")
+
+
+class _Trait(NamedTuple):
+    asked: Any  # None where the choice was left to gdanim
+    value: Any  # what the run used
 
 
 def differences(runs: Sequence[Run]) -> list[dict[str, Any]]:
-    """For each run, those of its traits that another run has with a different value."""
-    traits = [run.traits for run in runs]
-    names = {name for own in traits for name in own}
-    differing = {name for name in names if len({own[name] for own in traits if name in own}) > 1}
-    if "optimizer" in differing:  # its own defaults go without saying
-        differing -= {"eps"}
-    if differing & {"degree", "predictors", "function"}:  # as does another model's own start
-        differing -= {"init"}
-    return [{name: value for name, value in own.items() if name in differing} for own in traits]
+    """For each run, the settings that set it apart, with the values that it used.
+
+    A value that only followed from another, as a default rate does from the optimizer, is left out.
+    """
+    traits = [_traits(run) for run in runs]
+    names = dict.fromkeys(name for own in traits for name in own)
+    differing = [name for name in names if _differs([own[name] for own in traits if name in own])]
+    if len({run.objective.names for run in runs}) > 1 or "function" in differing:
+        differing = [name for name in differing if name != "init"]  # each problem needs its own
+    differing.sort(key=_place)
+    return [
+        _without_absent({name: own[name].value for name in differing if name in own})
+        for own in traits
+    ]
+
+
+def labelled(runs: Sequence[Run]) -> list[Run]:
+    """Each run with its user's label, or else one that says what differs, or how it descends."""
+    labels = []
+    for run, differing in zip(runs, differences(runs), strict=True):
+        shown = differing or {name: _traits(run)[name].value for name in ("optimizer", "lr")}
+        labels.append(run.origin.label or ", ".join(_spelt(run, *item) for item in shown.items()))
+    return [replace(run, label=label) for run, label in zip(runs, numbered(labels), strict=True)]
 
 
 def numbered(labels: Sequence[str]) -> list[str]:
@@ -27,21 +54,93 @@ def numbered(labels: Sequence[str]) -> list[str]:
     ]
 
 
-def labelled(runs: Sequence[Run]) -> list[Run]:
-    """Name each run as its settings are spelt: what differs, and always the rate."""
-    labels = []
-    for run, differing in zip(runs, differences(runs), strict=True):
-        always = {name: run.traits[name] for name in ("optimizer", "lr")}
-        shown = differing | {"lr": always["lr"]} if differing else always
-        labels.append(", ".join(_spelt(name, value) for name, value in shown.items()))
-    return [replace(run, label=label) for run, label in zip(runs, numbered(labels), strict=True)]
+def _traits(run: Run) -> dict[str, _Trait]:
+    """Every setting that had a say in the run."""
+    traits = _function_traits(run) if run.objective.data is None else _data_traits(run)
+    return traits if run.optimizer is None else traits | _descent_traits(run)
 
 
-def _spelt(name: str, value: Any) -> str:
-    if name == "optimizer":
+def _function_traits(run: Run) -> dict[str, _Trait]:
+    function = run.origin.problem.function
+    name = function if isinstance(function, str) else getattr(function, "__name__", "function")
+    return {"function": _Trait(function, name)}
+
+
+def _data_traits(run: Run) -> dict[str, _Trait]:
+    source, problem, data = run.origin.source, run.origin.problem, run.origin.data
+    assert data is not None
+    predictors = tuple(variable.name for variable in data.predictors)
+    traits = {
+        "x": _Trait(None if source.x is None else predictors, predictors),
+        "y": _Trait(None if source.y is None else data.y_name, data.y_name),
+    }
+    if "dataset" in run.settings:
+        traits["dataset"] = _Trait(run.settings["dataset"], run.settings["dataset"])
+    used = {
+        "model": "logistic" if data.classes else "linear",
+        "scale": run.objective.scaling,
+        "loss": run.objective.loss_name,
+    }
+    traits |= _declared_traits(problem, used)
+    del traits["function"]
+    return traits
+
+
+def _descent_traits(run: Run) -> dict[str, _Trait]:
+    method, optimizer = run.origin.method, run.optimizer
+    assert optimizer is not None
+    used = {name: getattr(optimizer, name, None) for name in method.declared()} | {
+        "optimizer": _NAMES.get(type(optimizer), type(optimizer).__name__),
+        "lr": method.lr or run.lr,
+        "init": tuple(run.path[0].tolist()),
+        "iterations": method.iterations or run.iterations,
+        "batch_size": method.batch_size if run.steps_per_epoch > 1 else "full",
+    }
+    traits = _declared_traits(method, used)
+    del traits["at"]
+    return traits
+
+
+def _declared_traits(settings: Settings, used: Mapping[str, Any]) -> dict[str, _Trait]:
+    unused = settings.unused()
+    asked = {name: getattr(settings, name) for name in settings.declared() if name not in unused}
+    return {
+        name: _Trait(value, value if used.get(name) is None else used[name])
+        for name, value in asked.items()
+    }
+
+
+def _differs(traits: Sequence[_Trait]) -> bool:
+    first, *others = traits
+    was_asked = any(other.asked != first.asked for other in others)
+    return was_asked and any(other.value != first.value for other in others)
+
+
+def _place(name: str) -> int:
+    order = (*_FIRST, "", *_LAST)
+    return order.index(name if name in order else "")
+
+
+def _without_absent(values: dict[str, Any]) -> dict[str, Any]:
+    """Beside a run with ridge, one with lasso needn't say that it has no ridge."""
+    present = {
+        name: value
+        for name, value in values.items()
+        if value is not None and (value or name not in _OFF_AT_ZERO)
+    }
+    return present or {name: "none" if value is None else value for name, value in values.items()}
+
+
+def _spelt(run: Run, name: str, value: Any) -> str:
+    if name in ("optimizer", "function"):
         return str(value)
-    if name == "lr":
-        return f"lr={value[0]:.6g}" + (f" ({value[1]})" if value[1] else "")
-    if name == "init":
-        return f"init=({', '.join(f'{number:.6g}' for number in value)})"
-    return f"{name}={value}"
+    if name == "lr" and value in NAMED_RATES:
+        return f"lr={run.lr:.6g} ({value})"
+    return f"{name}={_written(value)}"
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, tuple):
+        items = ", ".join(map(_written, value))
+        return f"({items})" if len(value) > 1 else items or "none"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)

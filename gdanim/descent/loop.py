@@ -32,6 +32,12 @@ def descend(objective: Objective, method: Method, settings: Mapping[str, Any]) -
     return Run(objective, stepper, path, losses, (), ending, settings)
 
 
+def check(objective: Objective, method: Method) -> None:
+    """Raise what `descend` would raise before its first step."""
+    _start(objective, method)
+    next(steppers(objective, method))
+
+
 def retrace(objective: Objective, path: Floats, settings: Mapping[str, Any]) -> Run:
     """The run for iterates that were worked out elsewhere."""
     _check_start(objective, path[0])

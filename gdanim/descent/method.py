@@ -20,6 +20,7 @@ from gdanim.settings import (
     whole,
     word_or,
 )
+from gdanim.spelling import option
 
 # Each is worked out from the fastest rate and the rate at which divergence begins. Staying between
 # those two makes `oscillating` overshoot on any bowl, however round or long.
@@ -53,6 +54,7 @@ class Method(Settings):
         "B0,B1,...|zeros",
         "The start, intercept first. By default uniform on [0, 1), or a function's own.",
         compares=True,
+        is_list=True,
     )
     seed: int = setting(0, whole(0, 2**32), "N", "Seeds the start and the mini-batches.")
     optimizer: str = choice("gd", "optimizer", OPTIMIZERS, "The update rule", compares=True)
@@ -68,6 +70,7 @@ class Method(Settings):
         word_or(["full"], whole(1, 10**9)),
         "N|full",
         "Rows in each step, reshuffled every epoch.",
+        for_data=True,
         compares=True,
     )
     decay: float = setting(0, between(0, 1e6), "D", "After t steps the rate is RATE / (1 + D t).")
@@ -89,6 +92,17 @@ class Method(Settings):
                 f"--lr {self.lr} can only be promised for plain full-batch gradient descent "
                 "at a constant rate. Give a number"
             )
+
+    def unused(self) -> dict[str, str]:
+        owners: dict[str, list[str]] = {}
+        for optimizer in OPTIMIZERS:
+            for name in hyperparameters(optimizer):
+                owners.setdefault(name, []).append(optimizer)
+        return {
+            name: option("optimizer", " or ".join(own))
+            for name, own in owners.items()
+            if self.optimizer not in own
+        }
 
     def rule(self) -> Optimizer:
         chosen: dict[str, Any] = {

@@ -10,6 +10,8 @@ import numpy as np
 
 from gdanim.arrays import Floats, between_rows
 from gdanim.descent import report
+from gdanim.descent.optimizers import Optimizer
+from gdanim.descent.origin import Origin
 from gdanim.descent.stepper import Stepper
 from gdanim.descent.verdict import FAR_GAP, Ending, explain
 from gdanim.problems.objective import Objective
@@ -31,6 +33,7 @@ class Run:
     ending: Ending
     settings: Mapping[str, Any]  # those that made it, without folders or data
     label: str = ""
+    origin: Origin = None  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
         self.path.flags.writeable = self.losses.flags.writeable = False
@@ -43,6 +46,15 @@ class Run:
     @property
     def iterations(self) -> int:
         return len(self.path) - 1
+
+    @property
+    def optimizer(self) -> Optimizer | None:
+        return self.stepper.optimizer if self.stepper else None
+
+    @property
+    def steps_per_epoch(self) -> int:
+        batches = self.stepper.batches if self.stepper else None
+        return math.ceil(batches.rows / batches.size) if batches else 1
 
     @property
     def lr(self) -> float | None:

@@ -57,7 +57,9 @@ class Wording:
 
     def _trait(self, name: str, value: Any) -> str:
         if name == "lr":
-            rate, word = value
+            if isinstance(value, str):
+                return self(value)
+            rate, word = value if isinstance(value, tuple) else (value, None)
             return f"α = {self.numerals.short(rate)}" + (f" ({self(word)})" if word else "")
         if name == "init":
             return f"{self('start')} {self.numerals.point(value)}"
@@ -67,4 +69,6 @@ class Wording:
             return str(value)
         if isinstance(value, str):
             return self(value) if value in self._words else _PROPER_NAMES.get(value, value)
+        if name not in self._words or isinstance(value, tuple):
+            return f"{name} {value}"
         return self(name, self.numerals.short(value))

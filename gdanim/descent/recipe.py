@@ -1,0 +1,65 @@
+"""The steps from settings to runs: read the data, build the objectives, descend, and name them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from gdanim.data.dataset import Dataset
+from gdanim.descent.comparison import labelled
+from gdanim.descent.loop import descend
+from gdanim.descent.method import Method
+from gdanim.descent.origin import Origin
+from gdanim.descent.recording import record
+from gdanim.descent.run import Run
+from gdanim.errors import GdanimError
+from gdanim.problems.objective import Objective
+from gdanim.problems.problem import Problem
+from gdanim.settings import refuse_unknown, refuse_unused
+
+Prepared = tuple[Origin, Objective]
+
+_LENGTHS = ("iterations", "epochs")
+
+
+def prepare(origins: Sequence[Origin]) -> list[Prepared]:
+    """The origins with their data, and their objectives. Their one source is read once."""
+    datasets: dict[bool, Dataset] = {
+        own.data.classes is not None: own.data for own in origins if own.data is not None
+    }
+    objectives: dict[Problem, Objective] = {}
+    prepared = []
+    for origin in origins:
+        problem = origin.problem
+        if problem.function is None:
+            if problem.has_classes not in datasets:
+                datasets[problem.has_classes] = origin.source.load(as_classes=problem.has_classes)
+            origin = replace(origin, data=datasets[problem.has_classes])
+        if problem not in objectives:
+            objectives[problem] = origin.objective()
+        prepared.append((origin, objectives[problem]))
+    return prepared
+
+
+def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
+    runs = [
+        replace(descend(objective, origin.method, origin.settings), origin=origin)
+        for origin, objective in prepared
+    ]
+    return labelled(record(runs, runs[0].origin.method.at))
+
+
+def vary(run: Run, **settings: Any) -> Run:
+    """The same run with some settings of its problem or descent changed. None restores a default.
+
+    It keeps the run's data and validation split, and gives no notice of how the new run ended.
+    """
+    if run.optimizer is None:
+        raise GdanimError("a replay has no settings to vary: its iterates come from your own loop")
+    refuse_unknown(settings, Problem, Method)
+    replaced = dict.fromkeys(_LENGTHS) if settings.keys() & _LENGTHS else {}
+    problem = run.origin.problem.updated(settings)
+    method = run.origin.method.updated(replaced | settings)
+    refuse_unused([settings], [problem.unused() | method.unused()])
+    origin = replace(run.origin, problem=problem, method=method)
+    is_same_problem = problem == run.origin.problem
+    return descend_all([(origin, run.objective)] if is_same_problem else prepare([origin]))[0]
