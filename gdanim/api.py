@@ -1,71 +1,111 @@
 """The Python calls. Their keywords are the command's long options, with _ for -."""
 
-from collections.abc import Callable, Iterable, Sequence
+import inspect
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from gdanim.animation import Animation
 from gdanim.data.source import Source
 from gdanim.descent import recipe
-from gdanim.descent.loop import check as check_descent
 from gdanim.descent.replay import as_path, replayed
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError, notify
 from gdanim.export.files import check_writable
+from gdanim.keywords import (
+    CompareKeywords,
+    DataFrame,
+    FigureKeywords,
+    File,
+    FitKeywords,
+    Function,
+    MinimizeKeywords,
+    RenderKeywords,
+    ReplayKeywords,
+)
 from gdanim.problems.problem import Problem
-from gdanim.request import FitRequest, RenderRequest
-from gdanim.settings import refuse_unknown
+from gdanim.request import FIT_SETTINGS, RENDER_SETTINGS, FitRequest, RenderRequest
+from gdanim.settings import declared_in, described, items_of, refuse_unknown
+from gdanim.signatures import with_keywords
+from gdanim.spelling import option
 from gdanim.views.look import Look
 
 
-def fit(dataset: Any = None, **settings: Any) -> Run:
+@with_keywords
+def fit(dataset: File | DataFrame | None = None, **settings: Unpack[FitKeywords]) -> Run:
     """Fit a model by gradient descent.
 
     `dataset` is a built-in name, a path or a DataFrame, and `x` and `y` name its columns. Without
     it, `x` and `y` are the arrays themselves.
     """
-    return _only(FitRequest.of({"dataset": dataset, **settings}))
+    return run_all(_one_run("fit", {"dataset": dataset, **settings}))[0]
 
 
+@with_keywords
 def minimize(
-    function: str | Callable[..., Any], gradient: Callable[..., Any] | None = None, **settings: Any
+    function: str | Function, gradient: Function | None = None, **settings: Unpack[MinimizeKeywords]
 ) -> Run:
     """Descend on a named function or a formula, or on a callable with its gradient.
 
-    Both callables take one array of one or two variables, and `init` must give the start.
+    Both callables take one array of the variables, and `init` must give the start.
     """
-    return _only(FitRequest.of({"function": function, **settings}), gradient)
+    return run_all(_one_run("minimize", {"function": function, **settings}, gradient))[0]
 
 
-def compare(dataset: Any = None, **settings: Any) -> list[Run]:
-    """Several runs, from lists for `lr`, `optimizer`, `batch_size`, `init` or `scale`."""
-    return run_all(FitRequest.of({"dataset": dataset, **settings}))
+@with_keywords
+def compare(
+    dataset: File | DataFrame | None = None,
+    *,
+    gradient: Function | None = None,
+    **settings: Unpack[CompareKeywords],
+) -> list[Run]:
+    """Several runs, from a list of values for any setting of the model or the descent.
+
+    Lists pair up in order, and a single value holds for every run. `dataset` is as for `fit`;
+    `function` and `gradient` are as for `minimize`.
+    """
+    return run_all(_fit_request("compare", {"dataset": dataset, **settings}, gradient))
 
 
-def replay(iterates: Any, dataset: Any = None, *, label: str = "replay", **settings: Any) -> Run:
+@with_keywords
+def replay(
+    iterates: Iterable[Any],
+    dataset: File | DataFrame | Function | None = None,
+    gradient: Function | None = None,
+    **settings: Unpack[ReplayKeywords],
+) -> Run:
     """Make a run of the iterates from your own loop: a row for each, with the start first.
 
     The other arguments describe the problem that the loop worked on, as for `fit` or `minimize`.
+    A callable needs no gradient here. Without `scale`, the iterates must show which it was.
     """
-    refuse_unknown(set(settings) - {"at", "seed"}, Source, Problem)
+    taken = [*declared_in(Source, Problem), "at", "seed", "label"]
+    _refuse_misplaced("replay", settings, taken)
     path = as_path(iterates)
-    loop = {"label": label, "iterations": len(path) - 1, "init": path[0]}
-    (origin,) = FitRequest.of({"dataset": dataset, **settings, **loop}).origins()
+    subject = "function" if callable(dataset) and "function" not in settings else "dataset"
+    given = {subject: dataset, **settings, "iterations": len(path) - 1, "init": path[0]}
+    if given.get("label") is None:
+        given["label"] = "replay"
+    (origin,) = _one_run("replay", given, gradient).origins()
     return replayed(path, origin, knows_scale=settings.get("scale") is not None)
 
 
-def animate(runs: Run | Iterable[Run], **settings: Any) -> Animation:
+@with_keywords
+def animate(runs: Run | Iterable[Run], **settings: Unpack[FigureKeywords]) -> Animation:
     """Turn one run, or several to compare, into a figure. It plays in a notebook."""
-    refuse_unknown(settings, Look)
-    chosen = list(runs) if isinstance(runs, Iterable) else [runs]
-    if not all(isinstance(run, Run) for run in chosen):
-        raise GdanimError("animate takes what fit, minimize, compare or replay returned")
-    return Animation(chosen, Look.pick(settings))
+    _refuse_misplaced("animate", settings, Look.declared())
+    return Animation(_as_runs("animate", runs), Look.pick(settings))
 
 
-def render(dataset: Any = None, **settings: Any) -> list[Path]:
-    """All that `gdanim render` does. Returns the files written."""
-    request = RenderRequest.of({"dataset": dataset, **settings})
+@with_keywords
+def render(
+    dataset: File | DataFrame | None = None,
+    *,
+    gradient: Function | None = None,
+    **settings: Unpack[RenderKeywords],
+) -> list[Path]:
+    """All that `gdanim render` does: `compare`, `animate` and `save`. Returns the files written."""
+    request = RenderRequest.of({"dataset": dataset, **settings}, gradient)
     render_request(request)
     return list(request.outputs)
 
@@ -84,21 +124,52 @@ def prepare(request: FitRequest) -> list[recipe.Prepared]:
 
 def check(request: RenderRequest, prepared: Sequence[recipe.Prepared] = ()) -> None:
     """Raise what rendering would raise of the settings, without descending or drawing."""
-    for origin, objective in prepared or prepare(request.fit):
-        check_descent(objective, origin.method)
+    recipe.check(prepared or prepare(request.fit))
 
 
-def run_all(request: FitRequest, gradient: Callable[..., Any] | None = None) -> list[Run]:
-    if gradient is not None and not callable(request.runs[0][0].function):
-        raise GdanimError("a gradient goes with a callable; that of a formula is worked out")
-    runs = recipe.descend_all(recipe.prepare(request.origins(gradient)))
+def run_all(request: FitRequest) -> list[Run]:
+    prepared = prepare(request)
+    recipe.check(prepared)  # so that a mistake in the last run doesn't wait for the others
+    runs = recipe.descend_all(prepared)
     for run in runs:
         if run.needs_attention:
             notify(f"{run.label}: {run.message}")
     return runs
 
 
-def _only(request: FitRequest, gradient: Callable[..., Any] | None = None) -> Run:
-    if len(request.runs) > 1:
-        raise GdanimError("a list of values makes several runs: call gdanim.compare for those")
-    return run_all(request, gradient)[0]
+def _fit_request(call: str, given: Mapping[str, Any], gradient: Function | None) -> FitRequest:
+    _refuse_misplaced(call, given, declared_in(*FIT_SETTINGS))
+    return FitRequest.of(given, gradient)
+
+
+def _one_run(call: str, given: Mapping[str, Any], gradient: Function | None = None) -> FitRequest:
+    request = _fit_request(call, given, gradient)
+    if request.compared:
+        mend = "Give one" if call == "replay" else "Call gdanim.compare for those"
+        raise GdanimError(
+            f"{option(request.compared[0])} has several values, which make several runs. {mend}"
+        )
+    return request
+
+
+def _refuse_misplaced(call: str, given: Iterable[str], taken: Iterable[str]) -> None:
+    """Refuse a keyword that the call doesn't take, and say which calls do."""
+    refuse_unknown(given, *RENDER_SETTINGS)
+    if misplaced := set(given) - set(taken):
+        name = min(misplaced)
+        owners = [own.__name__ for own in _CALLS if name in inspect.signature(own).parameters]
+        raise GdanimError(f"{call} takes no {option(name)}. It is for: {', '.join(owners)}")
+
+
+def _as_runs(call: str, given: object) -> list[Run]:
+    runs = items_of(given)
+    wrong = [described(item) for item in runs if not isinstance(item, Run)]
+    if wrong or not runs:
+        raise GdanimError(
+            f"{call} takes a run or a list of runs, as fit, minimize, compare and replay return, "
+            f"not {wrong[0] if wrong else 'an empty list'}"
+        )
+    return runs
+
+
+_CALLS = (fit, minimize, compare, replay, animate, render)

@@ -17,7 +17,7 @@ from gdanim.export.outputs import Outputs, check_formats
 from gdanim.phrases import counted
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
-from gdanim.settings import DEFAULT, Settings, refuse_unknown, refuse_unused, setting, text
+from gdanim.settings import DEFAULT, Settings, declared_in, described, items_of, refuse_unknown, refuse_unused, setting, text
 from gdanim.spelling import option
 from gdanim.views.look import Look
 
@@ -28,7 +28,7 @@ _LONGEST_STEM = 32
 class Labels(Settings):
     label: tuple[str, ...] = setting(
         (),
-        lambda value: tuple(map(text, Labels.declared()["label"].values(value))),
+        lambda value: tuple(map(text, items_of(value))),
         "TEXT",
         "A name for each run. By default, what sets it apart.",
         repeats=True,
@@ -49,15 +49,18 @@ DATA_SETTINGS = tuple(
 class FitRequest:
     source: Source
     runs: tuple[tuple[Problem, Method], ...]
-    labels: tuple[str, ...] = ()
+    labels: tuple[str, ...]
+    compared: tuple[str, ...]  # the settings that were given several values
+    gradient: Callable[..., Any] | None  # of a callable function
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> Self:
+    def of(cls, given: Mapping[str, Any], gradient: Callable[..., Any] | None = None) -> Self:
         refuse_unknown(given, *FIT_SETTINGS)
         source, labels = Source.pick(given), Labels.pick(given).label
-        paired = _pair_up(given)
+        compared, paired = _pair_up(given)
         for own in paired:
             _check_subject(source, own)
+            _check_gradient(gradient, own.get("function"))
             if source.has_classes and own.get("model") is None:
                 own["model"] = "logistic"
         runs = tuple((Problem.pick(own), Method.pick(own)) for own in paired)
@@ -71,13 +74,13 @@ class FitRequest:
                 f"but there {'is' if len(runs) == 1 else 'are'} {counted(len(runs), 'run')} "
                 f"and {counted(len(labels), 'name')}"
             )
-        return cls(source, runs, labels)
+        return cls(source, runs, labels, compared, gradient)
 
-    def origins(self, gradient: Callable[..., Any] | None = None) -> list[Origin]:
+    def origins(self) -> list[Origin]:
         split_seed = self.runs[0][1].seed
         labels = self.labels or [""] * len(self.runs)
         return [
-            Origin(self.source, problem, method, split_seed, label, gradient=gradient)
+            Origin(self.source, problem, method, split_seed, label, gradient=self.gradient)
             for (problem, method), label in zip(self.runs, labels, strict=True)
         ]
 
@@ -103,10 +106,10 @@ class RenderRequest:
     outputs: tuple[Path, ...]
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> Self:
+    def of(cls, given: Mapping[str, Any], gradient: Callable[..., Any] | None = None) -> Self:
         refuse_unknown(given, *RENDER_SETTINGS)
-        for_drawing = Look.declared() | Outputs.declared()
-        fit = FitRequest.of({name: given[name] for name in given if name not in for_drawing})
+        for_fit = declared_in(*FIT_SETTINGS)
+        fit = FitRequest.of({name: given[name] for name in given if name in for_fit}, gradient)
         look = Look.pick(given)
         outputs = Outputs.pick(given).output or (Path("outputs", f"{fit.name}.gif"),)
         check_formats(outputs, look)
@@ -117,20 +120,21 @@ class RenderRequest:
         return self.fit.inputs + ([self.look.theme] if isinstance(self.look.theme, Path) else [])
 
 
-def _pair_up(given: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """The settings of each run."""
+def _pair_up(given: Mapping[str, Any]) -> tuple[tuple[str, ...], list[dict[str, Any]]]:
+    """The names of the settings that have several values, and the settings of each run."""
     lists = {
         name: [None if _is_default(value) else value for value in declared.values(given[name])]
-        for name, declared in (Problem.declared() | Method.declared()).items()
+        for name, declared in declared_in(Problem, Method).items()
         if declared.compares and name in given
     }
     count = max(map(len, lists.values()), default=1)
     if count > limits.RUNS:
         raise GdanimError(f"{count:,} runs are past the limit of {limits.RUNS}")
-    if any(len(values) not in (1, count) for values in lists.values()):
-        counts = [f"{option(name)} {len(own)} times" for name, own in lists.items() if len(own) > 1]
+    compared = tuple(name for name, values in lists.items() if len(values) > 1)
+    if any(len(lists[name]) != count for name in compared):
+        counts = [f"{option(name)} {len(lists[name])} times" for name in compared]
         raise GdanimError(f"repeated values pair up in order, but there is {' and '.join(counts)}")
-    return [
+    return compared, [
         {**given, **{name: values[run % len(values)] for name, values in lists.items()}}
         for run in range(count)
     ]
@@ -163,6 +167,17 @@ def _check_subject(source: Source, given: Mapping[str, Any]) -> None:
         raise GdanimError(
             f"give {option('dataset')} or {option('function')}. "
             "`gdanim list` shows the built-in ones"
+        )
+
+
+def _check_gradient(gradient: object, function: object) -> None:
+    if gradient is None:
+        return
+    if not callable(gradient):
+        raise GdanimError(f"{option('gradient')} must be a callable, not {described(gradient)}")
+    if not callable(function):
+        raise GdanimError(
+            f"{option('gradient')} goes with a callable; that of a formula or a model is worked out"
         )
 
 

@@ -5,15 +5,18 @@ or as a Python object, and returns it in its one normal form.
 """
 
 import math
+import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Self
+
+import numpy as np
 
 from gdanim import limits
 from gdanim.errors import GdanimError, InapplicableError, unknown
-from gdanim.phrases import plain, quoted
+from gdanim.phrases import listed, plain, quoted
 from gdanim.spelling import option
 
 Check = Callable[[Any], Any]
@@ -33,13 +36,14 @@ class Setting:
     compares: bool = False  # each repeat is another run
     is_list: bool = False  # one value is a list of numbers, so several are a list of those
 
+    @property
+    def has_default(self) -> bool:
+        """Whether the default is a value worth showing, and not the absence of one."""
+        return self.metavar is not None and self.default not in (None, (), "")
+
     def values(self, given: Any) -> list[Any]:
         """Each of the values that were given for a setting which may be repeated."""
-        if hasattr(given, "tolist"):  # an array, or one of its numbers
-            given = given.tolist()
-        if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
-            return [given]
-        items = list(given)
+        items = items_of(given)
         is_one = not items or (self.is_list and all(isinstance(item, Real) for item in items))
         return [items] if is_one else items
 
@@ -107,8 +111,28 @@ class Settings:
         }
 
 
+def declared_in(*groups: type[Settings]) -> dict[str, Setting]:
+    return {name: own for group in groups for name, own in group.declared().items()}
+
+
+def items_of(value: Any) -> list[Any]:
+    """The items of a list, an array or the like; anything else is one item."""
+    if hasattr(value, "tolist"):  # an array, or one of its numbers
+        value = value.tolist()
+    is_one = isinstance(value, str | bytes | Mapping) or hasattr(value, "columns")
+    return list(value) if isinstance(value, Iterable) and not is_one else [value]
+
+
+def described(value: object) -> str:
+    """A wrong value as messages name it: itself where it is simple, or else its type."""
+    if isinstance(value, str | bytes | Real | PurePath | None):
+        return quoted(value)
+    kind = "array" if hasattr(value, "__array_interface__") else type(value).__name__
+    return f"{'an' if kind[0] in 'aeiouAEIOU' else 'a'} {kind}"
+
+
 def refuse_unknown(given: Iterable[str], *groups: type[Settings]) -> None:
-    known = [name for group in groups for name in group.declared()]
+    known = declared_in(*groups)
     for name in given:
         if name not in known:
             raise unknown("setting", name, known, _OTHER_NAMES.get(name))
@@ -134,6 +158,8 @@ def refuse_unused(given: Sequence[Mapping[str, Any]], unused: Sequence[Mapping[s
 
 def one_of(kind: str, known: Collection[str]) -> Check:
     def check(value: Any) -> str:
+        if not isinstance(value, str | Real):
+            raise GdanimError(f"must be one of {listed(known)}, not {described(value)}")
         name = str(value).strip().lower()
         if name not in known:
             raise unknown(kind, value, known)
@@ -144,14 +170,15 @@ def one_of(kind: str, known: Collection[str]) -> Check:
 
 def finite(value: Any) -> float:
     try:
-        result = math.nan if isinstance(value, bool) else float(value)
+        is_number = not isinstance(value, bool | np.bool_) and not getattr(value, "ndim", 0)
+        result = float(value) if is_number else math.nan
     except (TypeError, ValueError, OverflowError):
         result = math.nan
     if not math.isfinite(result):
         mend = " (write one number, with a decimal point)" * (
             isinstance(value, str) and "," in value
         )
-        raise GdanimError(f"{quoted(value)} is not a finite number{mend}")
+        raise GdanimError(f"{described(value)} is not a finite number{mend}")
     return result
 
 
@@ -181,23 +208,24 @@ fraction = _number("at least 0 and below 1", lambda value: 0 <= value < 1)
 
 
 def switch(value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise GdanimError(f"must be true or false, not {quoted(value)}")
-    return value
+    if not isinstance(value, bool | np.bool_):
+        raise GdanimError(f"must be true or false, not {described(value)}")
+    return bool(value)
 
 
 def text(value: Any) -> str:
-    if not isinstance(value, str | int | float):
-        raise GdanimError(f"must be text, not {quoted(value)}")
+    if not isinstance(value, str | Real):
+        raise GdanimError(f"must be text, not {described(value)}")
     if len(str(value)) > limits.LABEL_LENGTH:
         raise GdanimError(f"is longer than the limit of {limits.LABEL_LENGTH} characters")
     return plain(value)
 
 
 def file_path(value: Any) -> Path:
-    if not isinstance(value, str | Path) or not str(value) or "\0" in str(value):
-        raise GdanimError(f"{quoted(value)} is not a file name")
-    return Path(value)
+    name = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(name, str) or not name or "\0" in name:
+        raise GdanimError(f"{described(value)} is not a file name")
+    return Path(name)
 
 
 def name_or_file(known: Collection[str]) -> Check:
@@ -212,10 +240,9 @@ def several(check: Check) -> Check:
     """Takes "a,b", ["a", "b"] and a lone value alike."""
 
     def check_each(value: Any) -> tuple[Any, ...]:
-        listed = isinstance(value, Iterable) and not isinstance(value, str)
         parts = [
             part
-            for item in (value if listed else [value])
+            for item in items_of(value)
             for part in (item.split(",") if isinstance(item, str) else [item])
         ]
         if not parts:

@@ -6,10 +6,12 @@ from typing import Any
 
 import click
 
-from gdanim.settings import Setting, Settings
+from gdanim.settings import Setting, Settings, declared_in
 from gdanim.spelling import flag
 
 _SHORT = {"output": ["-o"]}
+_COMMON = ("dataset", "x", "y", "function", "model", "lr", "optimizer", "iterations", "view", "output")
+_COMPARES = "*"
 
 
 class Command(click.Command):
@@ -29,12 +31,23 @@ class GroupedCommand(Command):
         self, *args: Any, groups: Mapping[str, Sequence[type[Settings]]], **kwargs: Any
     ) -> None:
         super().__init__(*args, **kwargs)
-        self._groups: dict[str, list[click.Parameter]] = {
-            title: [_option(*entry) for group in settings for entry in group.declared().items()]
+        options = {
+            title: [_option(*entry) for entry in declared_in(*settings).items()]
             for title, settings in groups.items()
         }
-        self._grouped = [option for options in self._groups.values() for option in options]
+        self._grouped = [option for own in options.values() for option in own]
         self.params += self._grouped
+        common = [option for name in _COMMON for option in self._grouped if option.name == name]
+        self._groups: dict[str, Sequence[click.Parameter]] = {"Common options": common} | {
+            title: [option for option in own if option not in common]
+            for title, own in options.items()
+        }
+
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        super().format_help_text(ctx, formatter)
+        formatter.write_paragraph()
+        with formatter.indentation():
+            formatter.write_text(f"Repeat an option marked {_COMPARES} to compare runs.")
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         others = [param for param in self.get_params(ctx) if param not in self._grouped]
@@ -50,16 +63,17 @@ def given(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, (), False)}
 
 
+def spellings(name: str) -> list[str]:
+    return [*_SHORT.get(name, []), flag(name)]
+
+
 def _option(name: str, setting: Setting) -> click.Option:
-    notes = [f"[default: {setting.default}]"] if setting.default not in (None, (), "", 0) else []
-    if setting.compares:
-        notes.append("[repeat to compare]")
-    elif setting.repeats:
-        notes.append("[repeatable]")
+    notes = [f"[default: {setting.default}]"] * setting.has_default
+    notes += ["[repeatable]"] * setting.repeats
     return click.Option(
-        [*_SHORT.get(name, []), flag(name)],
+        spellings(name),
         is_flag=None if setting.metavar else True,  # with False, click takes -1 for an option
         multiple=setting.repeats or setting.compares,
-        metavar=setting.metavar,
+        metavar=f"{setting.metavar} {_COMPARES}" if setting.compares else setting.metavar,
         help=" ".join([setting.help, *notes]),
     )

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from gdanim.data.dataset import Dataset
+from gdanim.descent import loop
 from gdanim.descent.comparison import labelled
-from gdanim.descent.loop import descend
 from gdanim.descent.method import Method
 from gdanim.descent.origin import Origin
 from gdanim.descent.recording import record
@@ -40,9 +40,15 @@ def prepare(origins: Sequence[Origin]) -> list[Prepared]:
     return prepared
 
 
+def check(prepared: Sequence[Prepared]) -> None:
+    """Raise what descending would raise before its first step."""
+    for origin, objective in prepared:
+        loop.check(objective, origin.method)
+
+
 def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
     runs = [
-        replace(descend(objective, origin.method, origin.settings), origin=origin)
+        replace(loop.descend(objective, origin.method, origin.settings), origin=origin)
         for origin, objective in prepared
     ]
     return labelled(record(runs, runs[0].origin.method.at))
