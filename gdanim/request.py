@@ -17,7 +17,17 @@ from gdanim.export.outputs import Outputs, check_formats
 from gdanim.phrases import counted
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
-from gdanim.settings import DEFAULT, Settings, declared_in, described, items_of, refuse_unknown, refuse_unused, setting, text
+from gdanim.settings import (
+    DEFAULT,
+    Settings,
+    declared_in,
+    described,
+    items_of,
+    refuse_unknown,
+    refuse_unused,
+    setting,
+    text,
+)
 from gdanim.spelling import option
 from gdanim.views.look import Look
 

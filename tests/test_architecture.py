@@ -1,45 +1,94 @@
 import ast
+import graphlib
 import subprocess
 import sys
 
 import pytest
 from support import ROOT
 
+# Each imports only from itself and those before it.
 LAYERS = [
     {"version", "limits", "errors", "phrases", "arrays", "progress", "interrupts"},
     {"spelling", "settings"},
-    *({name} for name in ("data", "problems", "descent", "timeline", "views")),
-    *({name} for name in ("scene", "export", "request", "animation", "api", "course", "cli")),
+    {"data"},
+    {"problems"},
+    {"descent"},
+    {"text"},
+    {"figure", "timeline"},
+    {"views"},
+    {"render", "scene"},
+    {"export"},
+    {"request", "keywords", "signatures", "animation", "api"},
+    {"course"},
+    {"cli"},
     {"__init__", "__main__"},
 ]
-FIRST_USERS = {"matplotlib": "views", "mpl_toolkits": "views", "PIL": "views", "click": "cli"}
-SOURCES = sorted(path.relative_to(ROOT / "gdanim") for path in (ROOT / "gdanim").rglob("*.py"))
+FIRST_USERS = {"matplotlib": "text", "mpl_toolkits": "figure", "PIL": "text", "click": "cli"}
+NEVER_IMPORTED = ("matplotlib.pyplot", "scipy", "sklearn")
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in sorted((ROOT / "gdanim").rglob("*.py"))
+}
 
 
-def depth(name):
-    (found,) = [number for number, layer in enumerate(LAYERS) if name in layer]
-    return found
-
-
-def imports(source):
-    for node in ast.walk(ast.parse((ROOT / "gdanim" / source).read_text(encoding="utf-8"))):
+def imported_names(path):
+    """Every import, also inside a function or under TYPE_CHECKING, as a dotted name."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+            assert not node.level, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def test_imports_go_one_way_and_reach_nothing_private():
+IMPORTS = {module: set(imported_names(path)) for module, path in SOURCES.items()}
+
+
+def own_modules(names):
+    modules = {name if name in SOURCES else name.rpartition(".")[0] for name in names}
+    return modules & SOURCES.keys()
+
+
+def depth(module):
+    layer = [*module.split("."), "__init__"][1]
+    found = [number for number, names in enumerate(LAYERS) if layer in names]
+    assert found, f"give {module} a place in LAYERS"
+    return found[0]
+
+
+def test_a_layer_imports_only_from_those_before_it():
     assert len(SOURCES) > 50
-    for source in SOURCES:
-        own = depth(source.parts[0].removesuffix(".py"))
-        for package, *rest in imports(source):
-            layer = rest[0] if package == "gdanim" else FIRST_USERS.get(package, "version")
-            assert depth(layer) <= own, (source, package, rest)
-            assert "pyplot" not in rest, source
-            assert not any(part.startswith("_") and not part.endswith("__") for part in rest), (
-                source
-            )
+    upward = [
+        (module, other)
+        for module, names in IMPORTS.items()
+        for other in own_modules(names)
+        if depth(other) > depth(module)
+    ]
+    assert upward == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: own_modules(names) for module, names in IMPORTS.items()}
+    assert "gdanim.descent.run" in graph["gdanim.api"]
+    graphlib.TopologicalSorter(graph).prepare()  # its CycleError lists the circle
+
+
+def test_no_import_reaches_a_private_name():
+    private = [
+        (module, name)
+        for module, names in IMPORTS.items()
+        for name in names
+        if any(part.startswith("_") and not part.endswith("__") for part in name.split("."))
+    ]
+    assert private == []
+
+
+def test_libraries_stay_in_their_layers():
+    for module, names in IMPORTS.items():
+        for name in names:
+            assert not name.startswith(NEVER_IMPORTED), (module, name)
+            if first := FIRST_USERS.get(name.partition(".")[0]):
+                assert depth(module) >= depth(f"gdanim.{first}"), (module, name)
 
 
 @pytest.mark.parametrize(

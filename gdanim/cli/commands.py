@@ -23,6 +23,7 @@ from gdanim.phrases import counted
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
 from gdanim.request import FitRequest, Labels, RenderRequest
+from gdanim.settings import Settings
 from gdanim.spelling import as_flags
 from gdanim.version import __version__
 from gdanim.views import VIEWS
@@ -31,7 +32,12 @@ from gdanim.views.look import Look
 from gdanim.views.notations import NOTATIONS
 from gdanim.views.themes import THEMES
 
-_FIT_GROUPS = {"What is minimized": [Source, Problem], "How it descends": [Method, Labels]}
+_FIT_GROUPS: dict[str, list[type[Settings]]] = {
+    "The data": [Source],
+    "What is minimized": [Problem],
+    "How it descends": [Method, Labels],
+}
+OPTION_GROUPS = _FIT_GROUPS | {"What is drawn": [Outputs, Look]}
 _REGISTRIES: dict[str, Mapping[str, Any]] = {
     "Data sets": DATASETS,
     "Functions": LANDSCAPES,
@@ -66,7 +72,7 @@ main.command_class = Command
 
 @main.command(
     cls=GroupedCommand,
-    groups=_FIT_GROUPS | {"What is drawn": [Outputs, Look]},
+    groups=OPTION_GROUPS,
     epilog=_examples(
         "render --dataset mtcars",
         "render --dataset cars -x speed -y dist --units original -o fit.gif -o fit.pdf",

@@ -10,7 +10,18 @@ from gdanim.settings import Setting, Settings, declared_in
 from gdanim.spelling import flag
 
 _SHORT = {"output": ["-o"]}
-_COMMON = ("dataset", "x", "y", "function", "model", "lr", "optimizer", "iterations", "view", "output")
+_COMMON = (
+    "dataset",
+    "x",
+    "y",
+    "function",
+    "model",
+    "lr",
+    "optimizer",
+    "iterations",
+    "view",
+    "output",
+)
 _COMPARES = "*"
 
 
