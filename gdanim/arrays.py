@@ -26,3 +26,9 @@ def between_rows(rows: Floats, position: float) -> Floats:
     before, after = (min(int(position) + ahead, len(rows) - 1) for ahead in (0, 1))
     point: Floats = rows[before] + position % 1 * (rows[after] - rows[before])
     return point
+
+
+def blocks(count: int, numbers_each: int, numbers: int = 1 << 16) -> list[slice]:
+    """Consecutive parts of a sequence, each of about so many numbers: by default, a cache full."""
+    size = max(1, numbers // numbers_each)
+    return [slice(start, start + size) for start in range(0, count, size)]

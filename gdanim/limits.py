@@ -5,6 +5,10 @@ WORKBOOK_BYTES = 50_000_000
 PREDICTORS = 200
 CLASSES = 10
 DEGREE = 10
+LAYERS = 6
+UNITS = 128  # in one hidden layer
+PARAMETERS = 10_000
+HESSIAN_PARAMETERS = 1000  # for what needs a matrix of second derivatives: exact optima, Newton
 MAGNITUDE = 1e50  # the loss and its curvature square the data, and must stay finite
 
 FORMULA_LENGTH = 1000

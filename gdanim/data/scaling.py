@@ -17,6 +17,7 @@ class Scale:
 SCALES = {
     "standard": Scale(x=True, y=True),
     "features": Scale(x=True, y=False),
+    "whiten": Scale(x=True, y=True),
     "none": Scale(x=False, y=False),
 }
 
@@ -32,9 +33,6 @@ class Scaler:
 
     def identity(self) -> "Scaler":
         return Scaler(np.zeros_like(self.centre), np.ones_like(self.spread))
-
-    def inverse(self) -> "Scaler":
-        return Scaler(-self.centre / self.spread, 1 / self.spread)
 
     def apply(self, values: Floats) -> Floats:
         return (values - self.centre) / self.spread

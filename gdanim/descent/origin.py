@@ -29,9 +29,11 @@ class Origin:
         shared = self.source.shareable() | self.problem.shareable() | self.method.shareable()
         return shared | ({"label": self.label} if self.label else {})
 
-    def objective(self) -> Objective:
+    def objective(self, *, for_default_rate: bool = False) -> Objective:
         if self.data is not None:
-            return self.problem.regression(self.data)
+            return self.problem.objective(
+                self.data, self.split_seed, for_default_rate=for_default_rate
+            )
         if not callable(self.problem.function):
             return self.problem.formula()
         if self.gradient is None or not isinstance(self.method.init, tuple):

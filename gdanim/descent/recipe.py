@@ -19,6 +19,8 @@ from gdanim.settings import refuse_unknown, refuse_unused
 Prepared = tuple[Origin, Objective]
 
 _LENGTHS = ("iterations", "epochs")
+# With any other setting of the descent, its user had the usual scale in mind.
+_ANY_SCALE = {*_LENGTHS, "tol", "seed", "at"}
 
 
 def prepare(origins: Sequence[Origin]) -> list[Prepared]:
@@ -27,6 +29,7 @@ def prepare(origins: Sequence[Origin]) -> list[Prepared]:
         own.data.classes is not None: own.data for own in origins if own.data is not None
     }
     objectives: dict[Problem, Objective] = {}
+    is_default = all(own.method.changed().keys() <= _ANY_SCALE for own in origins)
     prepared = []
     for origin in origins:
         problem = origin.problem
@@ -35,7 +38,7 @@ def prepare(origins: Sequence[Origin]) -> list[Prepared]:
                 datasets[problem.has_classes] = origin.source.load(as_classes=problem.has_classes)
             origin = replace(origin, data=datasets[problem.has_classes])
         if problem not in objectives:
-            objectives[problem] = origin.objective()
+            objectives[problem] = origin.objective(for_default_rate=is_default)
         prepared.append((origin, objectives[problem]))
     return prepared
 

@@ -11,13 +11,14 @@ Summary = Mapping[str, Any]
 
 
 def named(objective: Objective, point: Floats | None) -> dict[str, float] | None:
-    return None if point is None else dict(zip(objective.names, point.tolist(), strict=True))
+    names = (objective.model or objective).names
+    return None if point is None else dict(zip(names, point.tolist(), strict=True))
 
 
 def at_point(objective: Objective, point: Floats) -> dict[str, Any]:
     return {
         "loss": float(objective.loss(point)),
-        "parameters": named(objective, point),
+        "parameters": named(objective, objective.all_parameters(point)),
         "original_units": named(objective, objective.original_units(point)),
     }
 

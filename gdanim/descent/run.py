@@ -66,7 +66,7 @@ class Run:
 
     @property
     def parameters(self) -> dict[str, float]:
-        return dict(zip(self.objective.names, self.path[-1].tolist(), strict=True))
+        return report.named(self.objective, self.objective.all_parameters(self.path[-1])) or {}
 
     @property
     def original_units(self) -> dict[str, float] | None:

@@ -3,69 +3,107 @@
 import numpy as np
 
 from gdanim.arrays import Floats, Indices
-from gdanim.data.dataset import Dataset
-from gdanim.problems.objective import Pair
-from gdanim.problems.regression import Regression, triangle
+from gdanim.problems.convex import FLAT_CURVATURE, Convex
+from gdanim.problems.features import Factors
+from gdanim.problems.lasso import lasso, lassos
+from gdanim.problems.span import Span, triangle
 
-LOSSES = {"mse": 1.0, "half-mse": 0.5}
+_REFINEMENTS = 3
+_ROUNDING = 1e-14
 
 
-class LeastSquares(Regression):
-    """L(β) = w/n ‖Xβ − y‖², with w = 1 or ½.
+class LeastSquares(Convex):
+    """One QR factorization turns the loss into ‖Rβ − z‖² + rest for a small R.
 
-    One QR factorization gives ‖Xβ − y‖ = ‖Rβ − z‖ for a small R, so nothing after it depends on the
-    rows. Unlike the expanded quadratic, that sum of squares doesn't cancel near a perfect fit.
+    So nothing after it depends on the rows. Unlike the expanded quadratic, that sum of squares
+    doesn't cancel near a perfect fit.
     """
 
-    two_predictor_picture = "plane"
+    def _solve(self, factors: Factors) -> Floats:
+        standard, scaler = self.model.y_standard, self.model.y_scaler
+        residuals = (self.data.y - standard.centre) / scaler.spread
+        fitted = np.zeros(len(factors.coordinates))
+        for _ in range(2):  # the second pass makes up for the basis's rounding
+            along = residuals @ factors.orthonormal / len(residuals)
+            fitted, residuals = fitted + along, residuals - factors.orthonormal @ along
+        fitted[np.abs(fitted) < _ROUNDING * np.abs(fitted).max()] = 0
+        fitted[0] += scaler.apply(standard.centre)
+        fitted -= self.whitened.offset
 
-    def __init__(self, data: Dataset, scale: str, degree: int, loss_name: str) -> None:
-        super().__init__(data, scale, degree, loss_name)
-        self._weight = LOSSES[loss_name]
-        mean = float(self.y_scaler.apply(self._y_standard.centre))
-        centred = (data.y - self._y_standard.centre) / self.y_scaler.spread
-        factor = triangle(np.vstack([self._standard_terms.T, centred]).T)
-        factor *= np.sqrt(self._weight / len(centred))
-        terms, response = factor[:, :-1], factor[:, -1]
-
-        left, values, right = self._find_rank(terms)
-        solution = right.T @ (left.T @ response / values)
-        solution[np.abs(solution) < 1e-14 * np.abs(solution).max()] = 0  # mere rounding
-        solution[0] += mean
-        self.minima = (self._from_standard @ solution)[np.newaxis]
-
-        self._r: Floats = terms @ self._to_standard
-        self._z: Floats = response + mean * terms[:, 0]
-        self._hessian: Floats = 2 * self._r.T @ self._r
+        root_weight = np.sqrt(self.total_weight)
+        self._r: Floats = root_weight * self.coordinates[:, self.free]
+        self._z: Floats = root_weight * fitted
+        self._rest = self.weight * float(residuals @ residuals)
+        ridge = np.diag(np.sqrt(self.penalty.ridge))[self.penalty.ridge > 0]
+        self._root = np.vstack([self._r, ridge])
+        self._hessian: Floats = 2 * self._root.T @ self._root
         self._pull: Floats = 2 * self._r.T @ self._z
-        eigenvalues = 2 * np.linalg.svd(self._r, compute_uv=False) ** 2
-        self.curvature = float(eigenvalues[len(values) - 1]), float(eigenvalues[0])
-        self.loss_scale = float(self._z @ self._z)
+        self.cost = 1
+        eigenvalues = 2 * np.linalg.svd(self._root, compute_uv=False) ** 2
+        if rank := len(self.names) - len(self.whitened.flat):
+            self.curvature = float(eigenvalues[rank - 1]), float(eigenvalues[0])
 
-    def predict(self, point: Floats, terms: Floats) -> Floats:
-        return terms @ point
+        # What no parameters can reach is exactly nothing, unless some are fixed or penalized.
+        best = np.linalg.solve(self.whitened.factor, self.whitened.data.T @ fitted)
+        if self.penalty.has_lasso:
+            best = self._solve_lasso()
+        elif self.model.scaling == "standard" and self.model.degree == 1:
+            best[np.abs(best) < _ROUNDING * np.abs(best).max()] = 0
+        is_reachable = not self.penalties and not self.setup.fixed
+        self._best, self._at_best = best, (self._r @ best - self._z) * (not is_reachable)
+        return best
 
-    def loss(self, points: Floats) -> Floats:
-        losses: Floats = np.square(points @ self._r.T - self._z).sum(axis=-1)
-        return losses
+    def _solve_lasso(self) -> Floats:
+        tether = np.sqrt(FLAT_CURVATURE * self.total_weight) * self.whitened.flat
+        tether = tether @ self.whitened.factor
+        root, point = np.vstack([self._root, tether]), np.zeros(len(self.names))
+        for _ in range(_REFINEMENTS):  # tethered to the last answer, so that no bias remains
+            target = np.r_[self._z, np.zeros(len(self._root) - len(self._z)), tether @ point]
+            point = lasso(root, target, self.penalty.lasso, point)
+        return point
+
+    def training_loss(self, points: Floats) -> Floats:
+        # Large coefficients cancel, so measure from the optimum where it is nearer than zero.
+        moves = points - self._best
+        is_near = np.abs(moves) @ self._term_sizes[self.free] < (
+            np.abs(points) @ self._term_sizes[self.free]
+        )
+        is_near = is_near[..., np.newaxis]
+        residuals = np.where(is_near, moves, points) @ self._r.T
+        residuals += np.where(is_near, self._at_best, -self._z)
+        return np.asarray(np.vecdot(residuals, residuals) + self._rest)
 
     def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
-        if batch is None:
-            gradient: Floats = self._hessian.dot(point) - self._pull
-            return gradient
-        terms = self.design[batch]
-        return 2 * self._weight / len(batch) * (terms @ point - self.target[batch]) @ terms
+        if batch is not None:
+            return super().gradient(point, batch)
+        gradient: Floats = point.dot(self._hessian) - self._pull
+        return gradient
 
-    def steepest(self, batch_size: int | None) -> float | None:
-        if batch_size is None:
-            return super().steepest(None)
-        return 2 * self._weight * self._heaviest_batch(batch_size)
+    def hessian(self, point: Floats, batch: Indices | None = None) -> Floats:
+        return self._hessian.copy() if batch is None else super().hessian(point, batch)
 
-    def profile(self, pair: Pair, points: Floats) -> Floats:
-        # The others' best values take away all of the residual that their columns can reach.
-        others = self._r[:, self._others(pair)]
-        others = others / np.linalg.norm(others, axis=0)
-        chosen = np.column_stack([self._r[:, list(pair)], self._z])
-        rest = triangle(chosen - others @ np.linalg.lstsq(others, chosen)[0])
-        losses: Floats = np.square(points @ rest[:, :2].T - rest[:, 2]).sum(axis=-1)
-        return losses
+    def _second_order(self, moves: Floats, point: Floats) -> Floats:
+        return np.asarray(np.square(moves @ self._root.T).sum(axis=-1))
+
+    @property
+    def profile_cost(self) -> int:
+        # A lasso of many weights has other signs at almost every point.
+        return len(self.names) ** 3 if self.penalty.has_lasso else 1
+
+    def _best_others(self, pair: list[int], others: list[int], points: Floats) -> Floats:
+        target = np.r_[self._z, np.zeros(len(self._root) - len(self._z))]
+        chosen, columns = np.column_stack([-self._root[:, pair], target]), self._root[:, others]
+        mixes = np.column_stack([points, np.ones(len(points))])
+        constant = self._rest + self.held_penalty + np.abs(points) @ self.penalty.lasso[pair]
+        strengths = self.penalty.lasso[others]
+        if strengths.any():
+            tether = np.diag(FLAT_CURVATURE * self._term_sizes[self.free][others])
+            targets = mixes @ chosen.T
+            padded = np.hstack([targets, np.zeros((len(targets), len(others)))])
+            best = lassos(np.vstack([columns, tether]), padded, strengths)
+            residuals = targets - best @ columns.T
+            constant = constant + np.abs(best) @ strengths
+        else:  # the others take away all of the residual that their columns can reach
+            basis = np.linalg.qr(columns[:, Span(columns).is_independent]).Q
+            residuals = mixes @ triangle(chosen - basis @ (basis.T @ chosen)).T
+        return np.asarray(np.vecdot(residuals, residuals) + constant)

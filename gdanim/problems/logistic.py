@@ -1,114 +1,94 @@
-"""Logistic regression on the log loss."""
+"""Logistic and softmax regression on the log loss."""
 
-from functools import cached_property
+from typing import cast
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices
-from gdanim.data.dataset import Dataset
-from gdanim.errors import notify
-from gdanim.problems.objective import Pair
-from gdanim.problems.regression import Regression, triangle
+from gdanim.arrays import Floats, blocks
+from gdanim.problems import newton
+from gdanim.problems.convex import FLAT_CURVATURE, Convex
+from gdanim.problems.features import Factors
+from gdanim.problems.lasso import lasso
+from gdanim.problems.lbfgs import minimize_each
+from gdanim.problems.losses import ClassLoss
+from gdanim.spelling import option
 
-_BLOCK_NUMBERS = 1 << 16  # margins worked on at once: they should stay in the cache
-_NEWTON_STEPS = 100
-_VANISHED_CURVATURE = 1e-10
-
-
-class Logistic(Regression):
-    """L(β) = mean log(1 + exp(−m)), where a row's margin m is xᵀβ for class 1 and −xᵀβ for 0."""
-
-    two_predictor_picture = "boundary"
-    link = "sigmoid"
-
-    def __init__(self, data: Dataset, scale: str, degree: int, loss_name: str) -> None:
-        super().__init__(data, scale, degree, "log-loss")
-        self.loss_scale, self.cost = 1.0, len(data.y)
-        self._signs = (2 * data.y - 1)[:, np.newaxis]
-
-        _, values, right = self._find_rank(triangle(self._standard_terms))
-        whitening = right.T / values * np.sqrt(len(data.y))
-        rows = self._signs * self._standard_terms @ whitening
-        solution = _newton(rows, np.zeros((1, len(rows))))[0]
-        # Where a boundary separates the classes, Newton runs off along a direction that flattens.
-        if np.linalg.eigvalsh(_hessians(rows, rows @ solution))[0] < _VANISHED_CURVATURE:
-            self.minima = np.empty((0, len(self.names)))
-            notify("the classes are separable, so no optimum exists: the parameters grow forever")
-        else:
-            self.minima = (self._from_standard @ whitening @ solution)[np.newaxis]
-
-    @cached_property
-    def _signed(self) -> Floats:
-        return self._signs * self.design
-
-    def predict(self, point: Floats, terms: Floats) -> Floats:
-        return _sigmoid(terms @ point)
-
-    def loss(self, points: Floats) -> Floats:
-        blocks = self._in_blocks(points.reshape(-1, len(self.names)))
-        losses = np.concatenate([_log_loss(block @ self._signed.T) for block in blocks])
-        return losses.reshape(points.shape[:-1])
-
-    def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
-        rows = self._signed if batch is None else self._signed[batch]
-        return _sigmoid(rows @ -point) @ rows / -len(rows)
-
-    def steepest(self, batch_size: int | None) -> float:
-        if batch_size is not None:
-            return self._heaviest_batch(batch_size) / 4
-        return float(np.linalg.eigvalsh(self.design.T @ self.design)[-1] / len(self.design) / 4)
-
-    def profile(self, pair: Pair, points: Floats) -> Floats:
-        if not self._others(pair):
-            return super().profile(pair, points)
-        others = np.linalg.qr(self._signed[:, self._others(pair)]).Q * np.sqrt(self.cost)
-        losses = []
-        for block in self._in_blocks(points.reshape(-1, 2)):
-            margins = block @ self._signed[:, list(pair)].T
-            losses.append(_log_loss(margins + _newton(others, margins, 1e-12) @ others.T))
-        return np.concatenate(losses).reshape(points.shape[:-1])
-
-    def advice(self) -> str | None:
-        return super().advice() if len(self.minima) else "separable classes have no optimum"
-
-    def _in_blocks(self, points: Floats) -> list[Floats]:
-        size = max(1, _BLOCK_NUMBERS // self.cost)
-        return [points[start : start + size] for start in range(0, len(points) or 1, size)]
+_USUAL_EVALUATIONS = 15  # for each point of a profile
 
 
-def _sigmoid(scores: Floats) -> Floats:
-    chances: Floats = 1 / (1 + np.exp(np.minimum(-scores, 700)))
-    return chances
+class Logistic(Convex):
+    def _solve(self, factors: Factors) -> Floats | None:
+        whitened = self.whitened
+        problem = newton.LogProblem(
+            cast(ClassLoss, self.model.loss),
+            factors.orthonormal,
+            self.data.y.astype(np.intp),
+            whitened.data,
+            whitened.offset,
+            whitened.ridge,
+            np.sqrt(FLAT_CURVATURE) * whitened.flat,
+        )
+        if self.penalty.has_lasso:
+            return self._solve_lasso(problem)
+        solution = newton.minimize(problem)
+        if solution is None:
+            self.notice = (
+                "the classes are separable, at least in part, so no optimum exists: "
+                f"the parameters grow forever, unless {option('ridge')} holds them"
+            )
+            return None
+        return np.asarray(np.linalg.solve(whitened.factor, solution))
 
+    def _solve_lasso(self, problem: newton.LogProblem) -> Floats:
+        """Each Newton step minimizes the local quadratic with the penalty: an ordinary lasso."""
+        factor, best = self.whitened.factor, np.zeros(len(self.names))
+        inverse = np.linalg.inv(factor)
 
-def _log_loss(margins: Floats) -> Floats:
-    """Stable at any margin, and several times as fast as np.logaddexp."""
-    losses: Floats = (np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)).mean(axis=-1)
-    return losses
+        def stepper(root: Floats, gradient: Floats, point: Floats) -> Floats:
+            nonlocal best
+            target = root @ point - np.linalg.solve(root.T, gradient)
+            best = lasso(root @ factor, target, 2 * self.penalty.lasso, best)
+            return factor @ best - point
 
+        newton.minimize(problem, stepper, lambda u: float(np.abs(inverse @ u) @ self.penalty.lasso))
+        return best
 
-def _hessians(rows: Floats, margins: Floats) -> Floats:
-    wrong = _sigmoid(-np.abs(margins))
-    return (rows.T * (wrong * (1 - wrong))[..., np.newaxis, :]) @ rows / len(rows)
+    @property
+    def profile_cost(self) -> int:
+        return self.cost if len(self.names) <= 2 else _USUAL_EVALUATIONS * (self.cost + 200)
 
+    def _best_others(self, pair: list[int], others: list[int], points: Floats) -> Floats:
+        anchor = self.minima[0] if len(self.minima) else np.zeros(len(self.names))
+        hessian = self.hessian(anchor)
+        sizes = np.sqrt(np.diag(hessian)[others]) + 1e-150
+        balanced = hessian[np.ix_(others, others)] / np.outer(sizes, sizes)
+        inverse = np.linalg.pinv(balanced, 1e-14, hermitian=True) / np.outer(sizes, sizes)
+        # Start where the quadratic at the optimum has the others at their best.
+        guesses = np.tile(anchor, (len(points), 1))
+        guesses[:, pair] = points
+        guesses[:, others] -= (points - anchor[pair]) @ hessian[np.ix_(pair, others)] @ inverse
+        preconditioner = np.zeros_like(hessian)
+        preconditioner[np.ix_(others, others)] = inverse
+        return np.concatenate(
+            [
+                minimize_each(
+                    self._with_gradients, guesses[own], preconditioner, self.penalty.lasso
+                )
+                for own in blocks(len(points), 20 * len(self.names), 1 << 21)
+            ]
+        )
 
-def _newton(rows: Floats, offsets: Floats, enough: float = 1e-24) -> Floats:
-    """For each row of `offsets`, the w that minimizes the log loss of offset + rows · w."""
-    solutions = np.zeros((len(offsets), rows.shape[1]))
-    margins, losses = offsets, _log_loss(offsets)
-    for _ in range(_NEWTON_STEPS):
-        downhill = _sigmoid(-margins) @ rows / len(rows)
-        # Far from the optimum the curvature vanishes; damping by the gradient bounds the step.
-        damping = 0.01 * np.linalg.norm(downhill, axis=1) + 1e-15
-        damped = _hessians(rows, margins) + np.multiply.outer(damping, np.eye(rows.shape[1]))
-        steps = np.linalg.solve(damped, downhill[..., np.newaxis])[..., 0]
-        if (steps * downhill).sum(axis=1).max() < enough:
-            break
-        while True:
-            margins = offsets + (solutions + steps) @ rows.T
-            trial = _log_loss(margins)
-            if not (worse := trial > losses * (1 + 1e-12)).any():
-                break
-            steps[worse] /= 2
-        solutions, losses = solutions + steps, trial
-    return solutions
+    def _with_gradients(self, points: Floats) -> tuple[Floats, Floats]:
+        """The loss at each point, and the gradient there."""
+        (inputs, targets), loss = self.rows, self.model.loss
+        parameters = self.all_parameters(points)
+        totals, gradients = np.zeros(len(points)), np.zeros_like(parameters)
+        for own in blocks(len(inputs), 64 * self.model.width):
+            for chosen in blocks(len(points), len(inputs[own]) * self.model.width):
+                scores, pullback = self.model.forward(parameters[chosen], inputs[own])
+                totals[chosen] += loss.total(scores, targets[..., own])
+                gradients[chosen] += pullback(loss.slopes(scores, targets[..., own]))
+        return (
+            self.weight * totals + self.penalty(points) + self.held_penalty,
+            self.weight * gradients[:, self.free] + 2 * self.penalty.ridge * points,
+        )

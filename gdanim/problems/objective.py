@@ -117,6 +117,11 @@ class Objective(ABC):
         """For each parameter, a change that alone raises the loss as much as the others'."""
         return np.ones(len(self.names))
 
+    @property
+    def profile_cost(self) -> int:
+        """The work in one point of `profile`, in rows."""
+        return self.cost
+
     def profile(self, pair: Pair, points: Floats) -> Floats:
         """The loss over two parameters, with any others at their best for each point."""
         return self.loss(points[..., np.argsort(pair)])

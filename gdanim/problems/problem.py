@@ -1,27 +1,46 @@
 """The settings that say what is minimized, and building the objective from them."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from gdanim import limits
 from gdanim.data.dataset import Dataset
 from gdanim.data.scaling import SCALES
-from gdanim.errors import GdanimError, unknown
+from gdanim.data.split import split
+from gdanim.errors import GdanimError, notify, unknown
 from gdanim.phrases import plain, quoted
+from gdanim.problems.fixing import Assignments, assignments, fixed_values
 from gdanim.problems.formula import parse
 from gdanim.problems.function import FormulaFunction, NamedFunction
 from gdanim.problems.landscapes import LANDSCAPES
-from gdanim.problems.least_squares import LOSSES, LeastSquares
+from gdanim.problems.least_squares import LeastSquares
+from gdanim.problems.linear import Linear, parameter_names
 from gdanim.problems.logistic import Logistic
-from gdanim.problems.regression import Regression
-from gdanim.settings import Settings, choice, setting, whole
+from gdanim.problems.network import ACTIVATIONS, Network
+from gdanim.problems.network_training import NetworkTraining
+from gdanim.problems.training import SQUARED_LOSSES, Setup, Training
+from gdanim.settings import Settings, between, choice, finite, setting, several, whole
+from gdanim.spelling import option
 
-MODELS: dict[str, Callable[[Dataset, str, int, str], Regression]] = {
-    "linear": LeastSquares,
-    "logistic": Logistic,
-}
+MODELS = ("linear", "logistic")
+
+_WHITENED_FROM_DEGREE = 3
+
+
+def _hidden(value: Any) -> tuple[int, ...]:
+    if str(value).strip().lower() in ("none", "0", "()", "[]", "[0]"):
+        return ()
+    layers = several(whole(1, limits.UNITS))(value)
+    if len(layers) > limits.LAYERS:
+        raise GdanimError(f"{len(layers)} layers are past the limit of {limits.LAYERS}")
+    return tuple(layers)
+
+
+def _share(value: Any) -> float:
+    if not 0 <= (share := finite(value)) < 1:
+        raise GdanimError(f"must be a share of the rows below 1, such as 0.2, not {value}")
+    return share
 
 
 def _function(value: Any) -> Any:
@@ -41,12 +60,47 @@ def _function(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Problem(Settings):
-    scale: str = choice(
-        "standard", "scale", SCALES, "Standardize x and y, x or nothing", compares=True
+    model: str | None = choice(
+        None, "model", MODELS, "For a number, or for two to ten classes", compares=True
     )
-    model: str = choice("linear", "model", MODELS, "The model")
-    degree: int = setting(1, whole(1, limits.DEGREE), "N", "Polynomial terms of one predictor.")
-    loss: str = choice("mse", "loss", LOSSES, "The convention for squared error")
+    degree: int = setting(
+        1, whole(1, limits.DEGREE), "N", "Powers of one or two predictors.", compares=True
+    )
+    hidden: tuple[int, ...] = setting(
+        (),
+        _hidden,
+        "8,8,...|none",
+        "The units in each hidden layer of a network.",
+        compares=True,
+        is_list=True,
+    )
+    activation: str = choice("tanh", "activation", ACTIVATIONS, "Of hidden units", compares=True)
+    scale: str | None = choice(
+        None,
+        "scale",
+        SCALES,
+        "Standardize x and y, only x, decorrelate the terms too, or do nothing",
+        compares=True,
+    )
+    loss: str | None = choice(
+        None, "loss", SQUARED_LOSSES, "The convention for squared error", compares=True
+    )
+    ridge: float = setting(
+        0.0, between(0, limits.MAGNITUDE), "L", "Add L × the sum of squared weights.", compares=True
+    )
+    lasso: float = setting(
+        0.0, between(0, limits.MAGNITUDE), "L", "Add L × the sum of |weights|.", compares=True
+    )
+    validation: float = setting(
+        0.0, _share, "SHARE", "Hold out this share of the rows, such as 0.2.", compares=True
+    )
+    fix: Assignments = setting(
+        (),
+        assignments,
+        "NAME=VALUE",
+        "Hold a parameter constant. With --scale none, intercept=0 is the data's own origin.",
+        repeats=True,
+    )
     function: Any = setting(
         None,
         _function,
@@ -54,16 +108,45 @@ class Problem(Settings):
         f"In place of data, a formula in x, or x and y, or: {', '.join(LANDSCAPES)}.",
     )
 
-    def __post_init__(self) -> None:
-        if self.has_classes and "loss" in self.changed():
-            raise GdanimError("--loss is for squared error; --model logistic uses the log loss")
-
     @property
     def has_classes(self) -> bool:
         return self.model == "logistic"
 
-    def regression(self, data: Dataset) -> Regression:
-        return MODELS[self.model](data, self.scale, self.degree, self.loss)
+    def unused(self) -> dict[str, str]:
+        needs = {} if self.hidden else {"activation": option("hidden")}
+        if self.has_classes:
+            needs["loss"] = f"{option('model', 'linear')}: classes are fitted by the log loss"
+        return needs
+
+    def objective(self, data: Dataset, seed: int, *, for_default_rate: bool = False) -> Training:
+        """The seed draws the validation rows.
+
+        `for_default_rate` lets the scale, if none was given, be one on which plain descent arrives.
+        """
+        training, held_out = split(data, self.validation, seed) if self.validation else (data, None)
+        strengths = {"ridge": self.ridge, "lasso": self.lasso}
+        penalties = {name: strength for name, strength in strengths.items() if strength}
+        loss = "log-loss" if data.classes else self.loss or "mse"
+        # A penalty on whitened terms is another penalty, so whitening would change the answer.
+        may_whiten = self.scale is None and not penalties
+        is_curved = self.degree >= _WHITENED_FROM_DEGREE
+        scale = self.scale or ("whiten" if may_whiten and is_curved else "standard")
+
+        if self.hidden:
+            network = Network(training, scale, self.degree, self.hidden, self.activation)
+            fixed = fixed_values(self.fix, network.names)
+            return NetworkTraining(network, Setup(loss, penalties, fixed, held_out))
+
+        fixed = fixed_values(self.fix, parameter_names(training, self.degree))
+        setup = Setup(loss, penalties, fixed, held_out)
+        kind = Logistic if data.classes else LeastSquares
+        objective = kind(Linear(training, scale, self.degree, fixed), setup)
+        if for_default_rate and may_whiten and not is_curved and not objective.is_within_reach():
+            whitened = kind(Linear(training, "whiten", self.degree, fixed), setup)
+            objective = whitened if whitened.is_within_reach() else objective
+        if objective.notice:
+            notify(objective.notice)
+        return objective
 
     def formula(self) -> FormulaFunction:
         if self.function in LANDSCAPES:

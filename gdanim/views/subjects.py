@@ -9,8 +9,8 @@ from typing import cast
 import numpy as np
 
 from gdanim.descent.run import Run
+from gdanim.problems.linear import Linear
 from gdanim.problems.objective import Objective
-from gdanim.problems.regression import Regression
 from gdanim.views.numerals import raised
 from gdanim.views.wording import Wording
 
@@ -48,7 +48,7 @@ class Subject:
 
 def subject_of(objective: Objective, say: Wording, units: str) -> Subject:
     if objective.data:
-        return _model(cast(Regression, objective), say, units)
+        return _model(cast(Linear, objective.model), objective.loss_name, say, units)
     return _function(objective, say)
 
 
@@ -81,7 +81,7 @@ def _variables(say: Wording, run: Run) -> list[Field]:
     ]
 
 
-def _model(model: Regression, say: Wording, units: str) -> Subject:
+def _model(model: Linear, loss_name: str, say: Wording, units: str) -> Subject:
     data, symbols = model.data, say.notation.symbols(len(model.names))
     names = [say("intercept"), *_without_units(model.names[1:])]
     roles = [names[0], say("slope")] if len(names) == 2 else names
@@ -93,7 +93,7 @@ def _model(model: Regression, say: Wording, units: str) -> Subject:
         vector=say.notation.vector,
         values_label=say("standardized", coefficient) if model.scales_x else coefficient,
         loss_symbol=say.notation.loss,
-        loss_label=say(model.loss_name),
+        loss_label=say(loss_name),
         loss_lead=f"{say('loss')}:",
         description=say("alt_data", y=data.response, x=", ".join(data.x_names), rows=len(data.y)),
         state=partial(_equation, model, names, say, units == "original"),
@@ -107,7 +107,7 @@ def _without_units(names: tuple[str, ...]) -> list[str]:
 
 
 def _equation(
-    model: Regression, names: list[str], say: Wording, is_original: bool, run: Run
+    model: Linear, names: list[str], say: Wording, is_original: bool, run: Run
 ) -> list[Field]:
     """In the fit panel's units. Too long an equation is left to the coefficients view."""
     if len(names) > _MOST_TERMS:

@@ -35,7 +35,7 @@ class BoundaryPanel(DataPanel):
         low, span = np.array([self.x.low, self.y.low]), np.array([self.x.span, self.y.span])
         # The score is linear, so three places give it on the panel as a unit square.
         model, probes = model_of(run), low + span * np.array([(0.5, 0.5), (1.5, 0.5), (0.5, 1.5)])
-        scores = model.terms(model.x_scaler.apply(self.original_x(probes))) @ point
+        scores = model.inputs(self.original_x(probes)) @ point
         if not (steepness := np.hypot(*(scores[1:] - scores[0]))):
             return np.full((4, 2), low - span)
         normal = (scores[1:] - scores[0]) / steepness

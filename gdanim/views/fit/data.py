@@ -12,7 +12,7 @@ from matplotlib.colors import to_rgb
 
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.run import Run
-from gdanim.problems.regression import Regression
+from gdanim.problems.linear import Linear
 from gdanim.timeline import Moment
 from gdanim.views.axis import Axis
 from gdanim.views.look import Look
@@ -26,8 +26,8 @@ _DENSITY_CELL = 3.0  # points
 _DENSITY_STEPS = 12
 
 
-def model_of(run: Run) -> Regression:
-    return cast(Regression, run.objective)
+def model_of(run: Run) -> Linear:
+    return cast(Linear, run.objective.model)
 
 
 class DataPanel(Panel):
@@ -37,13 +37,13 @@ class DataPanel(Panel):
         is_scaled = look.units == "scaled"
         return (
             model.data.key,
-            model.link,
+            model.data.classes,
             is_scaled and model.scales_x,
             is_scaled and model.scales_y,
         )
 
     @cached_property
-    def model(self) -> Regression:
+    def model(self) -> Linear:
         return model_of(self.peers[0])
 
     def shown_x(self, x: Floats) -> Floats:
@@ -66,7 +66,7 @@ class DataPanel(Panel):
     def predicted(self, run: Run, point: Floats, x: Floats) -> Floats:
         """The model's values for x in original units, in the panel's units."""
         model = model_of(run)
-        values = model.predict(point, model.terms(model.x_scaler.apply(x)))
+        values = model.predict(point, model.inputs(x))
         return self.shown_y(model.y_scaler.undo(values))
 
     def x_axis(self, column: int) -> Axis:

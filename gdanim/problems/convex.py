@@ -1,0 +1,205 @@
+"""The objective of a linear model, which is convex: its optimum, and where that isn't unique."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdanim import limits
+from gdanim.arrays import Floats
+from gdanim.errors import GdanimError
+from gdanim.phrases import counted
+from gdanim.problems.features import Factors
+from gdanim.problems.linear import Linear
+from gdanim.problems.objective import Pair
+from gdanim.problems.span import null_space
+from gdanim.problems.training import Setup, Training
+from gdanim.spelling import option
+
+# The curvature lent to flat directions, so that every system has one solution.
+FLAT_CURVATURE = 1e-8
+_USUAL_ITERATIONS = 1000
+_NEAR_LIMIT = 1.8  # rate · λmax; descent diverges from 2
+_NEAR_ENOUGH = 0.002  # as a share of the least loss
+_CANCELLING = 1e-9  # a difference of losses this small, beside the losses, has few digits left
+
+
+@dataclass(frozen=True, eq=False)
+class Whitened:
+    """Coordinates u = factor @ point in which the problem is round, however its terms are scaled.
+
+    The three other matrices, stacked, have orthonormal columns.
+    """
+
+    factor: Floats
+    data: Floats  # u → the coefficients on the orthonormal features, less those of `offset`
+    ridge: Floats  # ‖ridge @ u‖² is the ridge penalty, over the weight of all rows
+    flat: Floats  # u → the way gone in each direction that changes nothing
+    offset: Floats  # what the fixed parameters add
+
+
+class Convex(Training):
+    model: Linear
+    is_convex = True
+
+    def __init__(self, model: Linear, setup: Setup) -> None:
+        if len(model.names) > limits.HESSIAN_PARAMETERS:
+            raise GdanimError(
+                f"{model.outputs} classes of {len(model.terms)} terms are {len(model.names):,} "
+                f"parameters, past the limit of {limits.HESSIAN_PARAMETERS:,}"
+            )
+        super().__init__(model, setup)
+        factors = model.features.factors()
+        self.total_weight = self.weight * len(self.data.y)
+        # Softmax only sees how each class differs from their mean.
+        classes = np.eye(model.outputs) - (model.outputs > 1) / model.outputs
+        self.coordinates: Floats = np.kron(classes, factors.coordinates)
+        self._term_sizes = np.tile(np.linalg.norm(factors.coordinates, axis=0), model.outputs)
+        self._term_sizes[self._term_sizes == 0] = 1
+        self._redundant: Floats = np.kron(np.eye(model.outputs), factors.null)
+        self._unseen = self._redundant
+        if model.outputs > 1:
+            shifts = np.tile(np.eye(len(model.terms)), (model.outputs, 1))
+            self._unseen = np.hstack([self._redundant[:, factors.null.shape[1] :], shifts])
+
+        self._flat = self._keeping(self._unseen, self.penalty.ridge > 0)
+        self.whitened = self._whiten()
+        optimum = self._solve(factors)
+        if optimum is not None:
+            self._settle(optimum, rank=len(factors.coordinates))
+
+    @abstractmethod
+    def _solve(self, factors: Factors) -> Floats | None: ...
+
+    @abstractmethod
+    def _best_others(self, pair: list[int], others: list[int], points: Floats) -> Floats:
+        """The least loss for each row of values of the pair."""
+
+    def profile(self, pair: Pair, points: Floats) -> Floats:
+        others = [index for index in range(len(self.names)) if index not in pair]
+        if not others:
+            return super().profile(pair, points)
+        losses = self._best_others(list(pair), others, points.reshape(-1, 2))
+        return losses.reshape(points.shape[:-1])
+
+    def optimum_near(self, point: Floats) -> Floats | None:
+        if not len(self.minima):
+            return None
+        optimum: Floats = self.minima[0]
+        if self.penalty.has_lasso:
+            # Weights may trade against each other for free only while they keep their signs.
+            move = self._ties @ (self._ties.T @ (point - optimum))
+            is_shrinking = move * self._lasso_signs < -1e-12 * np.abs(move).max()
+            room = np.abs(optimum[is_shrinking] / move[is_shrinking])
+            optimum = optimum + room.min(initial=1) * move
+        return optimum + self._flat @ (self._flat.T @ (point - optimum))
+
+    def excess(self, points: Floats, optimum: Floats) -> Floats:
+        least, moves = self.loss(optimum), points - optimum
+        plain = self.loss(points) - least
+        if not (is_near := plain < _CANCELLING * least).any():
+            return plain
+        near = self._second_order(moves, optimum)
+        if self.penalty.has_lasso:
+            # At a zero weight, the penalty outweighs the gradient instead of cancelling it.
+            at_zero = (optimum == 0) & (self.penalty.lasso > 0)
+            rises = np.abs(moves) * self.penalty.lasso + moves * self.gradient(optimum)
+            near = near + rises @ at_zero
+        return np.where(is_near, near, plain)
+
+    def _second_order(self, moves: Floats, point: Floats) -> Floats:
+        return np.asarray(np.maximum(np.vecdot(moves @ self.hessian(point), moves) / 2, 0))
+
+    def gap(self, point: Floats, start: Floats) -> float:
+        """The largest distance of a standardized coefficient from its optimum."""
+        optimum = self.optimum_near(point)
+        if optimum is None:
+            return np.inf
+        moves = self.all_parameters(point) - self.all_parameters(optimum)
+        distance = np.abs(moves.reshape(self.model.outputs, -1) @ self._to_standard.T).max()
+        return float(distance / self.model.parameter_sizes()[0])
+
+    @cached_property
+    def _to_standard(self) -> Floats:
+        features = self.model.features
+        if self.model.scales_x:
+            return np.eye(len(self.model.terms))
+        return features.to_powers(features.standard)
+
+    def steepest(self, batch_size: int | None) -> float:
+        if batch_size is None:
+            largest = float(np.linalg.norm(self.coordinates[:, self.free], 2) ** 2)
+        else:  # the heaviest rows bound the eigenvalues of every batch, the short last one too
+            smallest = len(self.data.y) % batch_size or batch_size
+            terms = self.rows[0][:, np.unique(self.free % len(self.model.terms))]
+            largest = float(np.sort(np.vecdot(terms, terms))[-smallest:].mean())
+        ridge = 2 * self.penalties.get("ridge", 0) * self.penalty.has_ridge
+        return self.model.loss.steepest * self.total_weight * largest + ridge
+
+    def is_within_reach(self) -> bool:
+        """Whether plain descent, at its best rate and from a usual start, gets near the least loss.
+
+        Near the optimum, each step shrinks the error along an eigenvector by 1 − rate · λ.
+        """
+        if not len(self.minima):
+            return True  # nothing could be gained by another scale
+        optimum = self.minima[0]
+        bends, directions = np.linalg.eigh(self.hessian(optimum))
+        errors = np.abs((0.5 - optimum) @ directions) + 0.5
+        left = errors * (1 - _NEAR_LIMIT * np.abs(bends) / bends[-1]) ** _USUAL_ITERATIONS
+        least = max(float(self.loss(optimum)), 1e-9 * self.loss_scale)
+        return bool(bends @ left**2 / 2 < _NEAR_ENOUGH * least)
+
+    def balanced_spans(self) -> Floats:
+        bend = self.model.loss.steepest * self.total_weight * self._term_sizes[self.free] ** 2
+        spans: Floats = 1 / np.sqrt(bend + 2 * self.penalty.ridge)
+        return spans
+
+    def advice(self) -> str | None:
+        if not len(self.minima):
+            return "separable classes have no optimum"
+        if self.model.scales_x:
+            return None
+        return f"{option('scale', 'standard')}, or more {option('iterations')}, would help"
+
+    def _keeping(self, directions: Floats, is_kept: NDArray[np.bool_]) -> Floats:
+        """An orthonormal basis of the directions that move no fixed or kept parameter."""
+        sizes = self._term_sizes[:, np.newaxis]
+        balanced = np.linalg.qr(directions * sizes).Q
+        is_still = np.ones(len(sizes), dtype=bool)
+        is_still[self.free] = is_kept
+        if is_still.any() and balanced.size:
+            balanced = balanced @ null_space(balanced[is_still])
+        balanced[is_still] = 0
+        return np.asarray(np.linalg.qr((balanced / sizes)[self.free]).Q)
+
+    def _whiten(self) -> Whitened:
+        sizes = self._term_sizes[self.free]
+        parts = [
+            self.coordinates[:, self.free],
+            np.diag(np.sqrt(self.penalty.ridge / self.total_weight))[self.penalty.ridge > 0],
+            np.linalg.qr(self._flat * sizes[:, np.newaxis]).Q.T * sizes,
+        ]
+        basis, factor = np.linalg.qr(np.vstack(parts))
+        data, ridge, flat = np.split(basis, np.cumsum([len(part) for part in parts[:2]]))
+        return Whitened(factor, data, ridge, flat, self.coordinates @ self.held)
+
+    def _settle(self, optimum: Floats, rank: int) -> None:
+        """Record an optimum, and the directions in which others lie."""
+        is_kept = self.penalty.ridge > 0
+        if self.penalty.has_lasso:
+            slopes, strengths = self.gradient(optimum), self.penalty.lasso
+            is_kept = is_kept | ((optimum == 0) & (np.abs(slopes) < (1 - 1e-6) * strengths))
+            self._ties = self._keeping(self._unseen, is_kept)
+            self._lasso_signs = np.where(optimum, np.sign(optimum), -np.sign(slopes)) * strengths
+            self._flat = self._keeping(self._unseen, strengths > 0)
+        if self.model.outputs > 1:
+            optimum = optimum - self._flat @ (self._flat.T @ optimum)
+        self.minima = optimum[np.newaxis] + 0.0
+        if self._keeping(self._redundant, is_kept).size:
+            cause = "the predictors are collinear"
+            if rank == len(self.data.y) or len(self.data.x_names) == 1:
+                cause = f"the data only settle {rank} of {counted(len(self.model.terms), 'term')}"
+            self.notice = f"{cause}, so the optimum isn't unique; showing the nearest"

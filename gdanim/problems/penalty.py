@@ -1,0 +1,35 @@
+"""Ridge and lasso penalties."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gdanim.arrays import Floats, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Penalty:
+    """Σ ridge · w² + Σ lasso · |w|, with a strength for each parameter."""
+
+    ridge: Floats
+    lasso: Floats
+
+    @cached_property
+    def has_ridge(self) -> bool:
+        return bool(self.ridge.any())
+
+    @cached_property
+    def has_lasso(self) -> bool:
+        return bool(self.lasso.any())
+
+    def __call__(self, points: Floats) -> Floats:
+        return np.square(points) @ self.ridge + np.abs(points) @ self.lasso
+
+    def on(self, indices: Indices) -> "Penalty":
+        return Penalty(self.ridge[indices], self.lasso[indices])
+
+    def proximal(self, point: Floats, rate: float | Floats) -> Floats:
+        """Soft thresholding: each weight moves towards zero, and stops there."""
+        reach = rate * self.lasso
+        return point - np.maximum(np.minimum(point, reach), -reach)

@@ -1,0 +1,167 @@
+"""The objective of any model of data: its loss on the training rows, and any penalty."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Self
+
+import numpy as np
+
+from gdanim import limits
+from gdanim.arrays import Floats, Indices, blocks
+from gdanim.data.dataset import Dataset
+from gdanim.errors import GdanimError
+from gdanim.problems.losses import ClassLoss
+from gdanim.problems.model import Model
+from gdanim.problems.objective import Metric, Objective
+from gdanim.problems.penalty import Penalty
+
+# What multiplies the sum of the squared errors of so many rows.
+SQUARED_LOSSES: dict[str, Callable[[int], float]] = {
+    "mse": lambda rows: 1 / rows,
+    "half-mse": lambda rows: 0.5 / rows,
+    "sse": lambda rows: 1.0,
+}
+_WEIGHTS = SQUARED_LOSSES | {"log-loss": SQUARED_LOSSES["mse"]}
+_HESSIAN_NUMBERS = 1 << 20  # worked on at once
+
+Rows = tuple[Floats, Floats]  # inputs and targets
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that makes an objective of a model."""
+
+    loss: str
+    penalties: Mapping[str, float] = field(default_factory=dict)
+    fixed: Mapping[str, float] = field(default_factory=dict)
+    validation: Dataset | None = None
+
+
+class Training(Objective):
+    model: Model
+    data: Dataset
+    is_smooth = True
+    notice: str | None = None  # what the user should know of its optimum
+
+    def __init__(self, model: Model, setup: Setup) -> None:
+        self.model, self.data, self.scaling = model, model.data, model.scaling
+        self.setup, self.loss_name = setup, setup.loss
+        self.penalties, self.validation = setup.penalties, setup.validation
+
+        self.free: Indices = np.flatnonzero([name not in setup.fixed for name in model.names])
+        self.names = tuple(model.names[at] for at in self.free)
+        self.held = np.array([setup.fixed.get(name, 0.0) for name in model.names])  # 0 where free
+        strengths = (setup.penalties.get(name, 0.0) for name in ("ridge", "lasso"))
+        whole_penalty = Penalty(*(strength * model.is_weight for strength in strengths))
+        self.penalty, self.held_penalty = whole_penalty.on(self.free), whole_penalty(self.held)
+
+        self.rows: Rows = model.training_inputs, model.targets(self.data.y)
+        self.weight = _WEIGHTS[setup.loss](len(self.data.y))  # of each row's loss
+        self.loss_scale = float(self._loss_on(self.rows, np.zeros(len(model.names))))
+        self.cost = len(self.data.y) * (model.width + len(model.names) // 100)
+        self.minima = np.empty((0, len(self.names)))
+        self.metrics = self._metrics()
+        self.loss_key = (self.data.y_name, self.data.key[-1], model.scales_y, setup.loss)
+        self.key = (
+            *(self.data.key, self.loss_key, model.scaling, model.degree, model.shape),
+            *(frozenset(setup.penalties.items()), frozenset(setup.fixed.items())),
+        )
+        self.traits = {"scale": self.scaling, "degree": model.degree, "loss": setup.loss}
+        self.traits["predictors"] = " + ".join(self.data.x_names)
+        flat = "boundary" if self.data.classes else "plane"
+        self.fit_picture = {1: "curve", 2: flat}.get(len(self.data.x_names), "prediction")
+        self.default_views = ("fit", "contour" if len(self.names) == 2 else "coefficients", "loss")
+
+    @cached_property
+    def unpenalized(self) -> Self | None:
+        return type(self)(self.model, replace(self.setup, penalties={})) if self.penalties else None
+
+    def all_parameters(self, points: Floats) -> Floats:
+        if not self.setup.fixed:
+            return points
+        parameters = np.tile(self.held, (*points.shape[:-1], 1))
+        parameters[..., self.free] = points
+        return parameters
+
+    def loss(self, points: Floats) -> Floats:
+        losses = self.training_loss(points)
+        return losses + self.penalty(points) + self.held_penalty if self.penalties else losses
+
+    def training_loss(self, points: Floats) -> Floats:
+        return self._loss_on(self.rows, self.all_parameters(points))
+
+    def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
+        inputs, targets, weight = self._batch(batch)
+        scores, pullback = self.model.forward(self.all_parameters(point), inputs)
+        gradient = weight * pullback(self.model.loss.slopes(scores, targets))
+        if self.setup.fixed:
+            gradient = gradient[..., self.free]
+        return gradient + 2 * self.penalty.ridge * point if self.penalty.has_ridge else gradient
+
+    def hessian(self, point: Floats, batch: Indices | None = None) -> Floats:
+        parameters = self.all_parameters(point)
+        if len(parameters) > limits.HESSIAN_PARAMETERS:
+            raise GdanimError(
+                f"a Hessian of {len(parameters):,} parameters is past the limit of "
+                f"{limits.HESSIAN_PARAMETERS:,}"
+            )
+        inputs, targets, weight = self._batch(batch)
+        hessian = np.zeros((len(parameters),) * 2)
+        for own in blocks(len(inputs), len(parameters) * self.model.width, _HESSIAN_NUMBERS):
+            hessian += self.model.hessian(parameters, inputs[own], targets[..., own])
+        return weight * hessian[np.ix_(self.free, self.free)] + np.diag(2 * self.penalty.ridge)
+
+    def proximal(self, point: Floats, rate: float | Floats) -> Floats:
+        return self.penalty.proximal(point, rate) if self.penalty.has_lasso else point
+
+    def gap(self, point: Floats, start: Floats) -> float:
+        return np.inf
+
+    def original_units(self, points: Floats) -> Floats:
+        return self.model.original_units(self.all_parameters(points))
+
+    def parameter_sizes(self, *, original: bool = False) -> Floats:
+        sizes = self.model.parameter_sizes(original=original)
+        return sizes if original else sizes[self.free]
+
+    def _batch(self, batch: Indices | None) -> tuple[Floats, Floats, float]:
+        """The rows, and a weight that makes them stand for all."""
+        inputs, targets = self.rows
+        if batch is None:
+            return inputs, targets, self.weight
+        return inputs[batch], targets.take(batch, axis=-1), self.weight * len(inputs) / len(batch)
+
+    def _metrics(self) -> dict[str, Metric]:
+        loss = self.model.loss
+        metrics: dict[str, Metric] = {"training_loss": self.training_loss} if self.penalties else {}
+        samples = {"accuracy": self.rows}
+        if self.validation:
+            held_out = self.model.inputs(self.validation.x), self.model.targets(self.validation.y)
+            samples["validation_accuracy"] = held_out
+            metrics["validation_loss"] = lambda points: self._loss_on(
+                held_out, self.all_parameters(points)
+            )
+        if isinstance(loss, ClassLoss):
+            metrics |= {name: partial(self._accuracy, loss, own) for name, own in samples.items()}
+        return metrics
+
+    def _accuracy(self, loss: ClassLoss, rows: Rows, points: Floats) -> Floats:
+        return self._sum(loss.correct, rows, self.all_parameters(points)) / len(rows[0])
+
+    def _loss_on(self, rows: Rows, parameters: Floats) -> Floats:
+        weight = _WEIGHTS[self.loss_name](len(rows[0]))
+        return weight * self._sum(self.model.loss.total, rows, parameters)
+
+    def _sum(
+        self, measure: Callable[[Floats, Floats], Floats], rows: Rows, parameters: Floats
+    ) -> Floats:
+        """A sum over the rows for each point, in blocks that stay in the processor's cache."""
+        (inputs, targets), width = rows, self.model.width
+        points = parameters.reshape(-1, parameters.shape[-1])
+        sums = np.zeros(len(points))
+        for own in blocks(len(inputs), 16 * width):
+            for chosen in blocks(len(points), len(inputs[own]) * width):
+                scores = self.model.scores(points[chosen], inputs[own])
+                sums[chosen] += measure(scores, targets[..., own])
+        return sums.reshape(parameters.shape[:-1])
