@@ -13,6 +13,7 @@ MAGNITUDE = 1e50  # the loss and its curvature square the data, and must stay fi
 
 FORMULA_LENGTH = 1000
 FORMULA_DEPTH = 100
+VARIABLES = 10
 
 RUNS = 8
 ITERATIONS = 10_000_000

@@ -8,7 +8,7 @@ from gdanim.data.dataset import Dataset
 from gdanim.data.source import Source
 from gdanim.descent.method import Method
 from gdanim.errors import GdanimError
-from gdanim.problems.function import CallableFunction
+from gdanim.problems.callable_function import CallableFunction
 from gdanim.problems.objective import Objective
 from gdanim.problems.problem import Problem
 
@@ -38,4 +38,4 @@ class Origin:
             return self.problem.formula()
         if self.gradient is None or not isinstance(self.method.init, tuple):
             raise GdanimError("a callable goes to gdanim.minimize, with its gradient and an init")
-        return CallableFunction(self.problem.function, self.gradient, len(self.method.init))
+        return CallableFunction(self.problem.function, self.gradient, self.method.init)

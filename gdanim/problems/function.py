@@ -1,28 +1,57 @@
-"""A function to minimize in place of data: a named landscape, a formula or a Python callable."""
+"""A function to minimize in place of data: a formula, or one of the named functions."""
 
-from collections.abc import Callable, Hashable
+import re
+from collections.abc import Hashable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from gdanim.arrays import Floats, Indices
-from gdanim.errors import GdanimError
-from gdanim.problems.formula import parse
-from gdanim.problems.landscapes import Landscape
-from gdanim.problems.objective import Objective
+from gdanim.errors import GdanimError, unknown
+from gdanim.phrases import plain, quoted
+from gdanim.problems.formula.calculus import Evaluator, derivatives
+from gdanim.problems.formula.expression import FUNCTIONS
+from gdanim.problems.formula.parser import parse
+from gdanim.problems.formula.properties import properties
+from gdanim.problems.formula.typesetting import typeset
+from gdanim.problems.landscapes import LANDSCAPES, Landscape
+from gdanim.problems.local_minimum import local_minimum, newton_step, refined
+from gdanim.problems.objective import Objective, Pair
+
+_FLAT = 1e-14  # a smaller share of the curvature than this is rounding
+
+
+def name_or_formula(value: Any) -> Any:
+    """The check of the `function` setting, which also lets a callable through."""
+    if callable(value):
+        return value
+    if not isinstance(value, str):
+        raise GdanimError(f"must be a name or a formula, not {quoted(value)}")
+    formula = plain(value)
+    name = formula.lower()
+    if name in LANDSCAPES:
+        return name
+    is_call = re.match(rf"({'|'.join(FUNCTIONS)}) ?[a-z]\b", name)  # sin x
+    if re.fullmatch(r"[a-z]{3}[a-z_' -]*", name) and not is_call:
+        raise unknown("function", value, LANDSCAPES)
+    parse(formula)
+    return formula
 
 
 class Function(Objective):
     loss_name = "function"
     loss_scale = 1.0
+    lower_bound = -np.inf  # no value is less
 
-    def __init__(self, dimensions: int, key: Hashable) -> None:
-        self.names = ("x", "y")[:dimensions]
+    def __init__(self, names: tuple[str, ...], symbols: tuple[str, ...], key: Hashable) -> None:
+        self.names, self.symbols = names, symbols
         self.key = self.loss_key = key
-        self.minima = np.empty((0, dimensions))
-        self.fit_picture = "tangent" if dimensions == 1 else None
-        self.default_views = ("fit" if dimensions == 1 else "contour", "loss")
+        self.minima = np.empty((0, len(names)))
+        self.fit_picture = "tangent" if len(names) == 1 else None
+        self.default_views = ("fit" if len(names) == 1 else "contour", "loss")
         self.traits = {}
+        self._optima: dict[bytes, Floats | None] = {}
 
     def gap(self, point: Floats, start: Floats) -> float:
         """The slope that remains, measured against the first slope where that was gentle."""
@@ -30,77 +59,133 @@ class Function(Objective):
             first, last = (float(np.abs(self.gradient(at)).max()) for at in (start, point))
         return last / min(first, 1) if first > 1e-12 else last
 
+    def optimum_near(self, point: Floats) -> Floats | None:
+        """The minimum that lies downhill from the point, if one does."""
+        key = point.tobytes()
+        if key not in self._optima:
+            self._optima[key] = self._find_optimum(point)
+        return self._optima[key]
+
+    def _find_optimum(self, point: Floats) -> Floats | None:
+        return local_minimum(self, point)
+
+    def is_global(self, optimum: Floats) -> bool:
+        return self.is_convex or bool(
+            np.isclose(self.loss(optimum), self.lower_bound, 1e-14, 1e-24)
+        )
+
 
 class FormulaFunction(Function):
     def __init__(self, text: str) -> None:
-        self._formula = parse(text)
-        super().__init__(self._formula.dimensions, text)
+        formula = parse(text)
+        self.formula, self.symbol = typeset(formula.expression), formula.symbol
+        super().__init__(formula.names, formula.symbols, key=(formula.symbols, self.formula))
         self.traits = {"function": text}
-        if self._formula.degree == 2:
-            self._solve_quadratic()
-
-    def _solve_quadratic(self) -> None:
-        with np.errstate(all="ignore"):
-            pull = self.gradient(np.zeros(len(self.names)))
-            hessian = np.array([self.gradient(unit) - pull for unit in np.eye(len(self.names))])
-        if not np.isfinite(hessian).all():
-            return
-        eigenvalues = np.linalg.eigvalsh(hessian)
-        if eigenvalues[0] > 1e-12 * eigenvalues[-1] > 0:
-            self.curvature = float(eigenvalues[0]), float(eigenvalues[-1])
-            self.minima = np.linalg.solve(hessian, -pull)[np.newaxis] + 0.0
+        self._slopes = [derivatives([formula.expression], name)[0] for name in self.symbols]
+        self._value = Evaluator([formula.expression], self.symbols)
+        self._gradient = Evaluator(self._slopes, self.symbols)
+        known = properties(formula.expression)
+        self.is_convex, self.lower_bound = known.is_convex, known.low
+        self._bowl: Floats | None = None  # the Hessian, of a convex quadratic
+        if known.degree == 2:
+            with np.errstate(all="ignore"):
+                self._solve_quadratic()
 
     def loss(self, points: Floats) -> Floats:
         with np.errstate(all="ignore"):
-            return np.asarray(self._formula.value(points))
+            return np.asarray(self._value(points.T)[0]).T
 
     def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
-        return self._formula.gradient(point)
+        return np.array(self._gradient(point.flat))
+
+    def hessian(self, point: Floats, batch: Indices | None = None) -> Floats:
+        upper = np.triu_indices(len(point))
+        hessian = np.empty((len(point), len(point)))
+        with np.errstate(all="ignore"):
+            hessian[upper] = hessian.T[upper] = self._upper_hessian(point.flat)
+        return hessian
+
+    @cached_property
+    def _upper_hessian(self) -> Evaluator:
+        rows = [derivatives(self._slopes[row:], name) for row, name in enumerate(self.symbols)]
+        return Evaluator([entry for row in rows for entry in row], self.symbols)
+
+    def _solve_quadratic(self) -> None:
+        origin = np.zeros(len(self.names))
+        hessian = self.hessian(origin)
+        # Balanced, so that a variable's units can't make it look flat.
+        scales = np.sqrt(np.abs(np.diag(hessian)))
+        scales[scales == 0] = 1
+        balanced = hessian / scales / scales[:, np.newaxis]
+        if not np.isfinite(balanced).all():
+            return
+        curvatures, axes = np.linalg.eigh(balanced)
+        self.is_convex = bool(curvatures[0] > -_FLAT)
+        pull = self.gradient(origin)
+        flat = axes[:, curvatures < _FLAT] / scales[:, np.newaxis]
+        if not self.is_convex or not (abs(pull @ flat) <= 1e-12 * abs(pull) @ abs(flat)).all():
+            return
+        bottom = refined(self, -newton_step(hessian, pull))
+        if not np.isfinite(self.loss(bottom)):
+            return
+        self._bowl, self._bottom, self._valley = hessian, bottom, np.linalg.qr(flat)[0]
+        if not flat.size:
+            self.minima = bottom[np.newaxis]
+            inverse = np.linalg.inv(balanced) / scales / scales[:, np.newaxis]
+            flattest, steepest = (
+                1 / np.linalg.eigvalsh(inverse)[-1],
+                np.linalg.eigvalsh(hessian)[-1],
+            )
+            self.curvature = float(min(flattest, steepest)), float(steepest)
+
+    def _find_optimum(self, point: Floats) -> Floats | None:
+        if self._bowl is None:
+            return local_minimum(self, point)
+        if self.curvature:
+            return self._bottom
+        with np.errstate(all="ignore"):
+            along = self._valley @ (self._valley.T @ (point - self._bottom))
+            return refined(self, self._bottom + along)
+
+    def excess(self, points: Floats, optimum: Floats) -> Floats:
+        if self._bowl is None:
+            return super().excess(points, optimum)
+        away = points - optimum
+        return np.asarray(np.einsum("...i,ij,...j", away, self._bowl, away) / 2)
+
+    @property
+    def has_profile(self) -> bool:
+        return len(self.names) == 2 or self._bowl is not None
+
+    def profile(self, pair: Pair, points: Floats) -> Floats:
+        if self._bowl is None or len(self.names) == 2:
+            return super().profile(pair, points)
+        shown = list(pair)
+        rest = [index for index in range(len(self.names)) if index not in pair]
+        # How the other variables follow each of the pair, to stay at their best.
+        following = np.zeros((2, len(self.names)))
+        following[:, shown] = np.eye(2)
+        for row, index in zip(following, pair, strict=True):
+            row[rest] = -newton_step(self._bowl[np.ix_(rest, rest)], self._bowl[rest, index])
+        return self.loss(self._bottom + (points - self._bottom[shown]) @ following)
 
 
 class NamedFunction(FormulaFunction):
     def __init__(self, landscape: Landscape) -> None:
         super().__init__(landscape.formula)
         self._landscape = landscape
-        self.window = landscape.window
+        self.title, self.window = landscape.title, landscape.window
         self.minima = np.array(landscape.minima, dtype=float)
+        self.lower_bound = float(self.loss(self.minima).min())
+
+    def _find_optimum(self, point: Floats) -> Floats | None:
+        found = super()._find_optimum(point)
+        distances = np.abs(self.minima - (point if found is None else found)).sum(axis=1)
+        known: Floats = self.minima[distances.argmin()]
+        return known if found is None or distances.min() < 1e-6 else found
 
     def start(self, seed: int) -> Floats:
         return np.array(self._landscape.start, dtype=float)
 
     def usual_rate(self, optimizer: str) -> float:
         return self._landscape.rates.get(optimizer) or super().usual_rate(optimizer)
-
-
-class CallableFunction(Function):
-    """Both callables take one array of the variables, as those of scipy.optimize do."""
-
-    cost = 1000  # a Python call for each point
-
-    def __init__(self, value: Callable[..., Any], gradient: Callable[..., Any], size: int) -> None:
-        if size > 2:
-            raise GdanimError(f"a function takes one or two variables, but the start has {size}")
-        super().__init__(size, value)
-        self._value, self._gradient = value, gradient
-
-    def loss(self, points: Floats) -> Floats:
-        values = [_call(self._value, point, 1) for point in points.reshape(-1, len(self.names))]
-        return np.reshape(values, points.shape[:-1])
-
-    def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
-        return _call(self._gradient, point, len(point))
-
-
-def _call(function: Callable[..., Any], point: Floats, size: int) -> Floats:
-    try:
-        with np.errstate(all="ignore"):
-            result = function(point.copy())
-    except OverflowError:
-        return np.full(size, np.inf)
-    except (ValueError, ZeroDivisionError):  # how the math module says "outside my domain"
-        return np.full(size, np.nan)
-    values = np.array(result, dtype=float).ravel()
-    if len(values) != size:
-        name = getattr(function, "__name__", "the callable")
-        raise GdanimError(f"{name} returned {len(values)} numbers where {size} were expected")
-    return values

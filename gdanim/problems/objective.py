@@ -39,6 +39,7 @@ class Objective(ABC):
     formula: str | None = None  # typeset, as "x² + 10y²"
     title: str | None = None  # of a named function
     symbol: str = "f"
+    symbols: tuple[str, ...] = ()  # a function's names, typeset: x₁, θ
 
     is_convex: bool = False
     scaling: str = "none"  # what was standardized, as --scale names it
@@ -121,6 +122,10 @@ class Objective(ABC):
     def profile_cost(self) -> int:
         """The work in one point of `profile`, in rows."""
         return self.cost
+
+    @property
+    def has_profile(self) -> bool:
+        return self.is_convex or len(self.names) == 2
 
     def profile(self, pair: Pair, points: Floats) -> Floats:
         """The loss over two parameters, with any others at their best for each point."""

@@ -1,6 +1,5 @@
 """The settings that say what is minimized, and building the objective from them."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +7,9 @@ from gdanim import limits
 from gdanim.data.dataset import Dataset
 from gdanim.data.scaling import SCALES
 from gdanim.data.split import split
-from gdanim.errors import GdanimError, notify, unknown
-from gdanim.phrases import plain, quoted
+from gdanim.errors import GdanimError, notify
 from gdanim.problems.fixing import Assignments, assignments, fixed_values
-from gdanim.problems.formula import parse
-from gdanim.problems.function import FormulaFunction, NamedFunction
+from gdanim.problems.function import FormulaFunction, NamedFunction, name_or_formula
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.least_squares import LeastSquares
 from gdanim.problems.linear import Linear, parameter_names
@@ -41,21 +38,6 @@ def _share(value: Any) -> float:
     if not 0 <= (share := finite(value)) < 1:
         raise GdanimError(f"must be a share of the rows below 1, such as 0.2, not {value}")
     return share
-
-
-def _function(value: Any) -> Any:
-    if callable(value):
-        return value
-    if not isinstance(value, str):
-        raise GdanimError(f"must be a name or a formula, not {quoted(value)}")
-    formula = plain(value)
-    name = formula.lower()
-    if name in LANDSCAPES:
-        return name
-    if re.fullmatch(r"[a-z]{3}[a-z_ -]*", name):
-        raise unknown("function", value, LANDSCAPES)
-    parse(formula)
-    return formula
 
 
 @dataclass(frozen=True)
@@ -103,9 +85,9 @@ class Problem(Settings):
     )
     function: Any = setting(
         None,
-        _function,
+        name_or_formula,
         "NAME|FORMULA",
-        f"In place of data, a formula in x, or x and y, or: {', '.join(LANDSCAPES)}.",
+        f"In place of data, a formula such as 'x^2 + 10y^2', or: {', '.join(LANDSCAPES)}.",
     )
 
     @property

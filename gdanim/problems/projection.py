@@ -27,7 +27,7 @@ class ParameterPair(Projection):
 
     def __init__(self, objective: Objective, pair: Pair, anchor: Floats | None = None) -> None:
         self.objective, self.pair = objective, pair
-        self.is_slice = len(objective.names) > 2 and not objective.is_convex
+        self.is_slice = len(objective.names) > 2 and not objective.has_profile
         self.cost = objective.cost if self.is_slice else objective.profile_cost
         self._origin = np.zeros(len(objective.names)) if anchor is None else anchor.copy()
         self._origin[list(pair)] = 0

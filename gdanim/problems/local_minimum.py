@@ -1,0 +1,214 @@
+"""Finding the minimum at the bottom of a point's basin, to full precision, if there is one.
+
+BFGS goes down, since with a weak Wolfe search it also follows kinks (Lewis and Overton, 2013).
+Newton's method gives the last digits. Probes in many directions then tell a minimum from a saddle,
+a pole, an asymptote or the edge of the domain.
+"""
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.problems.objective import Objective
+
+_EPSILON = float(np.finfo(float).eps)
+_FARTHEST = 1e30  # a descent that gets this far has no bottom
+_MOST_STEPS = 1000
+_MOST_RESTARTS = 6
+_RADII = 10.0 ** np.arange(-15, 1.1, 0.5)  # of the probes, as shares of the point's size
+
+
+def local_minimum(objective: Objective, point: Floats) -> Floats | None:
+    with np.errstate(all="ignore"):
+        for _ in range(_MOST_RESTARTS):
+            bottom = _descend(objective, point)
+            if bottom is None:
+                return None
+            bottom = refined(objective, bottom)
+            probes = _Probes(objective, bottom)
+            lower = probes.lower_point()
+            if lower is not None:
+                point = lower
+            elif not probes.show_a_minimum():
+                return None
+            else:
+                return _first_on_floor(objective, point, bottom) if probes.has_floor else bottom
+    return None
+
+
+def refined(objective: Objective, point: Floats) -> Floats:
+    """A point that is close to a minimum, with its last digits put right."""
+    point = _rounded(objective, point)
+    loss, last_length = objective.loss(point), np.inf
+    for _ in range(_MOST_STEPS):
+        step = newton_step(objective.hessian(point), objective.gradient(point))
+        length, new_loss = np.abs(step).max(), objective.loss(point - step)
+        # So short a step changes the loss by less than the rounding of its terms.
+        is_short = length < 1e-7 * _size(point) and np.isfinite(new_loss)
+        is_flatter = is_short and _slope(objective, point - step) < _slope(objective, point) / 2
+        if not (0 < length < last_length and (is_flatter or new_loss <= loss + _rounding(loss))):
+            break
+        point, loss, last_length = point - step, new_loss, length
+        if length < _EPSILON**2:
+            break
+    return _rounded(objective, point)
+
+
+def newton_step(hessian: Floats, gradient: Floats) -> Floats:
+    """H⁻¹g where H has curvature, whatever the units of the variables."""
+    scales = np.sqrt(np.abs(np.diag(hessian)))
+    scales[scales == 0] = 1
+    balanced, pull = hessian / scales / scales[:, np.newaxis], gradient / scales
+    if not (np.isfinite(balanced).all() and np.isfinite(pull).all()):
+        return np.zeros_like(gradient)
+    step: Floats = np.linalg.lstsq(balanced, pull)[0] / scales
+    return step
+
+
+def _rounded(objective: Objective, point: Floats) -> Floats:
+    """1 in place of 0.9999999999999998, wherever that is as good but for the loss's noise."""
+    neighbours = point + np.outer(np.arange(-8, 9), 4 * _EPSILON * np.maximum(np.abs(point), 1))
+    noise = np.nan_to_num(np.ptp(objective.loss(neighbours)))
+    for chosen in [np.ones(len(point), bool), *np.eye(len(point), dtype=bool)]:
+        loss, slope = objective.loss(point), _slope(objective, point)
+        for decimals in 3, 6, 9, 12:
+            trial = np.where(chosen, point.round(decimals), point)
+            rise, new_slope = objective.loss(trial) - loss, _slope(objective, trial)
+            if (
+                rise < -noise
+                or (rise <= 0 and new_slope <= slope)
+                or new_slope == 0 <= rise <= noise
+            ):
+                point = trial
+                break
+    return point + 0.0  # no negative zero
+
+
+def _first_on_floor(objective: Objective, start: Floats, bottom: Floats) -> Floats:
+    """Where the way from the start reaches a level floor, which the last step may have passed."""
+    floor = objective.loss(bottom)
+    for _ in range(60):
+        middle = (start + bottom) / 2
+        is_on_floor = objective.loss(middle) <= floor
+        start, bottom = (start, middle) if is_on_floor else (middle, bottom)
+    return bottom
+
+
+def _descend(objective: Objective, point: Floats) -> Floats | None:
+    """Where BFGS comes to rest, or None if it never does."""
+    loss, gradient = float(objective.loss(point)), objective.gradient(point)
+    identity = np.eye(len(point))
+    inverse, reach = None, 1e-6 * _size(point)
+    for _ in range(_MOST_STEPS):
+        if not np.isfinite(loss) or _size(point) > _FARTHEST:
+            return None
+        direction = -gradient if inverse is None else -inverse @ gradient
+        length = np.abs(direction).max()
+        if not (np.isfinite(length) and gradient @ (direction / length) < 0):
+            return point
+        # Steps grow gradually, so that none leaps into another basin.
+        direction = direction / length * (reach if inverse is None else min(length, reach))
+        step, loss, new_gradient = _line_search(objective, point, loss, gradient, direction)
+        change, length = new_gradient - gradient, np.abs(step).max()
+        point, gradient, reach = point + step, new_gradient, 2 * length
+        if (np.abs(step) <= _EPSILON * np.maximum(np.abs(point), 1e-6)).all():
+            return point
+        if (curvature := step @ change) > 0:
+            if inverse is None:
+                inverse = identity * (step @ step / curvature)
+            turn = identity - np.outer(step, change / curvature)
+            inverse = turn @ inverse @ turn.T + np.outer(step, step / curvature)
+    return None
+
+
+def _line_search(
+    objective: Objective, point: Floats, loss: float, gradient: Floats, direction: Floats
+) -> tuple[Floats, float, Floats]:
+    """A step that lowers the loss and flattens the slope, with the loss and gradient after it."""
+    best = np.zeros_like(point), loss, gradient
+    slope, short, long, rate = float(gradient @ direction), 0.0, np.inf, 1.0
+    for _ in range(100):
+        step = rate * direction
+        new_loss, new_gradient = (
+            float(objective.loss(point + step)),
+            objective.gradient(point + step),
+        )
+        new_slope = float(new_gradient @ direction)
+        if abs(new_loss - loss) <= _rounding(loss):  # the slope still tells what the loss can't
+            is_lower = new_slope <= -0.9 * slope
+        else:
+            is_lower = new_loss < min(loss + 1e-4 * rate * slope, best[1] + _rounding(loss))
+        if is_lower and not np.isnan(new_slope):
+            best, short = (step, new_loss, new_gradient), rate
+            if new_slope >= 0.5 * slope:
+                break
+        else:
+            long = rate
+        rate = min(2 * rate, (short + long) / 2)
+        if np.array_equal(point + rate * direction, point + step) and np.isfinite(long):
+            break
+    return best
+
+
+class _Probes:
+    """The loss along rays from a point, from very near to far away."""
+
+    def __init__(self, objective: Objective, point: Floats) -> None:
+        self._objective, self._point = objective, point
+        count = len(point)
+        hessian = np.nan_to_num(objective.hessian(point), posinf=0, neginf=0)
+        random = np.random.default_rng(0).normal(size=(4 * (count - 1), count))
+        lines = np.vstack([np.eye(count), np.linalg.eigh(hessian)[1].T, random])
+        self._rays = np.vstack([lines, -lines]) * _size(point)
+        self._loss = float(objective.loss(point))
+        points = point + _RADII[:, np.newaxis] * self._rays[:, np.newaxis]
+        self._rises = objective.loss(points) - self._loss
+        self._jitter = np.abs(self._rises[:, _RADII < 2e-13]).max()
+        # A ray is judged by its first change that is more than noise: later ones are other basins.
+        is_changed = ~(np.abs(self._rises) <= 4 * self._jitter + _rounding(self._loss))
+        self._is_level = ~is_changed.any(axis=1)
+        self._is_level_behind = np.roll(self._is_level, len(lines))
+        rays, first = np.arange(len(self._rays)), is_changed.argmax(axis=1)
+        self._first_points = points[rays, first]
+        self._first_rises = np.where(self._is_level, 0, self._rises[rays, first])
+
+    @property
+    def has_floor(self) -> bool:
+        return bool((self._is_level & ~self._is_level_behind).any())
+
+    def lower_point(self) -> Floats | None:
+        if not np.isfinite(self._jitter) or not (self._first_rises < 0).any():
+            return None
+        lowest: Floats = self._first_points[np.nanargmin(self._first_rises)]
+        return lowest
+
+    def show_a_minimum(self) -> bool:
+        if not np.isfinite(self._jitter):
+            return False  # the edge of the domain
+        nearby_rise = np.nanmax(self._rises[:, _RADII < 2e-3])
+        if self._jitter > max(0.1 * nearby_rise, 1e-6 * max(abs(self._loss), 1)):
+            return False  # a pole
+        return all(
+            self._is_truly_level(self._rays[ray], self._is_level_behind[ray])
+            for ray in np.flatnonzero(self._is_level)
+        )
+
+    def _is_truly_level(self, ray: Floats, is_level_behind: bool) -> bool:
+        """Tell the floor of max(0, x) from the tail of exp(x), which only rounds to level."""
+        try:
+            with np.errstate(under="raise", over="raise"):
+                slope = self._objective.gradient(self._point + 0.01 * ray) @ ray
+        except FloatingPointError:
+            return False
+        return bool(slope == 0 or is_level_behind)
+
+
+def _size(point: Floats) -> float:
+    return max(float(np.abs(point).max()), 1)
+
+
+def _slope(objective: Objective, point: Floats) -> float:
+    return float(np.abs(objective.gradient(point)).max())
+
+
+def _rounding(loss: float | Floats) -> float:
+    return 8 * _EPSILON * abs(float(loss))
