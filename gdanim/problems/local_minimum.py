@@ -68,18 +68,13 @@ def _rounded(objective: Objective, point: Floats) -> Floats:
     """1 in place of 0.9999999999999998, wherever that is as good but for the loss's noise."""
     neighbours = point + np.outer(np.arange(-8, 9), 4 * _EPSILON * np.maximum(np.abs(point), 1))
     noise = np.nan_to_num(np.ptp(objective.loss(neighbours)))
+    short = np.array([float(f"{round(value, 13):.13g}") for value in point.tolist()])
     for chosen in [np.ones(len(point), bool), *np.eye(len(point), dtype=bool)]:
-        loss, slope = objective.loss(point), _slope(objective, point)
-        for decimals in 3, 6, 9, 12:
-            trial = np.where(chosen, point.round(decimals), point)
-            rise, new_slope = objective.loss(trial) - loss, _slope(objective, trial)
-            if (
-                rise < -noise
-                or (rise <= 0 and new_slope <= slope)
-                or new_slope == 0 <= rise <= noise
-            ):
-                point = trial
-                break
+        trial = np.where(chosen, short, point)
+        rise, slope = objective.loss(trial) - objective.loss(point), _slope(objective, trial)
+        is_no_worse = rise <= 0 and slope <= _slope(objective, point)
+        if is_no_worse or rise < -noise or (slope == 0 and rise <= noise):
+            point = trial
     return point + 0.0  # no negative zero
 
 
