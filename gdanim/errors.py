@@ -16,11 +16,14 @@ class GdanimError(ValueError):
 
 
 class InapplicableError(GdanimError):
-    """A sound setting, or view's options, that this figure has no use for."""
+    """A sound setting, or view's options, that this figure has no use for.
 
-    def __init__(self, message: str, name: str = "", *, is_view: bool = False) -> None:
+    Where two settings exclude each other, `names` has both.
+    """
+
+    def __init__(self, message: str, *names: str, is_view: bool = False) -> None:
         super().__init__(message)
-        self.name, self.is_view = name, is_view
+        self.names, self.is_view = names, is_view
 
 
 class GdanimWarning(UserWarning):

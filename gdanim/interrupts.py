@@ -6,11 +6,11 @@ Python drops one that is raised in a finalizer, so the signal itself is remember
 
 import signal
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_REPEAT_SECONDS = 0.05
+# What a terminal sends on Ctrl-C and when it closes. Windows has no SIGHUP.
+FROM_TERMINAL = tuple(number for number in signal.Signals if number.name in ("SIGINT", "SIGHUP"))
 
 
 class Interrupted(BaseException):
@@ -21,32 +21,22 @@ class Interrupted(BaseException):
 @contextmanager
 def interruptible(*numbers: signal.Signals) -> Iterator[None]:
     received: list[int] = []
-    is_over = threading.Event()
-    repeater = threading.Thread(target=lambda: _repeat(received[0], is_over), daemon=True)
 
     def interrupt(number: int, _: object) -> None:
+        is_on_the_way_out = bool(received) and sys.exception() is not None
         received.append(number)
-        if len(received) == 1:
-            sys.unraisablehook = lambda dropped: None
-            repeater.start()
-        elif sys.exception() or is_over.is_set():
-            return  # the way out is being taken, and must not be cut short
-        raise Interrupted(number)
+        if not is_on_the_way_out:
+            raise Interrupted(number)
 
-    handlers, hook = [signal.signal(number, interrupt) for number in numbers], sys.unraisablehook
+    handlers = {
+        number: signal.signal(number, interrupt)
+        for number in numbers
+        if (number.name, signal.getsignal(number)) != ("SIGHUP", signal.SIG_IGN)  # under nohup
+    }
     try:
         yield
     finally:
-        is_over.set()
-        if received:
-            repeater.join()
-        sys.unraisablehook = hook
-        for number, handler in zip(numbers, handlers, strict=True):
+        for number, handler in handlers.items():
             signal.signal(number, handler)
         if received:
             raise Interrupted(received[0])
-
-
-def _repeat(number: int, is_over: threading.Event) -> None:
-    while not is_over.wait(_REPEAT_SECONDS):
-        signal.raise_signal(number)

@@ -4,9 +4,10 @@ import gc
 import io
 import signal
 import sys
+from contextlib import suppress
 
 from gdanim.cli.commands import main
-from gdanim.interrupts import Interrupted, interruptible
+from gdanim.interrupts import FROM_TERMINAL, Interrupted, interruptible
 
 
 def run() -> None:
@@ -14,15 +15,14 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Importing matplotlib makes many objects and no garbage; collecting is a tenth of the time.
-    gc.set_threshold(200_000)
     try:
-        with interruptible(signal.SIGINT, signal.SIGTERM):
+        with interruptible(signal.SIGTERM, *FROM_TERMINAL):
             main(prog_name="gdanim")
     except Interrupted as interruption:
-        print("\nInterrupted. No file was left half written.", file=sys.stderr)
+        with suppress(OSError):  # the terminal may be gone
+            print("\nInterrupted. No file was left half written.", file=sys.stderr)
         sys.exit(interruption.status)
     except OSError as error:  # such as standard output on a full disk
         sys.exit(f"Error: {error}")
     finally:
-        gc.freeze()  # spares the last collection too
+        gc.freeze()  # the collections at exit would add a seventh to a small figure's time

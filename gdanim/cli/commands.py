@@ -135,12 +135,19 @@ def fit(as_json: bool, history: Path | None, **options: Any) -> None:
 @click.argument("names", nargs=-1)
 @click.option("--force", is_flag=True, help="Rebuild figures that are up to date, too.")
 @click.option(
-    "--jobs", type=click.IntRange(1, 60), metavar="N", help="Processes; one per core by default."
+    "--jobs", type=click.IntRange(1), metavar="N", help="Processes; one per core by default."
 )
 @click.option(
     "--output-dir",
     type=click.Path(path_type=Path, file_okay=False),
     help="Write here, and not in the course file's folder.",
+)
+@click.option(
+    "--data-dir",
+    "data_dirs",
+    type=click.Path(path_type=Path, exists=True, file_okay=False),
+    multiple=True,
+    help="Another folder that the course file may read from. [repeatable]",
 )
 @click.option("--index", is_flag=True, help="Write index.html: every figure with its command.")
 def build(course: Path, names: tuple[str, ...], **options: Any) -> None:

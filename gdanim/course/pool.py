@@ -1,62 +1,76 @@
-"""Draws figures in worker processes, so that one's failure, or death, is its own."""
+"""Runs tasks in worker processes, so that one's failure, or death, is its own."""
 
 import multiprocessing
 import os
 import signal
 import threading
-import warnings
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from typing import Self, TypeVar
 
-from gdanim.api import render_request
-from gdanim.course.file import Figure
-from gdanim.errors import GdanimError, GdanimWarning
-from gdanim.export.files import discard_drafts
-from gdanim.interrupts import Interrupted, interruptible
-from gdanim.request import RenderRequest
+from gdanim.errors import GdanimError
+from gdanim.interrupts import FROM_TERMINAL, Interrupted, interruptible
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_WORKERS = 61  # Windows allows no more
 
 
 @dataclass(frozen=True)
-class Outcome:
-    error: str | None
-    notices: tuple[str, ...] = ()
+class Failure:
+    message: str
 
 
-def draw_all(figures: Sequence[Figure], jobs: int) -> Iterator[tuple[Figure, Outcome]]:
-    """Each figure with its outcome, as they finish."""
-    lost = []
-    for figure, outcome in _draw_in_pool(figures, jobs):
-        if outcome:
-            yield figure, outcome
-        else:
-            lost.append(figure)
-    # A worker that dies takes the pool with it. Alone, each figure shows whether it was the cause.
-    for figure in lost:
-        ((_, outcome),) = _draw_in_pool([figure], 1)
-        yield figure, outcome or Outcome("its process died, perhaps for lack of memory")
+class Pool:
+    """Its workers stay from one `map` to the next, with all that they have imported."""
 
+    def __init__(self, jobs: int | None) -> None:
+        self.jobs = min(jobs or os.cpu_count() or 1, MOST_WORKERS)
+        self._executor = self._new_executor()
 
-def _draw_in_pool(figures: Sequence[Figure], jobs: int) -> Iterator[tuple[Figure, Outcome | None]]:
-    for figure in figures:
-        for output in figure.request.outputs:
-            discard_drafts(output)
-    # Spawn is the start method of macOS and Windows; using it everywhere keeps it tested.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(min(jobs, len(figures)), context, _start_worker)
-    others = set(multiprocessing.active_children())
-    try:
-        futures = {pool.submit(_draw, figure.request): figure for figure in figures}
+    def __enter__(self) -> Self:
+        self._others = set(multiprocessing.active_children())
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if error:
+            for worker in set(multiprocessing.active_children()) - self._others:
+                worker.terminate()
+        self._executor.shutdown(cancel_futures=True)
+
+    def map(
+        self, task: Callable[[Item], Result], items: Sequence[Item]
+    ) -> Iterator[tuple[Item, Result | Failure]]:
+        """Each item with its result, as they finish."""
+        futures = {self._submit(task, item): item for item in items}
+        lost = []
         for future in as_completed(futures):
-            is_lost = isinstance(future.exception(), BrokenProcessPool)
-            yield futures[future], None if is_lost else future.result()
-    except BaseException:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
+            if isinstance(future.exception(), BrokenProcessPool):
+                lost.append(futures[future])
+            else:
+                yield futures[future], future.result()
+        # A worker that dies takes the pool with it. Alone, each item shows if it was the cause.
+        for item in lost:
+            try:
+                yield item, self._submit(task, item).result()
+            except BrokenProcessPool:
+                yield item, Failure("its process died, perhaps for lack of memory")
+
+    def _submit(self, task: Callable[[Item], Result], item: Item) -> Future[Result | Failure]:
+        try:
+            return self._executor.submit(_run, task, item)
+        except BrokenProcessPool:
+            self._executor.shutdown()
+            self._executor = self._new_executor()
+            return self._executor.submit(_run, task, item)
+
+    def _new_executor(self) -> ProcessPoolExecutor:
+        # Spawn is the start method of macOS and Windows; using it everywhere keeps it tested.
+        # It also starts a worker only once there is work for it.
+        return ProcessPoolExecutor(self.jobs, multiprocessing.get_context("spawn"), _start_worker)
 
 
 def _start_worker() -> None:
@@ -65,19 +79,18 @@ def _start_worker() -> None:
             parent.join()
             os.kill(os.getpid(), signal.SIGTERM)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    for number in FROM_TERMINAL:
+        signal.signal(number, signal.SIG_IGN)  # the parent decides what these mean
     threading.Thread(target=stop_with_parent, daemon=True).start()
 
 
-def _draw(request: RenderRequest) -> Outcome:
-    with warnings.catch_warnings(record=True, action="always", category=GdanimWarning) as caught:
-        try:
-            with interruptible(signal.SIGTERM):
-                render_request(request)
-        except Interrupted:
-            os._exit(1)  # its drafts and encoder are gone; the pool would hand it another figure
-        except GdanimError as error:
-            return Outcome(str(error))
-        except Exception as error:
-            return Outcome(f"{type(error).__name__}: {error}")
-    return Outcome(None, tuple(dict.fromkeys(str(warning.message) for warning in caught or ())))
+def _run(task: Callable[[Item], Result], item: Item) -> Result | Failure:
+    try:
+        with interruptible(signal.SIGTERM):
+            return task(item)
+    except Interrupted:
+        os._exit(1)  # its drafts and encoder are gone; the pool would hand it another item
+    except GdanimError as error:
+        return Failure(str(error))
+    except Exception as error:
+        return Failure(f"{type(error).__name__}: {error}")

@@ -3,11 +3,15 @@
 import glob
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from gdanim.errors import GdanimError, explaining
+
+if sys.platform != "win32":
+    import fcntl
 
 _NAME_KEPT = 50  # of a draft's name, which must stay within the system's limit
 
@@ -21,7 +25,8 @@ def check_writable(paths: Sequence[Path], inputs: Iterable[Path]) -> None:
     existing_inputs = [source for source in inputs if os.path.exists(source)]  # noqa: PTH110
     for number, path in enumerate(paths):
         with explaining("write", path):
-            if real(path) in map(real, paths[:number]):
+            target = real(path)
+            if target in map(real, paths[:number]):
                 raise GdanimError(f"{path} is given twice as an output")
             if path.exists():
                 if not path.is_file():
@@ -30,9 +35,12 @@ def check_writable(paths: Sequence[Path], inputs: Iterable[Path]) -> None:
                     raise GdanimError(f"{path} is an input, so it won't be overwritten")
                 if not os.access(path, os.W_OK):
                     raise GdanimError(f"cannot write {path}: it is read-only")
-            probe = _draft(
-                next(folder for folder in real(path).parents if folder.exists()) / path.name
-            )
+            if target.suffix.lower() != path.suffix.lower():
+                raise GdanimError(
+                    f"{path} is a link to {target.name}, a file of another kind, "
+                    "so it won't be overwritten"
+                )
+            probe = _draft(next(folder for folder in target.parents if folder.exists()) / path.name)
             try:
                 probe.touch(exist_ok=False)
             finally:
@@ -44,18 +52,16 @@ def atomically(paths: Sequence[Path]) -> Iterator[list[Path]]:
     """Yields a draft to write for each path. They take their places only if all succeed."""
     targets = [real(path) for path in paths]
     drafts = [_draft(target) for target in targets]
-    try:
-        with explaining("write", *paths):
-            for target in targets:
-                target.parent.mkdir(parents=True, exist_ok=True)
-            yield drafts
-            for draft, target in zip(drafts, targets, strict=True):
-                with suppress(FileNotFoundError):
-                    shutil.copymode(target, draft)
-                draft.replace(target)
-    finally:
+    with explaining("write", *paths), ExitStack() as stack:
         for draft in drafts:
-            _discard(draft)
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(_locking(draft.parent, alone=False))
+            stack.callback(_discard, draft)
+        yield drafts
+        for draft, target in zip(drafts, targets, strict=True):
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, draft)
+            draft.replace(target)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -64,10 +70,27 @@ def write_text(path: Path, text: str) -> None:
 
 
 def discard_drafts(path: Path) -> None:
-    """Remove what a killed process left of this file."""
+    """Remove what a killed process left of this file, unless a live one is writing beside it."""
     target = real(path)
-    for draft in target.parent.glob(f".{glob.escape(target.name[:_NAME_KEPT])}.*.gdanim-draft"):
-        _discard(draft)
+    with _locking(target.parent, alone=True) as is_alone:
+        if is_alone:
+            pattern = f".{glob.escape(target.name[:_NAME_KEPT])}.*.gdanim-draft"
+            for draft in target.parent.glob(pattern):
+                _discard(draft)
+
+
+@contextmanager
+def _locking(folder: Path, *, alone: bool) -> Iterator[bool]:
+    """Writers share a lock on the folder, which dies with its process. Yields whether it is had."""
+    with ExitStack() as stack:
+        is_had = sys.platform == "win32"  # which lets no open draft be deleted
+        if sys.platform != "win32":
+            with suppress(OSError):
+                handle = os.open(folder, os.O_RDONLY)
+                stack.callback(os.close, handle)
+                fcntl.flock(handle, (fcntl.LOCK_EX | fcntl.LOCK_NB) if alone else fcntl.LOCK_SH)
+                is_had = True
+        yield is_had
 
 
 def _draft(path: Path) -> Path:
