@@ -7,7 +7,7 @@ Python drops one that is raised in a finalizer, so the signal itself is remember
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 # What a terminal sends on Ctrl-C and when it closes. Windows has no SIGHUP.
 FROM_TERMINAL = tuple(number for number in signal.Signals if number.name in ("SIGINT", "SIGHUP"))
@@ -40,3 +40,13 @@ def interruptible(*numbers: signal.Signals) -> Iterator[None]:
             signal.signal(number, handler)
         if received:
             raise Interrupted(received[0])
+
+
+@contextmanager
+def shielding_children() -> Iterator[None]:
+    """Processes started meanwhile never get the terminal's signals, even while they load."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            usual = signal.pthread_sigmask(signal.SIG_BLOCK, FROM_TERMINAL)
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, usual)
+        yield

@@ -1,14 +1,48 @@
-"""Install what the checks need into .venv, then lint, type-check and test.
+"""Install what the checks need into .venv, then lint, type-check, and test a built wheel.
 
-Arguments go to pytest: --update-snapshots redraws the baseline images.
+Other arguments go to pytest: -k NAME chooses tests, and --update-snapshots redraws the baselines.
 """
 
-import sys
+import argparse
+import os
+import tempfile
+import tomllib
 
-from environment import install, python
+from environment import ROOT, Environment
 
-install(".[dev]")
-python("-m", "ruff", "check", ".")
-python("-m", "ruff", "format", "--check", ".")
-python("-m", "mypy")
-python("-m", "pytest", "--numprocesses=auto", *sys.argv[1:])
+
+def floors() -> list[str]:
+    """The oldest version of each dependency that gdanim supports."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return [requirement.replace(">=", "==") for requirement in project["dependencies"]]
+
+
+def run_tests_on_wheel(environment: Environment, *arguments: str) -> None:
+    """Outside the checkout, so that a file left out of the wheel is missed."""
+    with tempfile.TemporaryDirectory() as folder:
+        environment.install("--no-deps", "--target", folder, ".")
+        os.environ["PYTHONPATH"] = folder  # which comes before the editable install
+        environment.run("pytest", ROOT / "tests", "--numprocesses=auto", *arguments, cwd=folder)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument(
+        "--floors", action="store_true", help="only test, with the oldest supported libraries"
+    )
+    options, for_pytest = parser.parse_known_args()
+    if options.floors:
+        environment = Environment(".venv-floors")
+        environment.install("--editable", ".[test]", *floors())
+        run_tests_on_wheel(environment, "-m", "not system", *for_pytest)
+    else:
+        environment = Environment()
+        environment.install("--editable", ".[lint,test]")
+        environment.run("ruff", "check", ".")
+        environment.run("ruff", "format", "--check", ".")
+        environment.run("mypy")
+        run_tests_on_wheel(environment, *for_pytest)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,7 @@
 """Install gdanim into .venv, and write outputs/mtcars.gif."""
 
-from environment import install, python
+from environment import Environment
 
-install(".")
-python("-m", "gdanim", "render", "--dataset", "mtcars")
+environment = Environment()
+environment.install("--editable", ".")
+environment.run("gdanim", "render", "--dataset", "mtcars")

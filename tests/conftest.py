@@ -3,6 +3,7 @@ import os
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+from support import program
 
 import gdanim
 from gdanim.cli import main
@@ -36,3 +37,12 @@ def cli():
 @pytest.fixture(scope="session")
 def mtcars():
     return gdanim.fit("mtcars")
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

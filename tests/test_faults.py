@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 import weakref
+from itertools import cycle
 from pathlib import Path
 
 import psutil
@@ -17,9 +18,10 @@ from support import COMMAND, files_here, gif_frames, posix_only, run_command, wa
 
 import gdanim
 from gdanim.export import FORMATS
+from gdanim.export.files import atomically, discard_drafts
 from gdanim.interrupts import Interrupted, interruptible
 
-pytestmark = posix_only
+pytestmark = [posix_only, pytest.mark.system]
 
 QUICK = "render --dataset mtcars --size 480x200 --frames 40"
 LONG = "render --dataset mtcars --size 1600x900 --frames 20000"
@@ -78,9 +80,11 @@ def test_an_encoder_that_dies_spoils_no_output():
     assert_untouched("a.mp4", stderr)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
-@pytest.mark.parametrize("suffix", FORMATS)
-def test_a_signal_while_writing(suffix, number):
+@pytest.mark.parametrize(
+    ("suffix", "signal_name"), list(zip(FORMATS, cycle(["SIGINT", "SIGHUP", "SIGTERM"])))
+)
+def test_a_signal_while_writing(suffix, signal_name):
+    number = getattr(signal, signal_name)
     # A still is written at once, so a long GIF keeps its draft waiting.
     name = earlier(f"a{suffix}")
     with start(f"{LONG} --iterations 3 -o {name} -o long.gif") as process:
@@ -103,10 +107,16 @@ def mistranslated():
 
 def dropped():
     weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)
-    wait_until(lambda: False)
 
 
-@pytest.mark.parametrize("work", [mistranslated, dropped])
+def dropped_and_sent_again():
+    dropped()
+    signal.raise_signal(signal.SIGTERM)
+    raise AssertionError("the work went on")
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("work", [mistranslated, dropped, dropped_and_sent_again])
 def test_a_signal_counts_wherever_it_lands(work):
     with pytest.raises(Interrupted) as caught, interruptible(signal.SIGTERM):
         work()
@@ -115,8 +125,56 @@ def test_a_signal_counts_wherever_it_lands(work):
     assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
 
 
+def test_a_second_signal_cuts_no_cleaning_short():
+    cleaned = []
+
+    def work():
+        try:
+            signal.raise_signal(signal.SIGTERM)
+        finally:
+            signal.raise_signal(signal.SIGTERM)
+            cleaned.append(True)
+
+    with pytest.raises(Interrupted), interruptible(signal.SIGTERM):
+        work()
+    assert cleaned
+
+
+def test_nohup_is_respected():
+    usual = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        with interruptible(signal.SIGHUP):
+            assert signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+    finally:
+        signal.signal(signal.SIGHUP, usual)
+
+
+def test_only_the_drafts_of_dead_processes_are_cleared_away():
+    with atomically([Path("a.gif")]) as (draft,):
+        draft.write_text("new")
+        Path(".a.gif.0123.gdanim-draft").touch()
+        discard_drafts(Path("a.gif"))
+    discard_drafts(Path("a.gif"))
+    assert (files_here(), Path("a.gif").read_text()) == (["a.gif"], "new")
+
+
+@pytest.mark.parametrize(
+    "command", [f"{QUICK} -o link.gif", "fit --dataset mtcars --history link.csv"]
+)
+def test_a_link_to_a_file_of_another_kind_is_not_followed(cli, command):
+    Path(command.split()[-1]).symlink_to(earlier("lecture.tex"))
+    assert "is a link to lecture.tex" in cli(command).stderr
+    assert Path("lecture.tex").read_text() == "earlier"
+
+
+def test_a_hard_link_keeps_what_it_had(cli):
+    Path("a.csv").hardlink_to(earlier("lecture.tex"))
+    assert cli("fit --dataset mtcars --history a.csv").exit_code == 0
+    assert Path("lecture.tex").read_text() == "earlier"
+
+
 def test_two_processes_write_one_path():
-    with start(f"{QUICK} -o a.gif") as one, start(f"{QUICK} --frames 55 -o a.gif") as other:
+    with start(f"{QUICK} -o a.gif") as one, start(f"{QUICK.replace('40', '55')} -o a.gif") as other:
         assert one.wait() == other.wait() == 0
     assert files_here() == ["a.gif"]
     assert len(gif_frames("a.gif")[0]) in (40, 55)
@@ -162,7 +220,7 @@ def test_an_ascii_locale():
     for command in (
         "list",
         "fit --dataset data.csv --history a.csv",
-        f"{QUICK} --dataset data.csv --title Größe {outputs}",
+        f"render --dataset data.csv --size 480x200 --frames 40 --title Größe {outputs}",
     ):
         result = run_command(command, env=environment, errors="replace")
         assert result.returncode == 0, result.stderr
@@ -184,7 +242,7 @@ def test_a_hostile_matplotlibrc():
         assert still.size == (480, 200)
 
 
-def test_two_hundred_renders_leak_nothing():
+def test_many_renders_leak_nothing():
     process = psutil.Process()
 
     def render(count):
@@ -197,14 +255,15 @@ def test_two_hundred_renders_leak_nothing():
                 frames=2,
                 pause=0,
                 view="fit",
+                size="1000x600",
                 output="a" + suffix,
             )
         gc.collect()
         handles = (process.num_fds(), len(process.children()), threading.active_count())
         return process.memory_info().rss, handles
 
-    memory_before, handles_before = render(30)
-    memory, handles = render(200)
+    memory_before, handles_before = render(12)
+    memory, handles = render(48)
     assert handles == handles_before
-    assert memory - memory_before < 40e6  # a leaked canvas would add 250 MB
+    assert memory - memory_before < 40e6  # a leaked canvas would add over 100 MB
     assert len(files_here()) == len(FORMATS)

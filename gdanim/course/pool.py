@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Self, TypeVar
 
 from gdanim.errors import GdanimError
-from gdanim.interrupts import FROM_TERMINAL, Interrupted, interruptible
+from gdanim.interrupts import Interrupted, interruptible, shielding_children
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -59,6 +59,7 @@ class Pool:
             except BrokenProcessPool:
                 yield item, Failure("its process died, perhaps for lack of memory")
 
+    @shielding_children()
     def _submit(self, task: Callable[[Item], Result], item: Item) -> Future[Result | Failure]:
         try:
             return self._executor.submit(_run, task, item)
@@ -67,6 +68,7 @@ class Pool:
             self._executor = self._new_executor()
             return self._executor.submit(_run, task, item)
 
+    @shielding_children()
     def _new_executor(self) -> ProcessPoolExecutor:
         # Spawn is the start method of macOS and Windows; using it everywhere keeps it tested.
         # It also starts a worker only once there is work for it.
@@ -79,8 +81,7 @@ def _start_worker() -> None:
             parent.join()
             os.kill(os.getpid(), signal.SIGTERM)
 
-    for number in FROM_TERMINAL:
-        signal.signal(number, signal.SIG_IGN)  # the parent decides what these mean
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows too, Ctrl-C is the parent's affair
     threading.Thread(target=stop_with_parent, daemon=True).start()
 
 

@@ -57,11 +57,18 @@ class Look(Settings):
         repeats=True,
     )
     facet: bool = setting(False, switch, None, "One set of panels for each run.")
-    residuals: bool = setting(False, switch, None, "Join each point to the fit.")
+    residuals: bool = setting(False, switch, None, "Join each point to the fit.", for_data=True)
     parameters: tuple[str, str] | None = setting(
-        None, _pair, "A,B", "The two parameters of contour and surface, by name.", repeats=True
+        None,
+        _pair,
+        "A,B",
+        "The two parameters of contour and surface, by name.",
+        repeats=True,
+        for_data=True,
     )
-    units: str = choice("scaled", "units", ("scaled", "original"), "The fit panel's axes")
+    units: str = choice(
+        "scaled", "units", ("scaled", "original"), "The fit panel's axes", for_data=True
+    )
     size: tuple[int, int] | None = setting(None, _size, "WxH", "Exact pixels.")
     frames: int = setting(200, whole(2, limits.FRAMES), "N", "The file lasts frames / fps + pause.")
     fps: int = setting(25, whole(1, limits.FPS), "N", "Frames each second.")
