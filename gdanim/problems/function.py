@@ -3,11 +3,12 @@
 import re
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, blocks
 from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import plain, quoted
 from gdanim.problems.formula.calculus import Evaluator, derivatives
@@ -92,23 +93,25 @@ class FormulaFunction(Function):
                 self._solve_quadratic()
 
     def loss(self, points: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            return np.asarray(self._value(points.T)[0]).T
+        if points.ndim == 1:
+            return np.asarray(self._value(points.flat)[0])
+        rows = points.reshape(-1, len(self.names))
+        values = np.empty(len(rows))
+        for block in blocks(len(rows), numbers_each=16):  # partial results stay in the cache
+            values[block] = self._value(rows[block].T)[0]
+        return values.reshape(points.shape[:-1])
 
     def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
         return np.array(self._gradient(point.flat))
 
     def hessian(self, point: Floats, batch: Indices | None = None) -> Floats:
-        upper = np.triu_indices(len(point))
-        hessian = np.empty((len(point), len(point)))
-        with np.errstate(all="ignore"):
-            hessian[upper] = hessian.T[upper] = self._upper_hessian(point.flat)
-        return hessian
+        return np.reshape(self._hessian(point.flat), (len(point), len(point)))
 
     @cached_property
-    def _upper_hessian(self) -> Evaluator:
-        rows = [derivatives(self._slopes[row:], name) for row, name in enumerate(self.symbols)]
-        return Evaluator([entry for row in rows for entry in row], self.symbols)
+    def _hessian(self) -> Evaluator:
+        upper = [derivatives(self._slopes[row:], name) for row, name in enumerate(self.symbols)]
+        cells = product(range(len(upper)), repeat=2)
+        return Evaluator([upper[min(i, j)][abs(i - j)] for i, j in cells], self.symbols)
 
     def _solve_quadratic(self) -> None:
         origin = np.zeros(len(self.names))

@@ -5,6 +5,8 @@ Newton's method gives the last digits. Probes in many directions then tell a min
 a pole, an asymptote or the edge of the domain.
 """
 
+import math
+
 import numpy as np
 
 from gdanim.arrays import Floats
@@ -91,27 +93,28 @@ def _first_on_floor(objective: Objective, start: Floats, bottom: Floats) -> Floa
 def _descend(objective: Objective, point: Floats) -> Floats | None:
     """Where BFGS comes to rest, or None if it never does."""
     loss, gradient = float(objective.loss(point)), objective.gradient(point)
-    identity = np.eye(len(point))
-    inverse, reach = None, 1e-6 * _size(point)
-    for _ in range(_MOST_STEPS):
+    # The inverse Hessian is kept as root @ root.T, since a kink makes it too lopsided for floats.
+    root, reach = np.eye(len(point)), 1e-6 * _size(point)
+    for count in range(_MOST_STEPS):
         if not np.isfinite(loss) or _size(point) > _FARTHEST:
             return None
-        direction = -gradient if inverse is None else -inverse @ gradient
+        pull = -root.T @ gradient
+        direction = root @ pull
         length = np.abs(direction).max()
-        if not (np.isfinite(length) and gradient @ (direction / length) < 0):
+        if not gradient @ (direction / length) < 0:
             return point
         # Steps grow gradually, so that none leaps into another basin.
-        direction = direction / length * (reach if inverse is None else min(length, reach))
+        direction = direction / length * (min(length, reach) if count else reach)
         step, loss, new_gradient = _line_search(objective, point, loss, gradient, direction)
-        change, length = new_gradient - gradient, np.abs(step).max()
-        point, gradient, reach = point + step, new_gradient, 2 * length
+        change = new_gradient - gradient
+        point, gradient, reach = point + step, new_gradient, 2 * np.abs(step).max()
         if (np.abs(step) <= _EPSILON * np.maximum(np.abs(point), 1e-6)).all():
             return point
         if (curvature := step @ change) > 0:
-            if inverse is None:
-                inverse = identity * (step @ step / curvature)
-            turn = identity - np.outer(step, change / curvature)
-            inverse = turn @ inverse @ turn.T + np.outer(step, step / curvature)
+            if not count:
+                root = root * np.sqrt(step @ step / curvature)
+            heading = pull / math.hypot(*pull)
+            root = root + np.outer(step, heading / np.sqrt(curvature) - change @ root / curvature)
     return None
 
 

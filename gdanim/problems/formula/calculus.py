@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import reduce
 from typing import Any
 
+import numpy as np
+
 from gdanim.problems.formula.expression import ONE, OPERATIONS, ZERO, Expression, chain, parts
 
 
@@ -48,6 +50,7 @@ class Evaluator:
             for_part[part] = places[key]
         self._results = [for_part[expression] for expression in expressions]
 
+    @np.errstate(all="ignore")  # outside its domain, a function is NaN
     def __call__(self, variables: Iterable[Any]) -> list[Any]:
         """Each expression's value, from a numpy number or array for each variable."""
         values = [*variables, *self._constants]
