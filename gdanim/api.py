@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
+import numpy as np
+
 from gdanim.animation import Animation
 from gdanim.data.source import Source
 from gdanim.descent import recipe
@@ -45,9 +47,10 @@ def fit(dataset: File | DataFrame | None = None, **settings: Unpack[FitKeywords]
 def minimize(
     function: str | Function, gradient: Function | None = None, **settings: Unpack[MinimizeKeywords]
 ) -> Run:
-    """Descend on a named function or a formula, or on a callable with its gradient.
+    """Descend on a named function, a formula or a callable.
 
-    Both callables take one array of the variables, and `init` must give the start.
+    A callable and its gradient take one array of the variables, and `init` must give the start.
+    Without the gradient, central differences estimate it.
     """
     return run_all(_one_run("minimize", {"function": function, **settings}, gradient))[0]
 
@@ -77,7 +80,7 @@ def replay(
     """Make a run of the iterates from your own loop: a row for each, with the start first.
 
     The other arguments describe the problem that the loop worked on, as for `fit` or `minimize`.
-    A callable needs no gradient here. Without `scale`, the iterates must show which it was.
+    Without `scale`, the iterates must show which it was.
     """
     taken = [*declared_in(Source, Problem), "at", "seed", "label"]
     _refuse_misplaced("replay", settings, taken)
@@ -162,7 +165,7 @@ def _refuse_misplaced(call: str, given: Iterable[str], taken: Iterable[str]) -> 
 
 
 def _as_runs(call: str, given: object) -> list[Run]:
-    runs = items_of(given)
+    runs = [given] if isinstance(given, np.ndarray) else items_of(given)
     wrong = [described(item) for item in runs if not isinstance(item, Run)]
     if wrong or not runs:
         raise GdanimError(

@@ -3,11 +3,12 @@
 Defaults, checks and help stay with the declared settings; a test holds this file to those.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, Protocol, TypeAlias, TypedDict, TypeVar
 
 from gdanim.arrays import Floats
+from gdanim.descent.optimizers import Optimizer
 
 
 class DataFrame(Protocol):
@@ -24,8 +25,12 @@ Compared: TypeAlias = _T | Iterable[_T | None]  # one value, or one for each run
 
 File: TypeAlias = str | PathLike[str]
 Function: TypeAlias = Callable[[Floats], Any]
-Rate: TypeAlias = float | Literal["slow", "optimal", "oscillating", "diverging"]
+Rate: TypeAlias = (
+    float | Literal["slow", "optimal", "oscillating", "diverging", "exact", "backtracking"]
+)
 Start: TypeAlias = float | str | Iterable[float]
+Layers: TypeAlias = int | str | Iterable[int]
+Iterations: TypeAlias = int | str | Iterable[int]
 BatchSize: TypeAlias = int | Literal["full"]
 
 
@@ -36,67 +41,85 @@ class _Data(TypedDict, total=False):
     sep: str | None
     decimal: str | None
     encoding: str | None
+    fix: str | Iterable[str] | Mapping[str, float]
 
 
 class _Model(TypedDict, total=False):
-    scale: str
-    model: str
+    model: str | None
     degree: int
-    loss: str
+    hidden: Layers
+    activation: str
+    scale: str | None
+    loss: str | None
+    ridge: float
+    lasso: float
+    validation: float
 
 
 class _Models(TypedDict, total=False):
-    scale: Compared[str]
-    model: str
-    degree: int
-    loss: str
+    function: Compared[str | Function] | None
+    model: Compared[str] | None
+    degree: Compared[int]
+    hidden: Compared[Layers]
+    activation: Compared[str]
+    scale: Compared[str] | None
+    loss: Compared[str] | None
+    ridge: Compared[float]
+    lasso: Compared[float]
+    validation: Compared[float]
 
 
 class _Record(TypedDict, total=False):
-    at: int | str | Iterable[int] | None
+    at: Iterations | None
     seed: int
     label: str
 
 
 class MinimizeKeywords(_Record, total=False):
     lr: Rate | None
-    iterations: int
+    iterations: int | None
     tol: float | None
     init: Start | None
-    optimizer: str
+    optimizer: str | Optimizer | None
     momentum: float | None
     rho: float | None
     beta1: float | None
     beta2: float | None
     eps: float | None
+    armijo: float | None
+    shrink: float | None
     decay: float
 
 
 class _Methods(TypedDict, total=False):
     lr: Compared[Rate] | None
-    iterations: int
-    tol: float | None
+    iterations: Compared[int] | None
+    tol: Compared[float] | None
     init: Compared[Start] | None
-    seed: int
-    optimizer: Compared[str]
-    momentum: float | None
-    rho: float | None
-    beta1: float | None
-    beta2: float | None
-    eps: float | None
+    optimizer: Compared[str | Optimizer] | None
+    momentum: Compared[float] | None
+    rho: Compared[float] | None
+    beta1: Compared[float] | None
+    beta2: Compared[float] | None
+    eps: Compared[float] | None
+    armijo: Compared[float] | None
+    shrink: Compared[float] | None
+    decay: Compared[float]
     batch_size: Compared[BatchSize]
-    decay: float
-    at: int | str | Iterable[int] | None
+    epochs: Compared[int] | None
+    seed: Compared[int]
+    at: Iterations | None
     label: str | Iterable[str]
 
 
 class FitKeywords(_Data, _Model, MinimizeKeywords, total=False):
     function: str | None
     batch_size: BatchSize
+    epochs: int | None
 
 
 class CompareKeywords(_Data, _Models, _Methods, total=False):
-    function: str | Function | None
+    pass
 
 
 class ReplayKeywords(_Data, _Model, _Record, total=False):

@@ -16,6 +16,7 @@ FORMULA_DEPTH = 100
 VARIABLES = 10
 
 RUNS = 8
+LIST_ITEMS = 1_000_000  # in one setting, so that an endless iterator is refused
 ITERATIONS = 10_000_000
 PATH_NUMBERS = 100_000_000  # iterations × parameters: the whole path is kept
 RECORDED = 2000

@@ -11,8 +11,8 @@ from typing import Any, Self
 from gdanim import limits
 from gdanim.data.source import Source
 from gdanim.descent.method import Method
-from gdanim.descent.origin import Origin
-from gdanim.errors import GdanimError, InapplicableError
+from gdanim.descent.origin import Origin, data_settings, refuse_data_settings
+from gdanim.errors import GdanimError
 from gdanim.export.outputs import Outputs, check_formats
 from gdanim.phrases import counted
 from gdanim.problems.landscapes import LANDSCAPES
@@ -47,12 +47,7 @@ class Labels(Settings):
 
 FIT_SETTINGS: tuple[type[Settings], ...] = (Source, Problem, Method, Labels)
 RENDER_SETTINGS: tuple[type[Settings], ...] = (*FIT_SETTINGS, Look, Outputs)
-DATA_SETTINGS = tuple(
-    name
-    for group in RENDER_SETTINGS
-    for name, declared in group.declared().items()
-    if declared.for_data or (group in (Source, Problem) and name != "function")
-)
+DATA_SETTINGS = data_settings(*RENDER_SETTINGS)
 
 
 @dataclass(frozen=True)
@@ -97,12 +92,13 @@ class FitRequest:
     @property
     def name(self) -> str:
         """The stem of the file that is written by default."""
-        function, dataset = self.runs[0][0].function, self.source.dataset
-        if function is None:
+        functions, dataset = [problem.function for problem, _ in self.runs], self.source.dataset
+        if functions[0] is None:
             return Path(dataset).stem if isinstance(dataset, str | Path) else "data"
-        if not isinstance(function, str):
+        formulas = ",".join(dict.fromkeys(own for own in functions if isinstance(own, str)))
+        if not formulas:
             return "function"
-        return function if function in LANDSCAPES else _formula_stem(function)
+        return formulas if formulas in LANDSCAPES else _formula_stem(formulas)
 
     @property
     def inputs(self) -> list[Path]:
@@ -166,11 +162,7 @@ def _asked(given: Mapping[str, Any], *groups: Settings) -> dict[str, Any]:
 
 def _check_subject(source: Source, given: Mapping[str, Any]) -> None:
     if given.get("function") is not None:
-        for name in DATA_SETTINGS:
-            if given.get(name) is not None:
-                raise InapplicableError(
-                    f"{option(name)} is for data, so it can't go with {option('function')}", name
-                )
+        refuse_data_settings(given, *FIT_SETTINGS)
     elif source.dataset is None and (
         source.x is None or source.y is None or isinstance(source.y, str)
     ):

@@ -8,6 +8,7 @@ import math
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from itertools import islice
 from numbers import Real
 from pathlib import Path, PurePath
 from typing import Any, Self
@@ -117,10 +118,17 @@ def declared_in(*groups: type[Settings]) -> dict[str, Setting]:
 
 def items_of(value: Any) -> list[Any]:
     """The items of a list, an array or the like; anything else is one item."""
-    if hasattr(value, "tolist"):  # an array, or one of its numbers
+    if isinstance(value, np.ndarray):
         value = value.tolist()
-    is_one = isinstance(value, str | bytes | Mapping) or hasattr(value, "columns")
-    return list(value) if isinstance(value, Iterable) and not is_one else [value]
+    is_one = (
+        isinstance(value, str | bytes | Mapping) or callable(value) or hasattr(value, "columns")
+    )
+    if is_one or not isinstance(value, Iterable):
+        return [value]
+    items = list(islice(value, limits.LIST_ITEMS + 1))
+    if len(items) > limits.LIST_ITEMS:
+        raise GdanimError(f"a list is past the limit of {limits.LIST_ITEMS:,} values")
+    return items
 
 
 def described(value: object) -> str:

@@ -1,16 +1,18 @@
 """What a run is made from: its checked settings, and the data that they led to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from gdanim.data.dataset import Dataset
 from gdanim.data.source import Source
 from gdanim.descent.method import Method
-from gdanim.errors import GdanimError
+from gdanim.errors import GdanimError, InapplicableError
 from gdanim.problems.callable_function import CallableFunction
 from gdanim.problems.objective import Objective
 from gdanim.problems.problem import Problem
+from gdanim.settings import Settings
+from gdanim.spelling import option
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,24 @@ class Origin:
             )
         if not callable(self.problem.function):
             return self.problem.formula()
-        if self.gradient is None or not isinstance(self.method.init, tuple):
-            raise GdanimError("a callable goes to gdanim.minimize, with its gradient and an init")
+        if not isinstance(self.method.init, tuple):
+            raise GdanimError(f"a callable needs {option('init')}: a number for each variable")
         return CallableFunction(self.problem.function, self.gradient, self.method.init)
+
+
+def data_settings(*groups: type[Settings]) -> tuple[str, ...]:
+    """The settings that mean nothing for a function."""
+    return tuple(
+        name
+        for group in groups
+        for name, declared in group.declared().items()
+        if declared.for_data or (group in (Source, Problem) and name != "function")
+    )
+
+
+def refuse_data_settings(given: Mapping[str, Any], *groups: type[Settings]) -> None:
+    for name in data_settings(*groups):
+        if given.get(name) is not None:
+            raise InapplicableError(
+                f"{option(name)} is for data, so it can't go with {option('function')}", name
+            )

@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 from gdanim.data.dataset import Dataset
 from gdanim.descent import loop
 from gdanim.descent.comparison import labelled
 from gdanim.descent.method import Method
-from gdanim.descent.origin import Origin
+from gdanim.descent.origin import Origin, refuse_data_settings
 from gdanim.descent.recording import record
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
 from gdanim.problems.objective import Objective
 from gdanim.problems.problem import Problem
 from gdanim.settings import refuse_unknown, refuse_unused
+from gdanim.spelling import option
 
 Prepared = tuple[Origin, Objective]
 
@@ -28,18 +30,16 @@ def prepare(origins: Sequence[Origin]) -> list[Prepared]:
     datasets: dict[bool, Dataset] = {
         own.data.classes is not None: own.data for own in origins if own.data is not None
     }
-    objectives: dict[Problem, Objective] = {}
     is_default = all(own.method.changed().keys() <= _ANY_SCALE for own in origins)
-    prepared = []
+    prepared: list[Prepared] = []
     for origin in origins:
         problem = origin.problem
         if problem.function is None:
             if problem.has_classes not in datasets:
                 datasets[problem.has_classes] = origin.source.load(as_classes=problem.has_classes)
             origin = replace(origin, data=datasets[problem.has_classes])
-        if problem not in objectives:
-            objectives[problem] = origin.objective(for_default_rate=is_default)
-        prepared.append((origin, objectives[problem]))
+        built = next((own for other, own in prepared if other.problem == problem), None)
+        prepared.append((origin, built or origin.objective(for_default_rate=is_default)))
     return prepared
 
 
@@ -47,6 +47,21 @@ def check(prepared: Sequence[Prepared]) -> None:
     """Raise what descending would raise before its first step."""
     for origin, objective in prepared:
         loop.check(objective, origin.method)
+    for one, other in combinations(prepared, 2):
+        if _differ_by_an_idle_seed(one, other):
+            raise GdanimError(
+                f"{option('seed')} makes no difference between these runs: "
+                "neither their start nor their batches are drawn at random"
+            )
+
+
+def _differ_by_an_idle_seed(one: Prepared, other: Prepared) -> bool:
+    (origin, objective), (other_origin, other_objective) = one, other
+    method, seed = origin.method, other_origin.method.seed
+    is_twin = objective is other_objective and replace(method, seed=seed) == other_origin.method
+    if not is_twin or method.seed == seed or method.batch_size != "full":
+        return False
+    return bool(method.init or (objective.start(method.seed) == objective.start(seed)).all())
 
 
 def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
@@ -65,6 +80,8 @@ def vary(run: Run, **settings: Any) -> Run:
     if run.optimizer is None:
         raise GdanimError("a replay has no settings to vary: its iterates come from your own loop")
     refuse_unknown(settings, Problem, Method)
+    if run.objective.data is None:
+        refuse_data_settings(settings, Problem, Method)
     replaced = dict.fromkeys(_LENGTHS) if settings.keys() & _LENGTHS else {}
     problem = run.origin.problem.updated(settings)
     method = run.origin.method.updated(replaced | settings)

@@ -1,5 +1,6 @@
 """A run made of the iterates from someone else's loop, on the scale that the loop worked in."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -17,15 +18,19 @@ from gdanim.descent.run import Run
 from gdanim.errors import GdanimError, notify
 from gdanim.phrases import counted, listed
 from gdanim.problems.objective import Objective
+from gdanim.settings import described
 from gdanim.spelling import option
 
 _STEP_TOLERANCE = 1e-3  # loose enough for a loop in single precision
 _ARRIVED = 0.01  # of the loss that there was to lose
+_ALL_EQUAL = "the iterates are all equal. If your loop updates one array in place, store copies"
 
 
 def as_path(iterates: Any) -> Floats:
     try:
         rows = iterates.to_numpy() if hasattr(iterates, "iloc") else iterates
+        if isinstance(rows, str | Mapping):  # whose letters or keys might pass for numbers
+            raise TypeError(described(rows))
         path = np.array([np.ravel(row) for row in rows], dtype=float)
     except (TypeError, ValueError) as error:
         raise GdanimError("the iterates must be rows of numbers, all of one length") from error
@@ -45,9 +50,12 @@ def replayed(path: Floats, origin: Origin, *, knows_scale: bool) -> Run:
             f"each iterate needs {counted(len(objective.names), 'number')} "
             f"({listed(objective.names)}), not {path.shape[1]}"
         )
+    is_open = origin.data is not None and not knows_scale
     if (path == path[0]).all():
-        notify("the iterates are all equal. If your loop updates one array in place, store copies")
-    if origin.data is not None and not knows_scale:
+        if is_open:
+            raise GdanimError(_ALL_EQUAL)
+        notify(_ALL_EQUAL)
+    if is_open:
         origin, objective = _on_its_own_scale(path, origin)
     settings = {name: value for name, value in origin.settings.items() if name != "init"}
     run = replace(retrace(objective, path, settings), origin=origin, label=origin.label)

@@ -88,6 +88,7 @@ class Problem(Settings):
         name_or_formula,
         "NAME|FORMULA",
         f"In place of data, a formula such as 'x^2 + 10y^2', or: {', '.join(LANDSCAPES)}.",
+        compares=True,
     )
 
     @property
