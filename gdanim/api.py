@@ -87,8 +87,6 @@ def replay(
     path = as_path(iterates)
     subject = "function" if callable(dataset) and "function" not in settings else "dataset"
     given = {subject: dataset, **settings, "iterations": len(path) - 1, "init": path[0]}
-    if given.get("label") is None:
-        given["label"] = "replay"
     (origin,) = _one_run("replay", given, gradient).origins()
     return replayed(path, origin, knows_scale=settings.get("scale") is not None)
 
@@ -166,11 +164,10 @@ def _refuse_misplaced(call: str, given: Iterable[str], taken: Iterable[str]) -> 
 
 def _as_runs(call: str, given: object) -> list[Run]:
     runs = [given] if isinstance(given, np.ndarray) else items_of(given)
-    wrong = [described(item) for item in runs if not isinstance(item, Run)]
-    if wrong or not runs:
+    if wrong := [item for item in runs or [runs] if not isinstance(item, Run)]:
         raise GdanimError(
             f"{call} takes a run or a list of runs, as fit, minimize, compare and replay return, "
-            f"not {wrong[0] if wrong else 'an empty list'}"
+            f"not {described(wrong[0])}"
         )
     return runs
 

@@ -135,6 +135,8 @@ def described(value: object) -> str:
     """A wrong value as messages name it: itself where it is simple, or else its type."""
     if isinstance(value, str | bytes | Real | PurePath | None):
         return quoted(value)
+    if isinstance(value, list) and not value:
+        return "an empty list"
     kind = "array" if hasattr(value, "__array_interface__") else type(value).__name__
     return f"{'an' if kind[0] in 'aeiouAEIOU' else 'a'} {kind}"
 

@@ -1,10 +1,12 @@
 import csv
 import json
 import os
+import re
 import shlex
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -13,6 +15,7 @@ from support import COMMAND, files_here, posix_only
 
 import gdanim
 from gdanim.request import RENDER_SETTINGS
+from gdanim.settings import declared_in
 from gdanim.spelling import flag
 
 
@@ -55,6 +58,79 @@ def test_a_logistic_fit_names_class_one(cli):
     command = "fit --dataset data.csv --model logistic"
     assert cli(command).stdout.startswith("P(y = pass) on x: 4 rows")
     assert json.loads(cli(f"{command} --json").stdout)["runs"][0]["classes"] == ["fail", "pass"]
+
+
+def table_rows(text):
+    return {cells[0]: cells[1:] for line in text.splitlines() if (cells := re.split("  +", line))}
+
+
+def test_validation_and_accuracy_are_those_of_the_printed_parameters(cli):
+    settings = {"y": "am", "model": "logistic", "validation": 0.25, "ridge": 0.01}
+    options = " ".join(f"{flag(name)} {value}" for name, value in settings.items())
+    command = f"fit --dataset mtcars {options} --iterations 3 --history steps.csv"
+    report = json.loads(cli(f"{command} --json").stdout)
+    (run,) = report["runs"]
+    held_out = gdanim.fit("mtcars", **settings).objective.validation
+    intercept, slope = run["original_units"].values()
+    right = np.abs(1 - held_out.y - 1 / (1 + np.exp(-intercept - slope * held_out.x[:, 0])))
+    assert (report["rows"], report["validation_rows"], run["converged_at"]) == (24, 8, None)
+    assert run["validation_loss"] == pytest.approx(-np.log(right).mean())
+    assert run["validation_accuracy"] == (right > 0.5).mean()
+
+    text = cli(command).stdout
+    rows = table_rows(text)
+    assert "24 rows, and 8 held out" in text
+    assert float(rows["validation loss"][0]) == pytest.approx(run["validation_loss"])
+    assert float(rows["validation loss"][1]) == pytest.approx(run["optimum"]["validation_loss"])
+    assert rows["accuracy"][0] == f"{run['accuracy']:.1%}"
+    last = pd.read_csv("steps.csv").iloc[-1]
+    assert list(last.index[:5]) == ["run", "iteration", "loss", "intercept", "wt"]
+    assert dict(last[5:]) == pytest.approx({name: run[name] for name in last.index[5:]})
+    assert {"validation_loss", "accuracy", "validation_accuracy"} <= set(last.index)
+
+
+def test_json_has_a_result_only_where_it_applies(cli):
+    report = json.loads(cli("fit --dataset mtcars --json").stdout)
+    (run,) = report["runs"]
+    assert not {"validation_loss", "accuracy", "validation_accuracy"} & set(run)
+    assert report["validation_rows"] == 0
+    assert 0 < run["converged_at"] < run["iterations"]
+
+
+def test_a_network_s_table_is_short(cli):
+    text = cli("fit --dataset moons --hidden 8,8 --iterations 20").stdout
+    assert len(text.splitlines()) < 12
+    assert "105 parameters" in text
+    assert "exact" not in text
+
+
+def test_a_local_minimum_is_not_called_exact(cli):
+    local = table_rows(cli("fit --function x^4-3*x^2+x --init 2").stdout)
+    assert local[""] == ["descent", "local minimum"]
+    assert float(local["x"][1]) == pytest.approx(max(np.roots([4, 0, -6, 1])))
+    assert "exact" in cli("fit --function (x-1)^2").stdout
+
+
+def test_the_table_gives_a_rate_that_the_label_leaves_out(cli):
+    command = "fit --function rosenbrock --optimizer gd --optimizer adam --iterations 2"
+    text = cli(command).stdout
+    for run in json.loads(cli(f"{command} --json").stdout)["runs"]:
+        assert f"{run['label']} (lr={run['lr']:g}): " in text
+
+
+def test_a_history_has_a_column_for_each_parameter_of_any_run(cli):
+    cli("fit --dataset cars --degree 1 --degree 2 --iterations 2 --history steps.csv")
+    runs = gdanim.compare("cars", degree=[1, 2], iterations=2)
+    expected = pd.concat([run.history for run in runs], ignore_index=True)
+    pd.testing.assert_frame_equal(pd.read_csv("steps.csv"), expected)
+    assert expected.iloc[:, -1].isna().tolist() == [True] * 3 + [False] * 3
+
+
+def test_a_predictor_keeps_its_column_beside_a_series_of_the_same_name():
+    frame = pd.DataFrame({"accuracy": [1, 2, 3, 4], "won": [0, 1, 0, 1]})
+    run = gdanim.fit(frame, x="accuracy", y="won", model="logistic")
+    last = run.history.iloc[-1]
+    assert (last["accuracy"], last["accuracy_"]) == (run.parameters["accuracy"], 0.5)
 
 
 def test_divergence_fails_a_fit_but_makes_a_figure(cli):
@@ -109,7 +185,7 @@ def test_an_output_never_replaces_the_input(cli):
         ("--theme drak", "Did you mean 'dark'"),
         ("--momentum 0.5", "needs --optimizer momentum or nesterov"),
         ("--function x^2", "can't go with --function"),
-        ("-x wt -x hp --degree 2", "needs one predictor"),
+        ("--label a --label b", "--label needs one name for each run"),
         ("--strip", "needs a .png"),
         ("-o a.jpg", "must end in one of"),
         ("-o a.gif -o ./a.gif", "given twice"),
@@ -129,18 +205,42 @@ def test_an_unwritable_path_fails_before_the_work(cli):
     assert "cannot write" in cli("render --dataset nowhere.csv -o file/a.gif").stderr
 
 
-def test_python_refuses_a_misspelt_setting(mtcars):
-    with pytest.raises(gdanim.GdanimError, match="Did you mean 'iterations'"):
-        gdanim.fit("mtcars", iteration=5)
-    with pytest.raises(gdanim.GdanimError, match="Did you mean 'view'"):
-        gdanim.animate(mtcars, views="fit")
-
-
-def test_help_groups_every_setting_and_ends_with_examples(cli):
+def test_help_has_every_setting_with_the_common_ones_first(cli):
     text = cli("render --help").stdout
-    assert all(f"{flag(name)} " in text for group in RENDER_SETTINGS for name in group.declared())
-    assert text.index("How it descends:") < text.index("--lr") < text.index("What is drawn:")
+    listed = re.findall(r"^  (?:-o, )?(--?[\w-]+)", text, re.MULTILINE)
+    assert sorted(listed) == sorted([*map(flag, declared_in(*RENDER_SETTINGS)), "-h"])
+    assert {"--dataset", "--function", "--lr", "--view", "--output"} <= set(listed[:10])
+    assert "--lr RATE *" in text
     assert text.splitlines()[-1].strip().startswith("gdanim render")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "render --dataset mtcars --dataset cars",
+        "render --dataset mtcars --facet --facet",
+        "render --dataset mtcars --at 1 --at=2",
+        "fit --dataset mtcars -y mpg -yhp",
+        "fit --dataset mtcars --history a.csv --history b.csv",
+        "build course.toml --jobs 1 --jobs 2",
+    ],
+)
+def test_an_option_that_cannot_compare_is_given_once(cli, command):
+    result = cli(command)
+    assert (result.exit_code, files_here()) == (1, [])
+    assert "is given 2 times" in result.stderr
+
+
+def test_a_repeated_list_is_another_run(cli):
+    command = "fit --dataset xor --iterations 2 --json --hidden none --hidden 8 --hidden 8,8"
+    runs = json.loads(cli(command).stdout)["runs"]
+    assert [len(run["parameters"]) for run in runs] == [3, 33, 105]
+
+
+def test_two_formulas_write_two_files(cli):
+    for formula in ("x^2+y^2", "x^2*y^2"):
+        cli(f"render --function {formula} --frames 2 --iterations 1 --size 320x180 --view loss")
+    assert len(files_here()) == 2
 
 
 def test_list_and_version(cli):

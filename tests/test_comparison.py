@@ -133,7 +133,7 @@ def test_compared_runs_hold_out_the_same_rows():
     [
         ({"lr": [1, 2], "degree": [1, 2, 3]}, "`degree` 3 times and `lr` 2 times"),
         ({"seed": range(10**12)}, "past the limit"),
-        ({"lr": []}, "`lr`: the list is empty"),
+        ({"lr": []}, "`lr`: an empty list"),
         ({"lr": [1, 2], "label": "one"}, "2 runs and 1 name"),
         ({"label": ["a", "b"]}, "1 run and 2 names"),
         ({"momentum": 0.9}, "`momentum` needs"),

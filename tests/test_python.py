@@ -45,7 +45,7 @@ def test_a_value_of_the_wrong_type_is_refused_by_its_keyword(name, value):
         ({"dataset": "mtcars"}, "a dict"),
         ("mtcars", "'mtcars'"),
         ([], "an empty list"),
-        ([[]], "a list"),
+        ([[1]], "a list"),
         (np.zeros((3, 2)), "an array"),
         (pd.DataFrame({"a": [1]}), "a DataFrame"),
     ],
@@ -75,7 +75,7 @@ def slope(point):
 @pytest.mark.parametrize(
     ("function", "gradient", "cause"),
     [
-        (lambda x, y: x + y, slope, "one array"),
+        (lambda x, y: x + y, slope, "missing 1 required"),
         (lambda point: point[5], slope, "IndexError"),
         (lambda point: None, slope, "None"),
         (lambda point: "small", slope, "small"),

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from pytest import approx
 
 import gdanim
 
@@ -40,7 +39,7 @@ def test_full_batches_show_their_scale(scale):
         x, y = sample(seed)
         path, losses = loop(x, y, scale, steps=3, start=seed % 2)
         run = gdanim.replay(path, x=x, y=y)
-        assert (run.objective.scaling, run.losses) == (scale, approx(losses))
+        assert (run.objective.scaling, run.losses) == (scale, pytest.approx(losses))
 
 
 @pytest.mark.parametrize("scale", SCALES)
@@ -49,13 +48,13 @@ def test_mini_batches_are_right_or_refused(scale):
     for seed in range(12):
         x, y = sample(seed)
         path, losses = loop(x, y, scale, steps=[2, 300][seed % 2], rows=8)
-        assert gdanim.replay(path, x=x, y=y, scale=scale).losses == approx(losses)
+        assert gdanim.replay(path, x=x, y=y, scale=scale).losses == pytest.approx(losses)
         try:
             found = gdanim.replay(path, x=x, y=y).losses
         except gdanim.GdanimError as error:
             refusals.append(str(error))
         else:
-            assert found == approx(losses)
+            assert found == pytest.approx(losses)
     assert refusals
     assert all('`scale="none"` for raw data' in refusal for refusal in refusals)
 
@@ -63,7 +62,7 @@ def test_mini_batches_are_right_or_refused(scale):
 def test_data_that_is_standardized_already_needs_no_scale():
     x, y = ((own - own.mean(axis=0)) / own.std(axis=0, ddof=1) for own in sample(1))
     path, losses = loop(x, y, "none", steps=3)
-    assert gdanim.replay(path, x=x, y=y).losses == approx(losses)
+    assert gdanim.replay(path, x=x, y=y).losses == pytest.approx(losses)
 
 
 @pytest.mark.parametrize(
@@ -86,13 +85,13 @@ def test_a_run_s_own_path_gives_the_run_again(problem):
     mine = gdanim.replay(list(run.path), **problem)
     assert (mine.label, mine.lr, mine.optimizer) == ("replay", None, None)
     assert (mine.status, mine.recorded) == (run.status, run.recorded)
-    assert mine.losses == approx(run.losses)
+    assert mine.losses == pytest.approx(run.losses)
 
 
 def test_a_frame_of_iterates():
     iterates = gdanim.fit("mtcars", scale="none", lr=0.01).history[["intercept", "wt"]]
     run = gdanim.replay(iterates, "mtcars", label="mine", at=[2])
-    assert run.path == approx(iterates.to_numpy())
+    assert run.path == pytest.approx(iterates.to_numpy())
     assert dict(run.settings, iterations=0) == {
         "dataset": "mtcars",
         "scale": "none",

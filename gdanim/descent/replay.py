@@ -44,7 +44,7 @@ def as_path(iterates: Any) -> Floats:
 
 
 def replayed(path: Floats, origin: Origin, *, knows_scale: bool) -> Run:
-    ((origin, objective),) = prepare([origin])
+    ((origin, objective),) = prepare([replace(origin, label=origin.label or "replay")])
     if path.shape[1] != len(objective.names):
         raise GdanimError(
             f"each iterate needs {counted(len(objective.names), 'number')} "
