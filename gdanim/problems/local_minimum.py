@@ -6,6 +6,8 @@ a pole, an asymptote or the edge of the domain.
 """
 
 import math
+from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
@@ -15,7 +17,8 @@ from gdanim.problems.objective import Objective
 _EPSILON = float(np.finfo(float).eps)
 _FARTHEST = 1e30  # a descent that gets this far has no bottom
 _MOST_STEPS = 1000
-_MOST_RESTARTS = 6
+_MOST_RESTARTS = 8
+_FADED = 1e-100  # a slope that ends like this has underflowed
 _RADII = 10.0 ** np.arange(-15, 1.1, 0.5)  # of the probes, as shares of the point's size
 
 
@@ -83,11 +86,7 @@ def _rounded(objective: Objective, point: Floats) -> Floats:
 def _first_on_floor(objective: Objective, start: Floats, bottom: Floats) -> Floats:
     """Where the way from the start reaches a level floor, which the last step may have passed."""
     floor = objective.loss(bottom)
-    for _ in range(60):
-        middle = (start + bottom) / 2
-        is_on_floor = objective.loss(middle) <= floor
-        start, bottom = (start, middle) if is_on_floor else (middle, bottom)
-    return bottom
+    return _boundary(lambda point: bool(objective.loss(point) <= floor), start, bottom)[1]
 
 
 def _descend(objective: Objective, point: Floats) -> Floats | None:
@@ -95,6 +94,7 @@ def _descend(objective: Objective, point: Floats) -> Floats | None:
     loss, gradient = float(objective.loss(point)), objective.gradient(point)
     # The inverse Hessian is kept as root @ root.T, since a kink makes it too lopsided for floats.
     root, reach = np.eye(len(point)), 1e-6 * _size(point)
+    recent = deque([point], maxlen=50)
     for count in range(_MOST_STEPS):
         if not np.isfinite(loss) or _size(point) > _FARTHEST:
             return None
@@ -108,7 +108,10 @@ def _descend(objective: Objective, point: Floats) -> Floats | None:
         step, loss, new_gradient = _line_search(objective, point, loss, gradient, direction)
         change = new_gradient - gradient
         point, gradient, reach = point + step, new_gradient, 2 * np.abs(step).max()
-        if (np.abs(step) <= _EPSILON * np.maximum(np.abs(point), 1e-6)).all():
+        recent.append(point)
+        sizes = np.maximum(np.abs(point), 1e-6)
+        is_stuck = len(recent) == recent.maxlen and (abs(point - recent[0]) < 1e-8 * sizes).all()
+        if is_stuck or (np.abs(step) <= _EPSILON * sizes).all():
             return point
         if (curvature := step @ change) > 0:
             if not count:
@@ -161,23 +164,28 @@ class _Probes:
         points = point + _RADII[:, np.newaxis] * self._rays[:, np.newaxis]
         self._rises = objective.loss(points) - self._loss
         self._jitter = np.abs(self._rises[:, _RADII < 2e-13]).max()
+        self._noise = 4 * self._jitter + _rounding(self._loss)
         # A ray is judged by its first change that is more than noise: later ones are other basins.
-        is_changed = ~(np.abs(self._rises) <= 4 * self._jitter + _rounding(self._loss))
+        is_changed = ~(np.abs(self._rises) <= self._noise)
         self._is_level = ~is_changed.any(axis=1)
-        self._is_level_behind = np.roll(self._is_level, len(lines))
+        self._is_one_sided = self._is_level & ~np.roll(self._is_level, len(lines))
         rays, first = np.arange(len(self._rays)), is_changed.argmax(axis=1)
         self._first_points = points[rays, first]
         self._first_rises = np.where(self._is_level, 0, self._rises[rays, first])
 
     @property
     def has_floor(self) -> bool:
-        return bool((self._is_level & ~self._is_level_behind).any())
+        return bool(self._is_one_sided.any())
 
     def lower_point(self) -> Floats | None:
-        if not np.isfinite(self._jitter) or not (self._first_rises < 0).any():
+        if not np.isfinite(self._jitter):
             return None
-        lowest: Floats = self._first_points[np.nanargmin(self._first_rises)]
-        return lowest
+        if (self._first_rises < 0).any():
+            return np.asarray(self._first_points[np.nanargmin(self._first_rises)])
+        # The way down along a kink can be too narrow for any ray, but a fresh descent finds it.
+        again = _descend(self._objective, self._point + 1e-6 * self._rays[-1])
+        is_lower = again is not None and self._objective.loss(again) < self._loss - self._noise
+        return again if is_lower else None
 
     def show_a_minimum(self) -> bool:
         if not np.isfinite(self._jitter):
@@ -185,19 +193,29 @@ class _Probes:
         nearby_rise = np.nanmax(self._rises[:, _RADII < 2e-3])
         if self._jitter > max(0.1 * nearby_rise, 1e-6 * max(abs(self._loss), 1)):
             return False  # a pole
-        return all(
-            self._is_truly_level(self._rays[ray], self._is_level_behind[ray])
-            for ray in np.flatnonzero(self._is_level)
-        )
+        if self._is_level.all():  # a floor, or so far from any well that none is felt
+            return self._objective.is_convex
+        return all(map(self._is_floor, self._rays[self._is_one_sided]))
 
-    def _is_truly_level(self, ray: Floats, is_level_behind: bool) -> bool:
-        """Tell the floor of max(0, x) from the tail of exp(x), which only rounds to level."""
-        try:
-            with np.errstate(under="raise", over="raise"):
-                slope = self._objective.gradient(self._point + 0.01 * ray) @ ray
-        except FloatingPointError:
-            return False
-        return bool(slope == 0 or is_level_behind)
+    def _is_floor(self, ray: Floats) -> bool:
+        """Tell the floor of max(0, x), which has an edge, from the tail of exp(x), which fades."""
+
+        def slope(point: Floats) -> float:
+            return abs(float(self._objective.gradient(point) @ ray))
+
+        ahead, behind = self._point + 0.01 * ray, self._point - _RADII[-1] * ray
+        edge, _ = _boundary(lambda point: slope(point) == 0, behind, ahead)
+        return slope(ahead) == 0 and slope(edge) > _FADED
+
+
+def _boundary(
+    is_inside: Callable[[Floats], bool], outside: Floats, inside: Floats
+) -> tuple[Floats, Floats]:
+    """The points just outside and just inside a region, on the line between these."""
+    for _ in range(60):
+        middle = (outside + inside) / 2
+        outside, inside = (outside, middle) if is_inside(middle) else (middle, inside)
+    return outside, inside
 
 
 def _size(point: Floats) -> float:
