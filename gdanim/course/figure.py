@@ -62,9 +62,9 @@ class Figure:
         with as_flags(False):  # a course file's keys are spelled as Python's are
             request = RenderRequest.of(settings)
         for name, value in settings.items():
-            is_file = isinstance(value, str) and Path(value) in request.inputs
-            if is_file and isinstance(DECLARED[name].check(value), Path):  # not a title like it
-                settings[name] = self.folders.to_read(Path(value))
+            is_single_text = isinstance(value, str) and not DECLARED[name].compares
+            if is_single_text and isinstance(path := DECLARED[name].check(value), Path):
+                settings[name] = self.folders.to_read(path)
         settings["output"] = [self.folders.to_write(path) for path in request.outputs]
         return RenderRequest.of(settings)
 

@@ -75,8 +75,8 @@ def _contents(course: Course, words: Words) -> str:
 
 
 def _section(figure: Figure, record: Record | None, words: Words) -> str:
-    buttons = [f'<button class="copy" data-copied="{words.copied}" aria-live="polite" hidden>']
-    buttons[0] += f"{words.copy}</button>"
+    labels = f'data-copied="{words.copied}" aria-live="polite"'
+    buttons = [f'<button class="copy" {labels} hidden>{words.copy}</button>']
     if record:
         picture = _picture(figure, record)
         if _shown(figure).suffix.lower() == ".gif":
@@ -96,8 +96,9 @@ def _section(figure: Figure, record: Record | None, words: Words) -> str:
 def _picture(figure: Figure, record: Record) -> str:
     shown = _shown(figure)
     url, alt = _url(figure, shown), escape(record.alt_text)
-    poster = f"data:image/webp;base64,{escape(record.poster)}"
-    common = f'lang="{figure.request.look.lang}" width="{record.width}" height="{record.height}"'
+    poster = f"data:image/webp;base64,{quote(record.poster, safe='+/=')}"
+    language = f'lang="{figure.request.look.lang}"'
+    common = f'{language} width="{record.width}" height="{record.height}"'
     image = f'<img src="{url}" alt="{alt}" {common} loading="lazy">'
     match shown.suffix.lower():
         case ".gif":
@@ -112,7 +113,7 @@ def _picture(figure: Figure, record: Record) -> str:
             )
         case ".pdf" if record.poster:
             return f'<a href="{url}"><img src="{poster}" alt="{alt}" {common}></a>'
-    return f'<iframe src="{url}" title="{alt}" {common} loading="lazy" allowfullscreen></iframe>'
+    return f'<iframe src="{url}" title="{alt}" {language} loading="lazy" allowfullscreen></iframe>'
 
 
 def _download(figure: Figure, output: Path, words: Words) -> str:

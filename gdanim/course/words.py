@@ -22,7 +22,7 @@ WORDS = {
         copy="Copy command",
         copied="Copied",
         download="Download {}",
-        not_built="This figure has not been built as the command now stands.",
+        not_built="Not built yet.",
     ),
     "pt": Words(
         contents="Figuras",
@@ -31,7 +31,7 @@ WORDS = {
         copy="Copiar comando",
         copied="Copiado",
         download="Baixar {}",
-        not_built="Esta figura ainda não foi gerada com o comando atual.",
+        not_built="Ainda não gerada.",
     ),
     "de": Words(
         contents="Abbildungen",
@@ -40,6 +40,6 @@ WORDS = {
         copy="Befehl kopieren",
         copied="Kopiert",
         download="{} herunterladen",
-        not_built="Diese Abbildung wurde mit dem aktuellen Befehl noch nicht erzeugt.",
+        not_built="Noch nicht erzeugt.",
     ),
 }
