@@ -2,7 +2,9 @@
 
 from gdanim.animation import Animation
 from gdanim.api import animate, compare, fit, minimize, render, replay
+from gdanim.descent.optimizers import Optimizer
 from gdanim.descent.run import Run
+from gdanim.descent.step import Step
 from gdanim.errors import GdanimError, GdanimWarning
 from gdanim.version import __version__
 
@@ -10,7 +12,9 @@ __all__ = [
     "Animation",
     "GdanimError",
     "GdanimWarning",
+    "Optimizer",
     "Run",
+    "Step",
     "__version__",
     "animate",
     "compare",

@@ -105,7 +105,7 @@ class _Methods(TypedDict, total=False):
     armijo: Compared[float] | None
     shrink: Compared[float] | None
     decay: Compared[float]
-    batch_size: Compared[BatchSize]
+    batch_size: Compared[BatchSize] | None
     epochs: Compared[int] | None
     seed: Compared[int]
     at: Iterations | None
@@ -114,7 +114,7 @@ class _Methods(TypedDict, total=False):
 
 class FitKeywords(_Data, _Model, MinimizeKeywords, total=False):
     function: str | None
-    batch_size: BatchSize
+    batch_size: BatchSize | None
     epochs: int | None
 
 

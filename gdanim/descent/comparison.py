@@ -5,11 +5,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gdanim.descent.method import NAMED_RATES
-from gdanim.descent.optimizers import OPTIMIZERS
 from gdanim.descent.run import Run
 from gdanim.settings import Settings
 
-_NAMES = {kind: name for name, kind in OPTIMIZERS.items()}
 _FIRST = ("dataset", "function", "y", "x", "optimizer")  # in a label
 _LAST = ("lr", "init", "seed")
 _OFF_AT_ZERO = ("ridge", "lasso", "decay")
@@ -90,8 +88,8 @@ def _descent_traits(run: Run) -> dict[str, _Trait]:
     method, optimizer = run.origin.method, run.optimizer
     assert optimizer is not None
     used = {name: getattr(optimizer, name, None) for name in method.declared()} | {
-        "optimizer": _NAMES.get(type(optimizer), type(optimizer).__name__),
-        "lr": method.lr or run.lr,
+        "optimizer": optimizer.name,
+        "lr": method.lr or run.lr or optimizer.usual_rate,
         "init": tuple(run.path[0].tolist()),
         "iterations": method.iterations or run.iterations,
         "batch_size": method.batch_size if run.steps_per_epoch > 1 else "full",

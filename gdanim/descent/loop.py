@@ -1,133 +1,139 @@
-"""The descent loop."""
+"""The descent loop, and what breaks it off."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdanim import limits, progress
 from gdanim.arrays import Floats
-from gdanim.descent.method import Method
-from gdanim.descent.run import Run
-from gdanim.descent.stepper import Stepper, steppers
-from gdanim.descent.verdict import CONVERGED_GAP, NEAR_GAP, Ending
-from gdanim.errors import GdanimError
-from gdanim.phrases import counted, listed
+from gdanim.descent.ending import Ending
+from gdanim.descent.stepper import Stepper
+from gdanim.descent.trace import Trace
 from gdanim.problems.objective import Objective
 
+TOO_LARGE = 1e140  # for a parameter; a loss may reach its square
+
 _RUNAWAY_GROWTH = 1e6
-_TOO_LARGE = 1e140  # for a parameter; a loss may reach its square
 _LONGEST_BLOCK = 4096
+_CHECKPOINT_NUMBERS = 2_000_000
+_ROUNDING = 2e-16
+_JITTER = 1e-9  # what a badly conditioned Hessian may make of rounding
+
+Interruption = tuple[int, Ending]  # the last row to keep, and why
 
 
-def descend(objective: Objective, method: Method, settings: Mapping[str, Any]) -> Run:
-    if method.iterations * len(objective.names) > limits.PATH_NUMBERS:
-        raise GdanimError(f"iterations × parameters is past the limit of {limits.PATH_NUMBERS:,}")
-    start = _start(objective, method)
-    for stepper in steppers(objective, method):
-        path, losses, ending = _iterate(stepper, start, method)
-        if ending is not Ending.DIVERGED:
-            break
-    return Run(objective, stepper, path, losses, (), ending, settings)
-
-
-def check(objective: Objective, method: Method) -> None:
-    """Raise what `descend` would raise before its first step."""
-    _start(objective, method)
-    next(steppers(objective, method))
-
-
-def retrace(objective: Objective, path: Floats, settings: Mapping[str, Any]) -> Run:
-    """The run for iterates that were worked out elsewhere."""
-    _check_start(objective, path[0])
-    with np.errstate(all="ignore"):
-        losses = objective.loss(path)
-        ceiling = _RUNAWAY_GROWTH * max(abs(losses[0]), objective.loss_scale)
-        last, ending = _first_ending(path, losses, ceiling, None) or (len(path) - 1, None)
-    path, losses = path[: last + 1], losses[: last + 1]
-    ending = _judge(objective, path, ending, keeps_rising=bool(losses[-1] > 2 * abs(losses[0])))
-    return Run(objective, None, path, losses, (), ending, settings)
-
-
-def _start(objective: Objective, method: Method) -> Floats:
-    if method.init is None:
-        start = objective.start(method.seed)
-    else:
-        start = np.zeros(len(objective.names)) if method.init == "zeros" else np.array(method.init)
-    if len(start) != len(objective.names):
-        raise GdanimError(
-            f"--init needs {counted(len(objective.names), 'number')} ({listed(objective.names)}), "
-            f"not {len(start)}"
-        )
-    _check_start(objective, start)
-    return start
-
-
-def _check_start(objective: Objective, start: Floats) -> None:
-    with np.errstate(all="ignore"):
-        values = [*start, np.sqrt(np.abs(objective.loss(start))), *objective.gradient(start)]
-    if not (np.abs(values) < _TOO_LARGE).all():
-        point = ", ".join(f"{value:g}" for value in start)
-        raise GdanimError(
-            f"the loss or its gradient is undefined or too large at the start ({point}). "
-            "Give another --init"
-        )
-
-
-def _iterate(stepper: Stepper, start: Floats, method: Method) -> tuple[Floats, Floats, Ending]:
-    objective, optimizer = stepper.objective, stepper.optimizer
-    path = np.empty((method.iterations + 1, len(start)))
-    losses = np.empty(len(path))
-    path[0], losses[0] = start, objective.loss(start)
+def iterate(stepper: Stepper, start: Floats, iterations: int, tol: float | None = None) -> Trace:
+    path = np.empty((iterations + 1, len(start)))
+    path[0] = start
     # Bounded steps can leap to a huge loss, and still come back.
-    growth = _RUNAWAY_GROWTH if optimizer.stability() else math.inf
-    ceiling = growth * max(abs(float(losses[0])), objective.loss_scale)
+    growth = _RUNAWAY_GROWTH if stepper.optimizer.stability() else math.inf
+    watch = _Watch(stepper.objective, start, growth, tol, stepper.can_finish)
+    spacing = _checkpoint_spacing(stepper, iterations)
 
-    # Checking costs more than a step, so it is done on growing blocks of steps at once.
+    # Checking costs more than a plain step, so it is done on growing blocks of steps at once.
     # Whatever a block worked out past an ending is cut off, and no overflow is ever kept.
-    point, state, last, ending = start, optimizer.init(), 0, None
+    longest = 1 if stepper.can_finish else max(_LONGEST_BLOCK, stepper.objective.cost // 16)
+    take, point, step = stepper.take, start, stepper.before_start()
+    checkpoints, last, ending = {}, 0, None
     with np.errstate(all="ignore"):
-        while last < method.iterations and ending is None:
-            first, last = last, min(last + min(last // 4 + 8, _LONGEST_BLOCK), method.iterations)
-            for step in range(first, last):
-                direction, state = optimizer.update(state, stepper.gradient(step, point))
-                point = path[step + 1] = point - stepper.rate(step) * direction
-            block = slice(first, last + 1)
-            losses[first + 1 : last + 1] = objective.loss(path[first + 1 : last + 1])
-            if found := _first_ending(path[block], losses[block], ceiling, method.tol):
+        while last < iterations and ending is None:
+            first, last = last, min(last + min(last // 4 + 8, longest), iterations)
+            for number in range(first, last):
+                if not number % spacing:
+                    checkpoints[number] = step
+                step, point = take(number, point, step)
+                path[number + 1] = point
+            if found := watch.interruption(path[first : last + 1]):
                 last, ending = first + found[0], found[1]
-            progress.report("Descending", last, method.iterations)
-    if last < method.iterations:
-        path, losses = path[: last + 1].copy(), losses[: last + 1].copy()
-    return path, losses, _judge(objective, path, ending, keeps_rising=stepper.must_diverge())
+            progress.report("Descending", last, iterations)
+    if last < iterations:
+        path = path[: last + 1].copy()
+    return Trace(stepper.objective, path, ending, stepper, checkpoints)
 
 
-def _first_ending(
-    path: Floats, losses: Floats, ceiling: float, tol: float | None
-) -> tuple[int, Ending] | None:
-    """The last row to keep and the reason, if the run ends within these rows."""
-    usable = (np.abs(path) < _TOO_LARGE).all(axis=1) & (np.abs(losses) < _TOO_LARGE**2)
-    ends = ~usable | (losses > ceiling) | (losses < -limits.MAGNITUDE)
-    ends[0] = False
-    still = np.zeros_like(ends)
-    if tol is not None:
-        still[1:] = np.abs(np.diff(path, axis=0)).max(axis=1) < tol
-    if not (ends | still).any():
-        return None
-    row = int((ends | still).argmax())
-    last = row if usable[row] else row - 1
-    if not ends[row]:
-        return last, Ending.STALLED
-    if losses[row] < -limits.MAGNITUDE:
-        return last, Ending.UNBOUNDED
-    is_undefined = np.isnan(losses[row]) and not (np.abs(path[row]) >= _TOO_LARGE).any()
-    return last, Ending.LEFT_DOMAIN if is_undefined else Ending.DIVERGED
+def try_out(stepper: Stepper, start: Floats, iterations: int, tol: float | None = None) -> Trace:
+    """A run that the user didn't ask for, and whose progress isn't shown."""
+    with progress.reporting_to(lambda task, done, total: None):
+        return iterate(stepper, start, iterations, tol)
 
 
-def _judge(objective: Objective, path: Floats, ending: Ending | None, keeps_rising: bool) -> Ending:
-    if ending is not None and ending is not Ending.STALLED:
-        return ending
-    if objective.gap(path[-1], path[0]) <= (NEAR_GAP if ending else CONVERGED_GAP):
-        return Ending.CONVERGED
-    return Ending.DIVERGED if keeps_rising else ending or Ending.OUT_OF_ITERATIONS
+def follow(objective: Objective, path: Floats) -> Trace:
+    """The trace of iterates that were worked out elsewhere, as far as the loop would have gone."""
+    with np.errstate(all="ignore"):
+        found = _Watch(objective, path[0], _RUNAWAY_GROWTH).interruption(path)
+    last, ending = found or (len(path) - 1, None)
+    return Trace(objective, path[: last + 1], ending)
+
+
+def _checkpoint_spacing(stepper: Stepper, iterations: int) -> int:
+    size = len(stepper.objective.names)
+    numbers_in_step = 200 + 8 * size + size**2 * stepper.optimizer.is_second_order
+    return math.ceil(iterations * numbers_in_step / _CHECKPOINT_NUMBERS)
+
+
+@dataclass(frozen=True)
+class _Watch:
+    objective: Objective
+    start: Floats
+    growth: float  # of the loss, past which the run has diverged
+    tol: float | None = None
+    can_finish: bool = False  # so the rows come a step at a time
+
+    @cached_property
+    def ceiling(self) -> float:
+        loss = abs(float(self.objective.loss(self.start)))
+        return self.growth * max(loss, self.objective.loss_scale)
+
+    def interruption(self, rows: Floats) -> Interruption | None:
+        """The first reason to break off within these rows, of which the first is sound."""
+        return self._standstill(rows) or self._failure(rows)
+
+    def _standstill(self, rows: Floats) -> Interruption | None:
+        if self.can_finish and self._gets_nowhere(rows):
+            return 0, Ending.STUCK
+        if self.tol is None:
+            return None
+        if not (small := np.abs(np.diff(rows, axis=0)).max(axis=1) < self.tol).any():
+            return None
+        row = int(small.argmax()) + 1
+        return self._failure(rows[: row + 1]) or (row, Ending.SMALL_STEPS)
+
+    def _gets_nowhere(self, rows: Floats) -> bool:
+        old, new = rows
+        move, size = np.abs(new - old).max(), max(np.abs(old).max(), np.abs(self.start).max())
+        if not move <= _JITTER * size:
+            return False
+        slopes = [np.abs(self.objective.gradient(point)).max() for point in rows]
+        is_no_better = slopes[1] >= slopes[0] and self.objective.loss(new) >= self.objective.loss(
+            old
+        )
+        return bool(move <= _ROUNDING * size or is_no_better)
+
+    def _failure(self, rows: Floats) -> Interruption | None:
+        if self.objective.data is None:  # a function's domain can have holes
+            failed = self._fails(rows[1:])
+            row = int(failed.argmax()) + 1 if failed.any() else None
+        elif self._fails(rows[-1]):  # a model's loss costs a pass over the data
+            row = bisect_left(range(len(rows)), True, 1, key=lambda t: bool(self._fails(rows[t])))
+        else:
+            row = None
+        if row is None:
+            return None
+        point, loss = rows[row], self.objective.loss(rows[row])
+        last = row if _is_usable(point, loss) else row - 1
+        if loss < -limits.MAGNITUDE:
+            return last, Ending.UNBOUNDED
+        is_undefined = np.isnan(loss) and not (np.abs(point) >= TOO_LARGE).any()
+        return last, Ending.LEFT_DOMAIN if is_undefined else Ending.DIVERGED
+
+    def _fails(self, points: Floats) -> NDArray[np.bool_]:
+        losses = self.objective.loss(points)
+        return ~_is_usable(points, losses) | (losses > self.ceiling) | (losses < -limits.MAGNITUDE)
+
+
+def _is_usable(points: Floats, losses: Floats) -> NDArray[np.bool_]:
+    return np.asarray((np.abs(points) < TOO_LARGE).all(axis=-1) & (np.abs(losses) < TOO_LARGE**2))

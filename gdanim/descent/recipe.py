@@ -6,10 +6,11 @@ from itertools import combinations
 from typing import Any
 
 from gdanim.data.dataset import Dataset
-from gdanim.descent import loop
 from gdanim.descent.comparison import labelled
+from gdanim.descent.descend import descend
 from gdanim.descent.method import Method
 from gdanim.descent.origin import Origin, refuse_data_settings
+from gdanim.descent.preparation import set_up
 from gdanim.descent.recording import record
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
@@ -46,7 +47,7 @@ def prepare(origins: Sequence[Origin]) -> list[Prepared]:
 def check(prepared: Sequence[Prepared]) -> None:
     """Raise what descending would raise before its first step."""
     for origin, objective in prepared:
-        loop.check(objective, origin.method)
+        set_up(objective, origin.method)
     for one, other in combinations(prepared, 2):
         if _differ_by_an_idle_seed(one, other):
             raise GdanimError(
@@ -59,15 +60,15 @@ def _differ_by_an_idle_seed(one: Prepared, other: Prepared) -> bool:
     (origin, objective), (other_origin, other_objective) = one, other
     method, seed = origin.method, other_origin.method.seed
     is_twin = objective is other_objective and replace(method, seed=seed) == other_origin.method
-    if not is_twin or method.seed == seed or method.batch_size != "full":
+    if not is_twin or method.seed == seed or set_up(objective, method).stepper.batches:
         return False
     return bool(method.init or (objective.start(method.seed) == objective.start(seed)).all())
 
 
 def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
+    compares_scales = len({origin.problem.scale for origin, _ in prepared}) > 1
     runs = [
-        replace(loop.descend(objective, origin.method, origin.settings), origin=origin)
-        for origin, objective in prepared
+        descend(objective, origin, at_best_rate=compares_scales) for origin, objective in prepared
     ]
     return labelled(record(runs, runs[0].origin.method.at))
 

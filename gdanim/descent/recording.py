@@ -9,6 +9,7 @@ from gdanim.descent.run import Run
 
 _SHORT_RUN = 40
 _MOTION_STOPS = 37
+_RUNAWAY_STEP = 5  # times the first
 
 
 def record(runs: Sequence[Run], at: tuple[int, ...] | str | None) -> list[Run]:
@@ -44,9 +45,11 @@ def _by_motion(runs: Sequence[Run]) -> list[int]:
     # Each run counts alike, whatever the length of its path and the units of its parameters.
     steps = np.zeros(max(run.iterations for run in runs) + 1)
     for run in runs:
-        moves = np.diff(run.path[: run.framed], axis=0) / run.objective.parameter_sizes()
+        moves = np.diff(run.path, axis=0) / run.objective.parameter_sizes()
         lengths = np.linalg.norm(moves, axis=1)
-        steps[1 : run.framed] += lengths / (lengths.sum() or 1)
+        if run.status == "diverged" and len(lengths):  # or its last leaps would take every stop
+            lengths[np.logical_or.accumulate(lengths > _RUNAWAY_STEP * lengths[0])] = 0
+        steps[1 : len(run.path)] += lengths / (lengths.sum() or 1)
     travelled = np.cumsum(steps)
     marks = np.linspace(0, travelled[-1], _MOTION_STOPS + 1)[1:-1]
     return [int(stop) for stop in np.searchsorted(travelled, marks)]

@@ -10,7 +10,7 @@ import numpy as np
 from gdanim import limits
 from gdanim.arrays import Floats
 from gdanim.data.scaling import SCALES
-from gdanim.descent.loop import retrace
+from gdanim.descent.descend import retrace
 from gdanim.descent.origin import Origin
 from gdanim.descent.recipe import Prepared, prepare
 from gdanim.descent.recording import record
@@ -57,8 +57,7 @@ def replayed(path: Floats, origin: Origin, *, knows_scale: bool) -> Run:
         notify(_ALL_EQUAL)
     if is_open:
         origin, objective = _on_its_own_scale(path, origin)
-    settings = {name: value for name, value in origin.settings.items() if name != "init"}
-    run = replace(retrace(objective, path, settings), origin=origin, label=origin.label)
+    run = replace(retrace(objective, path, origin), label=origin.label)
     return record([run], origin.method.at)[0]
 
 

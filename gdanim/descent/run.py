@@ -2,18 +2,23 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from gdanim.arrays import Floats, between_rows
-from gdanim.descent import report
+from gdanim.arrays import Floats, Indices, between_rows
+from gdanim.descent import report, series
+from gdanim.descent.ending import Ending
 from gdanim.descent.optimizers import Optimizer
 from gdanim.descent.origin import Origin
+from gdanim.descent.step import Step
 from gdanim.descent.stepper import Stepper
-from gdanim.descent.verdict import FAR_GAP, Ending, explain
+from gdanim.descent.trace import Trace
+from gdanim.descent.verdict import Verdict
 from gdanim.problems.objective import Objective
 
 if TYPE_CHECKING:
@@ -25,18 +30,76 @@ _FRAMED_GROWTH = 20  # of the loss
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
-    objective: Objective
-    stepper: Stepper | None  # None for the iterates of someone else's loop
-    path: Floats  # every iteration, with the start as row 0
-    losses: Floats  # at each row of the path, always on the full data
-    recorded: tuple[int, ...]
-    ending: Ending
-    settings: Mapping[str, Any]  # those that made it, without folders or data
+    trace: Trace
+    verdict: Verdict
+    origin: Origin
+    recorded: tuple[int, ...] = ()
     label: str = ""
-    origin: Origin = None  # type: ignore[assignment]
 
-    def __post_init__(self) -> None:
-        self.path.flags.writeable = self.losses.flags.writeable = False
+    @property
+    def objective(self) -> Objective:
+        return self.trace.objective
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        """Those that its user gave, without folders or data."""
+        settings = self.origin.settings
+        if self.stepper is None:  # a replay's start is a row of its iterates
+            settings.pop("init", None)
+        return MappingProxyType(settings)
+
+    @property
+    def stepper(self) -> Stepper | None:
+        """The rule, rate and batches that it used. None for a replay."""
+        return self.trace.stepper
+
+    @property
+    def optimizer(self) -> Optimizer | None:
+        return self.stepper and self.stepper.optimizer
+
+    @property
+    def lr(self) -> float | None:
+        """The rate before any decay. None for a replay, and where a line search chose each one."""
+        return None if self.stepper is None or self.stepper.line_search else self.stepper.lr
+
+    @property
+    def steps_per_epoch(self) -> int:
+        return self.stepper.batches.per_epoch if self.stepper and self.stepper.batches else 1
+
+    @property
+    def iterations(self) -> int:
+        return self.trace.iterations
+
+    @property
+    def path(self) -> Floats:
+        """The parameters at every iteration, with the start as row 0."""
+        return self.trace.path
+
+    @property
+    def losses(self) -> Floats:
+        """At every iteration, on all the training rows. `series` works out only those asked for."""
+        return self.trace.losses
+
+    @property
+    def loss(self) -> float:
+        return float(self.series("loss", [self.iterations])[0])
+
+    def series(self, name: str, iterations: ArrayLike | None = None) -> Floats:
+        """`loss`, `gap`, `gradient`, `distance` or a metric, at these iterations or at all."""
+        chosen = np.arange(len(self.path)) if iterations is None else iterations
+        return series.at(self.verdict.symptoms, name, np.asarray(chosen, dtype=np.intp))
+
+    def step(self, iteration: int) -> Step:
+        """The step from this iteration to the next."""
+        return self.trace.step(iteration)
+
+    def batch(self, iteration: int) -> Indices | None:
+        """The rows that the step from this iteration saw, unless it saw them all."""
+        return self.stepper.batches.of(iteration) if self.stepper and self.stepper.batches else None
+
+    @property
+    def ending(self) -> Ending:
+        return self.verdict.ending
 
     @property
     def status(self) -> str:
@@ -44,25 +107,19 @@ class Run:
         return self.ending.status
 
     @property
-    def iterations(self) -> int:
-        return len(self.path) - 1
+    def converged_at(self) -> int | None:
+        """The iteration from which it stays converged."""
+        return self.verdict.converged_at
+
+    @cached_property
+    def best_iteration(self) -> int | None:
+        """The iteration with the least validation loss."""
+        return series.best_iteration(self.trace)
 
     @property
-    def optimizer(self) -> Optimizer | None:
-        return self.stepper.optimizer if self.stepper else None
-
-    @property
-    def steps_per_epoch(self) -> int:
-        batches = self.stepper.batches if self.stepper else None
-        return math.ceil(batches.rows / batches.size) if batches else 1
-
-    @property
-    def lr(self) -> float | None:
-        return self.stepper.lr if self.stepper else None
-
-    @property
-    def loss(self) -> float:
-        return float(self.losses[-1])
+    def target(self) -> Floats | None:
+        """The optimum that this run was heading for."""
+        return self.verdict.symptoms.target
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -80,13 +137,11 @@ class Run:
     @property
     def message(self) -> str:
         """One line on how the run ended, with what would help."""
-        return explain(self)
+        return self.verdict.message()
 
     @property
     def needs_attention(self) -> bool:
-        if self.status == "stopped":
-            return self.objective.gap(self.path[-1], self.path[0]) > FAR_GAP
-        return self.status == "diverged"
+        return self.verdict.needs_attention
 
     @property
     def history(self) -> "pd.DataFrame":
@@ -96,13 +151,15 @@ class Run:
         return pd.DataFrame(rows, columns=header)
 
     def history_rows(self) -> list[list[Any]]:
+        losses = self.series("loss", self.recorded).tolist()
         return [["run", "iteration", "loss", *self.objective.names]] + [
-            [self.label, t, float(self.losses[t]), *self.path[t].tolist()] for t in self.recorded
+            [self.label, t, loss, *self.path[t].tolist()]
+            for t, loss in zip(self.recorded, losses, strict=True)
         ]
 
     def summary(self) -> dict[str, Any]:
         """The result as `gdanim fit --json` gives it."""
-        ending = ("label", "status", "message", "iterations", "lr")
+        ending = ("label", "status", "message", "iterations", "converged_at", "lr")
         result = ("loss", "parameters", "original_units", "optimum")
         classes = self.objective.data and self.objective.data.classes
         return {name: getattr(self, name) for name in ending + result} | {"classes": classes}
@@ -112,11 +169,6 @@ class Run:
 
     def _repr_html_(self) -> str:
         return report.as_html(self.summary())
-
-    @cached_property
-    def target(self) -> Floats | None:
-        """The optimum that this run was heading for."""
-        return self.objective.optimum_near(self.path[self.framed - 1])
 
     @cached_property
     def framed(self) -> int:
@@ -134,21 +186,6 @@ class Run:
         near = np.logical_and.accumulate(heights <= _FRAMED_GROWTH * height)
         rising = np.cumsum(self.losses > self.losses[0])
         return int((near & (rising < _SWINGS_FRAMED)).sum())
-
-    @property
-    def traits(self) -> dict[str, Any]:
-        """Everything that may set this run apart from another."""
-        own: dict[str, Any] = {}
-        if stepper := self.stepper:
-            asked = self.settings.get("lr")
-            own = {
-                "optimizer": self.settings.get("optimizer", "gd"),
-                "batch_size": stepper.batches.size if stepper.batches else "full",
-                "lr": (stepper.lr, asked if isinstance(asked, str) else None),
-                "decay": stepper.decay,
-                **asdict(stepper.optimizer),
-            }
-        return self.objective.traits | own | {"init": tuple(self.path[0].tolist())}
 
     def point(self, position: float) -> Floats:
         """The parameters at an iteration, or on the straight step between two."""

@@ -1,74 +1,187 @@
-"""How a run ended, and one line on it with what would help."""
+"""How a run ended, and one true line about it."""
 
-import enum
-import math
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from gdanim.arrays import spread_over
+from gdanim.descent import advice
+from gdanim.descent.ending import Ending
+from gdanim.descent.optimizers.second_order import Curvatures
+from gdanim.descent.symptoms import CONVERGED_GAP, Symptoms
 from gdanim.phrases import counted
+from gdanim.spelling import option
 
-if TYPE_CHECKING:
-    from gdanim.descent.run import Run
+_GAP_AT_TOL = 1e-2  # near enough for a run that `tol` ended
+_FAR_GAP = 5e-2
+_SCANNED = 1024  # iterations at a time, in looking for the one where it converged
 
-CONVERGED_GAP = 1e-4
-NEAR_GAP = 1e-2  # near enough for a run that --tol ended
-FAR_GAP = 5e-2
+_REASONS = {
+    Ending.STUCK: "no step lowers the loss any further",
+    Ending.SINGULAR: "the Hessian is singular, so Newton's method has no step to take",
+    Ending.CYCLE: "it swings back and forth without settling",
+    Ending.KINK: "it hops across a kink, where the slope never falls to zero",
+    Ending.UNBOUNDED: "the function falls without bound this way",
+    Ending.LEFT_DOMAIN: "the next step leaves the function's domain",
+}
+_PLACES = {
+    Ending.SADDLE: "at a saddle point",
+    Ending.MAXIMUM: "at a maximum",
+    Ending.PLATEAU: "on a plateau, where the slope has all but vanished",
+}
 
 
-class Ending(enum.Enum):
-    CONVERGED = enum.auto()
-    OUT_OF_ITERATIONS = enum.auto()
-    STALLED = enum.auto()
-    DIVERGED = enum.auto()
-    UNBOUNDED = enum.auto()
-    LEFT_DOMAIN = enum.auto()
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """Each part is worked out when it is first asked for, since advice takes trial runs."""
+
+    symptoms: Symptoms
+    asked: int = 0  # iterations
+    tol: float | None = None
+    is_deliberate: bool = False  # the user chose a short or a slow run, and needs no telling
+
+    @cached_property
+    def ending(self) -> Ending:
+        symptoms, trace = self.symptoms, self.symptoms.trace
+        if trace.interruption and symptoms.has_broken_off:
+            return trace.interruption
+        with np.errstate(all="ignore"):
+            if symptoms.is_converged(trace.path[-1], self._gap):
+                return Ending.CONVERGED
+            is_function = trace.objective.data is None
+            ending = (self._on_function() if is_function else None) or self._on_any_objective()
+        return ending or trace.interruption or Ending.OUT_OF_ITERATIONS
+
+    @cached_property
+    def converged_at(self) -> int | None:
+        if self.ending is not Ending.CONVERGED:
+            return None
+        path = self.symptoms.trace.path
+        before, after = -1, len(path) - 1  # not converged, and converged from then on
+        with np.errstate(all="ignore"):
+            while after - before > 1:
+                for t in before + 1 + spread_over(after - before - 1, _SCANNED)[::-1]:
+                    if not self.symptoms.is_converged(path[t], self._gap):
+                        before = int(t)
+                        break
+                    after = int(t)
+        return after
+
+    @cached_property
+    def is_far(self) -> bool:
+        """Whether a figure would show the run well short of its optimum."""
+        symptoms, path = self.symptoms, self.symptoms.trace.path
+        if symptoms.target is None or symptoms.is_within():
+            return False
+        if symptoms.objective.data is None:
+            return True
+        is_off = symptoms.objective.gap(path[-1], path[0]) > _FAR_GAP
+        return is_off and not symptoms.has_least_loss()
 
     @property
-    def status(self) -> str:
-        if self is Ending.CONVERGED:
-            return "converged"
-        return "stopped" if self in (Ending.OUT_OF_ITERATIONS, Ending.STALLED) else "diverged"
+    def needs_attention(self) -> bool:
+        if self.ending.status != "stopped":
+            return self.ending.status == "diverged"
+        if self.ending in (Ending.SADDLE, Ending.MAXIMUM, Ending.SINGULAR):
+            return True
+        return not self.is_deliberate and (self.is_far or self.ending is Ending.CYCLE)
 
+    def message(self) -> str:
+        with np.errstate(all="ignore"):
+            if self.ending is Ending.CONVERGED:
+                return self._converged()
+            count = counted(self.symptoms.trace.iterations, "iteration")
+            opening = f"{self.ending.status} after {count}"
+            reason = f": {_REASONS[self.ending]}" if self.ending in _REASONS else ""
+            if self.ending is Ending.SMALL_STEPS:
+                reason = f": its steps fell below {option('tol')}"
+            return f"{opening}{self._place()}{reason}{self._help()}"
 
-def explain(run: "Run") -> str:
-    count = counted(run.iterations, "iteration")
-    match run.ending:
-        case Ending.CONVERGED:
-            return f"converged in {count}"
-        case Ending.DIVERGED:
-            return f"diverged after {count}. {_stable_rates(run)}"
-        case Ending.UNBOUNDED:
-            return f"diverged after {count}: the function falls without bound this way"
-        case Ending.LEFT_DOMAIN:
-            mend = "Try a smaller --lr or another --init"
-            return f"stopped after {count}: the next step leaves the function's domain. {mend}"
-    cause = "steps fell below --tol" if run.ending is Ending.STALLED else "stopped"
-    where = "not converged"
-    if run.target is not None:
-        where = (
-            "far from the optimum" if run.needs_attention else f"close to the optimum but {where}"
-        )
-    return f"{cause} after {count}, {where}: {run.objective.advice() or _advice(run)}"
+    @property
+    def _gap(self) -> float:
+        is_at_tol = self.symptoms.trace.interruption is Ending.SMALL_STEPS
+        return _GAP_AT_TOL if is_at_tol else CONVERGED_GAP
 
+    def _on_function(self) -> Ending | None:
+        symptoms = self.symptoms
+        ground = symptoms.level_ground()
+        if ground in (Ending.SADDLE, Ending.MAXIMUM):
+            return ground
+        if self._is_stuck_on_singular():
+            return Ending.SINGULAR
+        if symptoms.falls_for_ever():
+            return Ending.UNBOUNDED
+        if symptoms.swings and symptoms.crosses_kink():
+            return Ending.KINK
+        return ground
 
-def _stable_rates(run: "Run") -> str:
-    limit = run.stepper and run.stepper.stable_below()
-    if not run.stepper or not limit or run.stepper.lr < limit:
-        return "Try a smaller rate"
-    if run.stepper.batches or not run.objective.curvature:
-        return f"Rates below {limit:.6g} are safe here"
-    return f"The largest stable rate here is {limit:.6g}"
+    def _on_any_objective(self) -> Ending | None:
+        symptoms, trace = self.symptoms, self.symptoms.trace
+        if trace.stepper is None:
+            first, last = trace.losses_at(np.array([0, -1]))
+            return Ending.DIVERGED if last > 2 * abs(first) and self._keeps_rising() else None
+        if trace.stepper.must_diverge():
+            return Ending.DIVERGED
+        if self._is_stuck_on_singular():
+            return Ending.SINGULAR
+        is_network = trace.objective.data is not None and not trace.objective.is_convex
+        is_cycle = not (trace.stepper.batches or is_network) and symptoms.swings_for_ever
+        return Ending.CYCLE if is_cycle and not trace.interruption else None
 
+    def _keeps_rising(self) -> bool:
+        trace = self.symptoms.trace
+        losses = trace.losses_at(spread_over(len(trace.path), 20))
+        return bool(losses[-2:].max() >= losses.max())
 
-def _advice(run: "Run") -> str:
-    if run.ending is Ending.STALLED:
-        return "a smaller --tol or a larger --lr would help"
-    if stepper := run.stepper:
-        recent = run.losses[-math.ceil(len(run.losses) / 10) - 1 :]
-        is_noisy = stepper.batches or not stepper.optimizer.stability()
-        if is_noisy and (np.diff(recent) > 0).mean() > 0.25:
-            return "the loss still jumps about, so more --decay or a smaller --lr would help"
-        if (limit := stepper.stable_below()) and stepper.lr < limit / 3:
-            return f"more --iterations, or a larger --lr such as {limit / 2:.2g}, would help"
-    return "more --iterations would help"
+    def _is_stuck_on_singular(self) -> bool:
+        return self.symptoms.trace.interruption is Ending.STUCK and self._has_singular_hessian()
+
+    def _has_singular_hessian(self) -> bool:
+        trace = self.symptoms.trace
+        if trace.stepper is None or not trace.stepper.optimizer.uses_hessian:
+            return False
+        return Curvatures.of(trace.objective.hessian(trace.path[-1])).is_singular
+
+    def _is_local(self) -> bool:
+        target = self.symptoms.target
+        return target is not None and not self.symptoms.objective.is_global(target)
+
+    def _converged(self) -> str:
+        line = f"converged at iteration {self.converged_at:,}"
+        if self._is_local():
+            line += ", to a local minimum"
+        if self._has_singular_hessian():
+            line += ". The Hessian is singular, so Newton's method ignored its flat directions"
+        return line
+
+    def _place(self) -> str:
+        objective = self.symptoms.objective
+        if self.ending in _PLACES:
+            return f" {_PLACES[self.ending]}"
+        if self.ending.status == "diverged":
+            return ""
+        if self.symptoms.target is None:
+            if objective.data is None:
+                return ", with no minimum in sight"
+            is_separable = objective.is_convex
+            return "; separable classes have no optimum" if is_separable else ""
+        optimum = "a local minimum" if self._is_local() else "the optimum"
+        if not self.is_far:
+            is_close = self.symptoms.is_within() or not self.symptoms.has_least_loss()
+            near = f"close to {optimum}" if is_close else "within 0.2% of the least loss"
+            return f", {near} but not converged"
+        is_as_asked = self.is_deliberate and self.ending is Ending.OUT_OF_ITERATIONS
+        return ", as asked, and not converged" if is_as_asked else f", far from {optimum}"
+
+    def _help(self) -> str:
+        if self.ending.status == "diverged":
+            has_no_minimum = self.ending is not Ending.DIVERGED and self.symptoms.target is None
+            sentence = None if has_no_minimum else advice.for_diverged(self.symptoms)
+            return f". {sentence}" if sentence else ""
+        if self.ending in (Ending.SADDLE, Ending.MAXIMUM, Ending.SINGULAR, Ending.STUCK):
+            return ""
+        if self.is_deliberate and self.ending is Ending.OUT_OF_ITERATIONS:
+            return ""
+        change = advice.for_stopped(self.symptoms, self.asked, self.tol)
+        return f"; {change} would help" if change else ""

@@ -16,7 +16,6 @@ from gdanim.problems.linear import Linear
 from gdanim.problems.objective import Pair
 from gdanim.problems.span import null_space
 from gdanim.problems.training import Setup, Training
-from gdanim.spelling import option
 
 # The curvature lent to flat directions, so that every system has one solution.
 FLAT_CURVATURE = 1e-8
@@ -156,13 +155,6 @@ class Convex(Training):
         bend = self.model.loss.steepest * self.total_weight * self._term_sizes[self.free] ** 2
         spans: Floats = 1 / np.sqrt(bend + 2 * self.penalty.ridge)
         return spans
-
-    def advice(self) -> str | None:
-        if not len(self.minima):
-            return "separable classes have no optimum"
-        if self.model.scales_x:
-            return None
-        return f"{option('scale', 'standard')}, or more {option('iterations')}, would help"
 
     def _keeping(self, directions: Floats, is_kept: NDArray[np.bool_]) -> Floats:
         """An orthonormal basis of the directions that move no fixed or kept parameter."""

@@ -130,7 +130,3 @@ class Objective(ABC):
     def profile(self, pair: Pair, points: Floats) -> Floats:
         """The loss over two parameters, with any others at their best for each point."""
         return self.loss(points[..., np.argsort(pair)])
-
-    def advice(self) -> str | None:
-        """What keeps any descent from this objective's optimum, if something does."""
-        return None

@@ -1,12 +1,12 @@
 """The update rule, with the numbers of the step under way."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import asdict
 
 import numpy as np
 from matplotlib.artist import Artist
 
 from gdanim.descent.run import Run
+from gdanim.descent.worked import rule, symbols
 from gdanim.errors import GdanimError
 from gdanim.timeline import Moment
 from gdanim.views import terrain
@@ -82,12 +82,9 @@ class StepPanel(Panel):
         return "∇" + self.subject.loss_symbol
 
     def _rule(self) -> list[str]:
-        stepper, vector = self.peers[0].stepper, self.subject.vector
-        assert stepper
-        optimizer = stepper.optimizer
-        values = {name: self.say.numerals.short(value) for name, value in asdict(optimizer).items()}
-        lines = [f"{vector} ← {vector} − α · {optimizer.direction}", *optimizer.definitions]
-        return [line.format(g=self._gradient_symbol(), **values) for line in lines]
+        run = self.peers[0]
+        names = symbols(run, self.subject.vector, "α", self.subject.loss_symbol)
+        return [f"{names[result]} ← {side.format(**names)}" for result, side in rule(run)[::-1]]
 
     def moving(self, moment: Moment) -> Iterator[Artist]:
         run = self.peers[0]
@@ -95,8 +92,8 @@ class StepPanel(Panel):
             return
         step = run.step_at(moment.named_step)
         old, new = run.path[step], run.path[step + 1]
-        rates = np.full(len(old), run.stepper.rate(step))
-        table = np.array([old, run.stepper.gradient(step, old), rates, new - old, new])
+        rates = np.full(len(old), run.step(step).rate)
+        table = np.array([old, run.step(step).gradient, rates, new - old, new])
         self._title.set_text(f"{self.say('step')} {step} → {step + 1}")
         yield self._title
         for cell, value in zip(self._cells, table[:, self._shown].flat, strict=True):

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gdanim.descent.comparison import differences, numbered
+from gdanim.descent.ending import Ending
 from gdanim.descent.run import Run
-from gdanim.descent.verdict import Ending
 from gdanim.views.languages import LANGUAGES
 from gdanim.views.look import Look
 from gdanim.views.notations import NOTATIONS
@@ -34,7 +34,12 @@ class Wording:
     def run_labels(self, runs: Sequence[Run]) -> list[str]:
         """What tells compared runs apart; for a lone run, how it descends."""
         if len(runs) == 1:
-            traits = runs[0].traits
+            run = runs[0]
+            traits = {
+                name: run.settings[name] for name in _GO_WITHOUT_SAYING if name in run.settings
+            }
+            if run.lr:
+                traits["lr"] = run.lr
             shown: dict[str, Any] = {
                 name: traits[name]
                 for name in ("optimizer", "batch_size", "lr", "decay")

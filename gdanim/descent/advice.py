@@ -1,0 +1,112 @@
+"""What would help a run that didn't converge. Advice is tried before it is given."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gdanim.descent.line_search import Backtracking
+from gdanim.descent.loop import try_out
+from gdanim.descent.stepper import Stepper
+from gdanim.descent.symptoms import Symptoms
+from gdanim.spelling import option
+
+_LONGER = 3
+_MOST_STEPS = 30_000
+_MOST_WORK = 1e8  # rows × parameters × iterations, in one trial
+_STEADY_FALL = 0.95  # of the excess loss over the last tenth: it then halves in thrice the length
+
+
+def for_stopped(symptoms: Symptoms, asked: int, tol: float | None) -> str | None:
+    """A change that at least halves what is left of the loss above the optimum's."""
+    stepper = symptoms.trace.stepper
+    if stepper is None or symptoms.target is None:
+        return None
+    start, length = symptoms.trace.path[0], symptoms.trace.iterations
+
+    def helps(other: Stepper, iterations: int, tol: float | None = tol) -> bool:
+        if not _is_affordable(other, iterations):
+            return False
+        trial = Symptoms(try_out(other, start, iterations, tol))
+        if trial.has_broken_off:
+            return False
+        excess = stepper.objective.excess(trial.last_points, symptoms.target).max()
+        return bool(excess <= symptoms.excess / 2)
+
+    if tol and symptoms.trace.interruption and helps(stepper, asked, tol / 100):
+        return option("tol", float(f"{tol / 100:.2g}"))
+    can_go_on = length == asked and not symptoms.swings_for_ever
+    if can_go_on and (_falls_steadily(symptoms) or helps(stepper, _LONGER * length)):
+        return f"more {option('iterations')}"
+    for advice, other in _other_rates(stepper, symptoms.swings):
+        if helps(other, asked):
+            return advice
+    return _other_scale(symptoms)
+
+
+def for_diverged(symptoms: Symptoms) -> str | None:
+    stepper = symptoms.trace.stepper
+    if stepper is None or stepper.line_search:
+        return None
+    limit = stepper.stable_below()
+    if limit and stepper.lr >= limit:
+        if stepper.has_exact_limit:
+            return f"The largest stable rate here is {limit:.6g}"
+        return f"Rates below {limit:.6g} are safe here"
+    length = min(max(_LONGER * symptoms.trace.iterations, 200), _MOST_STEPS)
+    first_loss = symptoms.trace.losses_at(np.array([0]))[0]
+    for advice, other in _other_rates(stepper, overshoots=True):
+        if _is_affordable(other, length):
+            trace = try_out(other, symptoms.trace.path[0], length)
+            trial = Symptoms(trace)
+            if not trial.has_broken_off and trace.objective.loss(trace.path[-1]) < first_loss:
+                return f"Try {advice}"
+    return None
+
+
+def _other_rates(stepper: Stepper, overshoots: bool) -> Iterator[tuple[str, Stepper]]:
+    if stepper.line_search:
+        return
+    downhill = stepper.optimizer.downhill()
+    if stepper.optimizer.is_second_order and downhill and not (stepper.batches or stepper.decay):
+        searching = replace(stepper, optimizer=downhill, line_search=Backtracking())
+        yield option("lr", Backtracking.name), searching
+    if overshoots:
+        rates = [stepper.lr / 10**power for power in (0.3, 1, 2, 4, 8)]
+    else:
+        limit = stepper.stable_below()
+        bolder = [limit / 2] if limit else [stepper.lr * factor for factor in (1e4, 100, 10, 3)]
+        rates = [rate for rate in bolder if rate > 1.5 * stepper.lr]
+    for rate in rates:
+        rounded = float(f"{rate:.1g}")
+        yield option("lr", rounded), replace(stepper, lr=rounded)
+
+
+def _falls_steadily(symptoms: Symptoms) -> bool:
+    """On a convex problem the trend can be trusted, which spares a trial."""
+    trace, stepper = symptoms.trace, symptoms.trace.stepper
+    if not stepper or stepper.batches or stepper.decay or not stepper.stable_below():
+        return False
+    if symptoms.target is None or not trace.objective.is_convex or trace.iterations < 100:
+        return False
+    points = trace.path[[trace.iterations * 9 // 10, -1]]
+    earlier, last = trace.objective.excess(points, symptoms.target)
+    return bool(last <= _STEADY_FALL * earlier)
+
+
+def _other_scale(symptoms: Symptoms) -> str | None:
+    """For a long, narrow valley. With a penalty, another scale would be another problem."""
+    objective = symptoms.objective
+    if not (objective.model and objective.data) or objective.penalties:
+        return None
+    if objective.model.scaling == "whiten" or symptoms.swings or symptoms.has_least_loss():
+        return None
+    has_powers = len(objective.names) > len(objective.data.x_names) + 1
+    scale = "whiten" if has_powers or objective.model.scales_x else "standard"
+    return f"{option('scale', scale)}, at its default rate,"
+
+
+def _is_affordable(stepper: Stepper, iterations: int) -> bool:
+    rows = stepper.batches.size if stepper.batches else stepper.objective.cost
+    work = rows * len(stepper.objective.names) * iterations
+    return iterations <= _MOST_STEPS and work <= _MOST_WORK

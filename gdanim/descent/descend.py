@@ -1,0 +1,38 @@
+"""From an objective and a method to a run."""
+
+from gdanim.arrays import Floats
+from gdanim.descent import defaults
+from gdanim.descent.loop import follow, iterate
+from gdanim.descent.method import USUAL_ITERATIONS
+from gdanim.descent.origin import Origin
+from gdanim.descent.preparation import check_start, set_up
+from gdanim.descent.run import Run
+from gdanim.descent.symptoms import Symptoms
+from gdanim.descent.verdict import Verdict
+from gdanim.problems.objective import Objective
+
+
+def descend(objective: Objective, origin: Origin, *, at_best_rate: bool = False) -> Run:
+    """`at_best_rate` makes a default rate the fastest, so that scales can be compared fairly."""
+    method = origin.method
+    setup = set_up(objective, method)
+    stepper, iterations = setup.stepper, setup.iterations
+    has_length = bool(method.iterations or method.epochs)
+    if setup.needs_rate and at_best_rate and (fastest := defaults.fastest(stepper)):
+        stepper = fastest
+    elif setup.needs_rate:
+        is_open = method.optimizer is None and origin.problem.scale is None
+        choice = defaults.choose(stepper, setup.start, may_change_rule=is_open)
+        stepper = choice.stepper
+        iterations = iterations if has_length else max(iterations, choice.iterations)
+    trace = iterate(stepper, setup.start, iterations, method.tol)
+    is_short = (method.epochs or iterations) < USUAL_ITERATIONS
+    is_deliberate = (has_length and is_short) or method.lr == "slow"
+    return Run(trace, Verdict(Symptoms(trace), iterations, method.tol, is_deliberate), origin)
+
+
+def retrace(objective: Objective, path: Floats, origin: Origin) -> Run:
+    """The run for iterates that were worked out elsewhere."""
+    check_start(objective, path[0])
+    trace = follow(objective, path)
+    return Run(trace, Verdict(Symptoms(trace)), origin)

@@ -1,0 +1,121 @@
+"""The rules that step to the stationary point of a quadratic model of the loss."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.descent.optimizers.base import Differentiable, Optimizer
+from gdanim.descent.step import Step
+
+_ROUNDING = 1e-13  # of the largest curvature: anything flatter is flat
+_LEAST_SECANT = 1e-10  # the cosine between a step and its change of gradient
+
+
+@dataclass(frozen=True)
+class Curvatures:
+    """A Hessian's eigenvalues, in units that give it a diagonal of ones.
+
+    So a parameter in square feet beside one in bedrooms doesn't make it look singular.
+    """
+
+    units: Floats
+    values: Floats  # exactly zero where flat
+    axes: Floats
+
+    @classmethod
+    def of(cls, hessian: Floats) -> "Curvatures":
+        hessian = hessian if np.isfinite(hessian).all() else np.zeros_like(hessian)
+        diagonal = np.abs(hessian.diagonal())
+        units = np.sqrt(np.where(diagonal > 1e-300, diagonal, 1))
+        values, axes = np.linalg.eigh(hessian / units / units[:, np.newaxis])
+        values[np.abs(values) <= _ROUNDING * np.abs(values).max()] = 0
+        return cls(units, values, axes)
+
+    @property
+    def is_singular(self) -> bool:
+        return not self.values.all()
+
+    def solve(self, vector: Floats) -> Floats:
+        """H⁻¹·vector, with no move along a flat direction."""
+        along = vector / self.units @ self.axes
+        along = np.divide(along, self.values, out=np.zeros_like(along), where=self.values != 0)
+        return self.axes @ along / self.units
+
+    def upward(self) -> Floats:
+        """The Hessian with its negative curvatures turned over."""
+        axes = self.axes * self.units[:, np.newaxis]
+        return axes * np.abs(self.values) @ axes.T
+
+
+@dataclass(frozen=True)
+class Newton(Optimizer):
+    """As it stands, it heads for a maximum or a saddle as readily as for a minimum."""
+
+    name = "newton"
+    title = "Newton"
+    summary = "jumps to the stationary point of the local parabola"
+    rule = ("{d} ← {H}⁻¹·{gradient}", "{parameters} ← {parameters} − {rate}·{d}")
+    usual_rate = 1.0
+    is_second_order = uses_hessian = True
+
+    def step(self, objective: Differentiable, point: Floats, rate: float, previous: Step) -> Step:
+        gradient, hessian = objective.gradient(point), self._model(objective.hessian(point))
+        direction = Curvatures.of(hessian).solve(gradient)
+        return Step(gradient, direction, rate, {"H": hessian, "d": direction}, hessian=hessian)
+
+    def downhill(self) -> Optimizer:
+        return DownhillNewton()
+
+    def _model(self, hessian: Floats) -> Floats:
+        return hessian
+
+
+@dataclass(frozen=True)
+class DownhillNewton(Newton):
+    """Newton's method with the Hessian modified (Nocedal and Wright 2006, section 3.4)."""
+
+    name = Newton.name
+    title = Newton.title
+
+    def _model(self, hessian: Floats) -> Floats:
+        curvatures = Curvatures.of(hessian)
+        return curvatures.upward() if curvatures.values[0] < 0 else hessian
+
+
+@dataclass(frozen=True)
+class BFGS(Optimizer):
+    """Broyden, Fletcher, Goldfarb and Shanno 1970, from B = I.
+
+    The last move s and the change y that it made to the gradient update B, unless yᵀs ≤ 0.
+    """
+
+    name = "bfgs"
+    title = "BFGS"
+    summary = "Newton's method, with the Hessian estimated from the gradients so far"
+    rule = (
+        "{B} ← {B} + {y}·{y}ᵀ / ({y}ᵀ·{s}) − {B}·{s}·{s}ᵀ·{B} / ({s}ᵀ·{B}·{s})",
+        "{d} ← {B}⁻¹·{gradient}",
+        "{parameters} ← {parameters} − {rate}·{d}",
+    )
+    usual_rate = "backtracking"
+    is_second_order = True
+    takes_batches = False
+
+    def step(self, objective: Differentiable, point: Floats, rate: float, previous: Step) -> Step:
+        gradient = objective.gradient(point)
+        estimate = np.eye(len(point)) if previous.hessian is None else previous.hessian
+        move, change = -previous.rate * previous.direction, gradient - previous.gradient
+        secant = {}
+        if change @ move > _LEAST_SECANT * np.linalg.norm(change) * np.linalg.norm(move):
+            expected = estimate @ move
+            estimate = estimate + _projection(change, move) - _projection(expected, move)
+            secant = {"s": move, "y": change}
+        direction = Curvatures.of(estimate).solve(gradient)
+        parts = {"B": estimate, "d": direction} | secant
+        return Step(gradient, direction, rate, parts, hessian=estimate)
+
+
+def _projection(vector: Floats, move: Floats) -> Floats:
+    scaled: Floats = np.outer(vector, vector) / (vector @ move)
+    return scaled
