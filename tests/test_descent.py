@@ -68,7 +68,9 @@ def test_divergence_is_caught_before_any_overflow(settings):
 
 
 @pytest.mark.parametrize("batch_size", ["full", 1, 5])
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize(
+    "optimizer", [name for name in OPTIMIZERS if name not in ("newton", "bfgs")]
+)
 def test_the_default_rate_never_diverges(optimizer, batch_size):
     run = gdanim.fit("mtcars", x="disp", scale="none", optimizer=optimizer, batch_size=batch_size)
     assert run.status != "diverged"

@@ -16,8 +16,8 @@ from gdanim.descent.trace import Trace
 from gdanim.problems.objective import Objective
 
 TOO_LARGE = 1e140  # for a parameter; a loss may reach its square
+RUNAWAY_GROWTH = 1e6  # of the loss
 
-_RUNAWAY_GROWTH = 1e6
 _LONGEST_BLOCK = 4096
 _CHECKPOINT_NUMBERS = 2_000_000
 _ROUNDING = 2e-16
@@ -30,7 +30,7 @@ def iterate(stepper: Stepper, start: Floats, iterations: int, tol: float | None 
     path = np.empty((iterations + 1, len(start)))
     path[0] = start
     # Bounded steps can leap to a huge loss, and still come back.
-    growth = _RUNAWAY_GROWTH if stepper.optimizer.stability() else math.inf
+    growth = RUNAWAY_GROWTH if stepper.optimizer.stability() else math.inf
     watch = _Watch(stepper.objective, start, growth, tol, stepper.can_finish)
     spacing = _checkpoint_spacing(stepper, iterations)
 
@@ -64,7 +64,7 @@ def try_out(stepper: Stepper, start: Floats, iterations: int, tol: float | None 
 def follow(objective: Objective, path: Floats) -> Trace:
     """The trace of iterates that were worked out elsewhere, as far as the loop would have gone."""
     with np.errstate(all="ignore"):
-        found = _Watch(objective, path[0], _RUNAWAY_GROWTH).interruption(path)
+        found = _Watch(objective, path[0], RUNAWAY_GROWTH).interruption(path)
     last, ending = found or (len(path) - 1, None)
     return Trace(objective, path[: last + 1], ending)
 

@@ -91,10 +91,9 @@ def _check_optimizer(stepper: Stepper) -> None:
             f"{option('lasso')} needs proximal steps, which {named} can't take. "
             f"These can: {listed(able)}"
         )
-    if stepper.batches and not optimizer.takes_batches:
+    if stepper.batches and optimizer.is_second_order:
         raise InapplicableError(
-            f"{named} compares each gradient with the last, so it can't take "
-            f"{option('batch_size')}",
+            f"{named} needs the curvature of all the rows, so it can't take {option('batch_size')}",
             "batch_size",
         )
     if optimizer.is_second_order and size > limits.HESSIAN_PARAMETERS:

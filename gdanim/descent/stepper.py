@@ -32,7 +32,7 @@ class Stepper:
     @property
     def can_finish(self) -> bool:
         """Whether a step that gets nowhere means that no later one would."""
-        return bool(self.line_search or self.optimizer.is_second_order) and not self.batches
+        return bool(self.line_search or self.optimizer.is_second_order)
 
     def before_start(self) -> Step:
         zeros = np.zeros(len(self.objective.names))
@@ -59,6 +59,8 @@ class Stepper:
         stability = None if self.line_search else self.optimizer.stability()
         if not stability:
             return None
+        if self.batches:  # changing batches can pump a velocity up, so it counts at its full gain
+            stability = min(stability, 2 / float(np.max(self.optimizer.gain(self.before_start()))))
         steepest = self.objective.steepest(self.batches.size if self.batches else None)
         return stability / steepest if steepest else None
 

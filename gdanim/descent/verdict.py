@@ -8,6 +8,7 @@ import numpy as np
 from gdanim.arrays import spread_over
 from gdanim.descent import advice
 from gdanim.descent.ending import Ending
+from gdanim.descent.loop import RUNAWAY_GROWTH
 from gdanim.descent.optimizers.second_order import Curvatures
 from gdanim.descent.symptoms import CONVERGED_GAP, Symptoms
 from gdanim.phrases import counted
@@ -118,10 +119,11 @@ class Verdict:
 
     def _on_any_objective(self) -> Ending | None:
         symptoms, trace = self.symptoms, self.symptoms.trace
+        first, last = trace.losses_at(np.array([0, -1]))
         if trace.stepper is None:
-            first, last = trace.losses_at(np.array([0, -1]))
             return Ending.DIVERGED if last > 2 * abs(first) and self._keeps_rising() else None
-        if trace.stepper.must_diverge():
+        has_run_away = last > RUNAWAY_GROWTH * max(abs(first), trace.objective.loss_scale)
+        if has_run_away or trace.stepper.must_diverge():
             return Ending.DIVERGED
         if self._is_stuck_on_singular():
             return Ending.SINGULAR

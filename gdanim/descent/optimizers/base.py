@@ -39,7 +39,6 @@ class Optimizer(ABC):
     is_proximal: ClassVar[bool] = False  # `gain` holds, so it can descend on a lasso penalty
     is_second_order: ClassVar[bool] = False  # its steps hold a Hessian, or an estimate of one
     uses_hessian: ClassVar[bool] = False  # the objective's own
-    takes_batches: ClassVar[bool] = True
 
     def __init_subclass__(cls) -> None:
         cls.name = vars(cls).get("name", cls.__name__)

@@ -100,7 +100,6 @@ class BFGS(Optimizer):
     )
     usual_rate = "backtracking"
     is_second_order = True
-    takes_batches = False
 
     def step(self, objective: Differentiable, point: Floats, rate: float, previous: Step) -> Step:
         gradient = objective.gradient(point)
