@@ -108,6 +108,16 @@ def test_a_default_reaches_only_the_figures_that_can_use_it():
     assert heavy.request.fit.runs[0][1].momentum == 0.5
 
 
+def test_a_default_that_no_figure_uses_gets_a_notice():
+    with pytest.warns(gdanim.GdanimWarning, match=r"\[defaults\]: momentum$"):
+        figures("[defaults]\nmomentum = 0.5\nlr = 1\n[figures.a]\ndataset = 'cars'\nlr = 2")
+
+
+def test_a_figure_s_epochs_take_the_place_of_the_default_iterations():
+    (figure,) = figures("[defaults]\niterations = 5\n[figures.a]\ndataset = 'cars'\nepochs = 2")
+    assert "--iterations" not in command(checked(figure))
+
+
 def test_view_tables_merge_key_by_key_and_loss_is_also_a_setting():
     defaults = flattened({"loss": "half-mse", "contour": {"levels": [2], "xlim": [0, 1]}})
     own = flattened({"loss": {"y": "gap"}, "set": ["contour.xlim=-1,4"], "fit": {"exact": False}})

@@ -8,9 +8,9 @@ from typing import Any
 
 from gdanim.course.figure import Figure, flattened
 from gdanim.course.folders import Folders
-from gdanim.errors import GdanimError, explaining, unknown
+from gdanim.errors import GdanimError, explaining, notify, unknown
 from gdanim.export.files import real
-from gdanim.phrases import quoted
+from gdanim.phrases import listed, quoted
 
 _TABLES = ("defaults", "figures")
 
@@ -56,6 +56,9 @@ def read_course(path: Path, output_dir: Path | None, data_dirs: Iterable[Path]) 
     refuse_mistakes(mistakes)
     course = Course(path, folders, defaults, tuple(figures))
     _refuse_clashes(course)
+    used = {key for figure in figures for key in figure.entries}
+    if unused := [key for key in defaults if key not in used]:
+        notify(f"no figure has a use for these [defaults]: {listed(unused)}")
     return course
 
 
