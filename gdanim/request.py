@@ -83,9 +83,18 @@ class FitRequest:
 
     def origins(self) -> list[Origin]:
         split_seed = self.runs[0][1].seed
+        compares_scales = len({problem.scale for problem, _ in self.runs}) > 1
         labels = self.labels or [""] * len(self.runs)
         return [
-            Origin(self.source, problem, method, split_seed, label, gradient=self.gradient)
+            Origin(
+                self.source,
+                problem,
+                method,
+                split_seed,
+                label,
+                gradient=self.gradient,
+                compares_scales=compares_scales,
+            )
             for (problem, method), label in zip(self.runs, labels, strict=True)
         ]
 

@@ -44,7 +44,7 @@ def test_json_is_strict_and_lists_every_run(cli):
     assert [run["status"] for run in report["runs"]] == ["converged", "diverged"]
     assert report["runs"][0]["original_units"]["wt"] == pytest.approx(-5.34447157)
     assert set(report["runs"][0]["optimum"]) == {"loss", "parameters", "original_units"}
-    report = json.loads(cli("fit --function sin(x) --json").stdout)
+    report = json.loads(cli("fit --function x --json").stdout)
     assert (
         report["rows"]
         is report["runs"][0]["optimum"]

@@ -1,6 +1,5 @@
 """The commands."""
 
-import json
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,17 +8,18 @@ from typing import Any
 import click
 
 from gdanim import api
+from gdanim.cli import results
 from gdanim.cli.options import Command, GroupedCommand, given
 from gdanim.cli.terminal import reporting
 from gdanim.data.built_in import DATASETS
 from gdanim.data.source import Source
 from gdanim.descent.method import Method
 from gdanim.descent.optimizers import OPTIMIZERS
+from gdanim.descent.report import headline
 from gdanim.export import FORMATS
 from gdanim.export.files import check_writable
 from gdanim.export.history import write_history
 from gdanim.export.outputs import Outputs
-from gdanim.phrases import counted
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
 from gdanim.request import FitRequest, Labels, RenderRequest
@@ -87,7 +87,7 @@ def render(**options: Any) -> None:
         runs = api.render_request(request).runs
     for run in runs:
         if not run.needs_attention:  # the others have had their notice
-            click.echo(f"{run.label}: {run.message}", err=True)
+            click.echo(headline(run.summary()), err=True)
     for path in request.outputs:
         click.echo(path)
 
@@ -115,17 +115,7 @@ def fit(as_json: bool, history: Path | None, **options: Any) -> None:
         runs = api.run_all(request)
         if history:
             write_history(history, runs)
-    data = runs[0].objective.data
-    if as_json:
-        counts = {"rows": data and len(data.y), "dropped_rows": data and data.dropped_rows}
-        click.echo(json.dumps(counts | {"runs": [run.summary() for run in runs]}, indent=2))
-    else:
-        about = (
-            [f"{data.response} on {', '.join(data.x_names)}: {counted(len(data.y), 'row')}"]
-            if data
-            else []
-        )
-        click.echo("\n\n".join([*about, *map(repr, runs)]))
+    click.echo(results.as_json(runs) if as_json else results.as_text(runs))
     if all(run.status == "diverged" for run in runs):
         sys.exit(1)
 

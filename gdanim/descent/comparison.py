@@ -85,14 +85,17 @@ def _data_traits(run: Run) -> dict[str, _Trait]:
 
 
 def _descent_traits(run: Run) -> dict[str, _Trait]:
-    method, optimizer = run.origin.method, run.optimizer
-    assert optimizer is not None
-    used = {name: getattr(optimizer, name, None) for name in method.declared()} | {
-        "optimizer": optimizer.name,
-        "lr": method.lr or run.lr or optimizer.usual_rate,
+    method, stepper = run.origin.method, run.stepper
+    assert stepper is not None
+    search = stepper.line_search
+    used = {
+        **stepper.optimizer.hyperparameters,
+        **(vars(search) if search else {}),
+        "optimizer": stepper.optimizer.name,
+        "lr": method.lr or (search.name if search else stepper.lr),
         "init": tuple(run.path[0].tolist()),
-        "iterations": method.iterations or run.iterations,
-        "batch_size": method.batch_size if run.steps_per_epoch > 1 else "full",
+        "iterations": None if method.epochs else method.iterations or run.iterations,
+        "batch_size": stepper.batches.size if stepper.batches else "full",
     }
     traits = _declared_traits(method, used)
     del traits["at"]

@@ -24,6 +24,7 @@ class Origin:
     label: str = ""  # the user's own
     data: Dataset | None = None  # every row, held out or not
     gradient: Callable[..., Any] | None = None  # of a callable function
+    compares_scales: bool = False  # then each scale gets its own best rate by default
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -22,7 +22,6 @@ from gdanim.spelling import option
 Prepared = tuple[Origin, Objective]
 
 _LENGTHS = ("iterations", "epochs")
-# With any other setting of the descent, its user had the usual scale in mind.
 _ANY_SCALE = {*_LENGTHS, "tol", "seed", "at"}
 
 
@@ -31,7 +30,7 @@ def prepare(origins: Sequence[Origin]) -> list[Prepared]:
     datasets: dict[bool, Dataset] = {
         own.data.classes is not None: own.data for own in origins if own.data is not None
     }
-    is_default = all(own.method.changed().keys() <= _ANY_SCALE for own in origins)
+    may_rescale = all(map(_leaves_scale_open, origins))
     prepared: list[Prepared] = []
     for origin in origins:
         problem = origin.problem
@@ -40,8 +39,15 @@ def prepare(origins: Sequence[Origin]) -> list[Prepared]:
                 datasets[problem.has_classes] = origin.source.load(as_classes=problem.has_classes)
             origin = replace(origin, data=datasets[problem.has_classes])
         built = next((own for other, own in prepared if other.problem == problem), None)
-        prepared.append((origin, built or origin.objective(for_default_rate=is_default)))
+        prepared.append((origin, built or origin.objective(for_default_rate=may_rescale)))
     return prepared
+
+
+def _leaves_scale_open(origin: Origin) -> bool:
+    # With any other setting of the descent, its user had the usual scale in mind. A penalized run
+    # keeps the usual scale, so those beside it must too.
+    has_penalty = origin.problem.ridge or origin.problem.lasso
+    return origin.method.changed().keys() <= _ANY_SCALE and not has_penalty
 
 
 def check(prepared: Sequence[Prepared]) -> None:
@@ -66,9 +72,9 @@ def _differ_by_an_idle_seed(one: Prepared, other: Prepared) -> bool:
 
 
 def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
-    compares_scales = len({origin.problem.scale for origin, _ in prepared}) > 1
     runs = [
-        descend(objective, origin, at_best_rate=compares_scales) for origin, objective in prepared
+        descend(objective, origin, at_best_rate=origin.compares_scales)
+        for origin, objective in prepared
     ]
     return labelled(record(runs, runs[0].origin.method.at))
 

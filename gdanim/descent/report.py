@@ -1,66 +1,138 @@
-"""A result beside the exact solution, as a table for a terminal or a notebook."""
+"""A run's result: as plain values, as the rows of a history, and as a table to read."""
 
 import html
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from gdanim.arrays import Floats
+from gdanim.phrases import counted
+from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
 
 Summary = Mapping[str, Any]
 
+_METRICS = {
+    "training_loss": "loss without penalty",
+    "validation_loss": "validation loss",
+    "accuracy": "accuracy",
+    "validation_accuracy": "validation accuracy",
+}
 
-def named(objective: Objective, point: Floats | None) -> dict[str, float] | None:
+
+def named(objective: Objective, parameters: Floats | None) -> dict[str, float] | None:
     names = (objective.model or objective).names
-    return None if point is None else dict(zip(names, point.tolist(), strict=True))
+    return None if parameters is None else dict(zip(names, parameters.tolist(), strict=True))
+
+
+def metrics_at(objective: Objective, points: Floats) -> dict[str, Any]:
+    """Those that apply: a number each for one point, and a list each for several."""
+    metrics = objective.metrics
+    return {name: metrics[name](points).tolist() for name in _METRICS if name in metrics}
 
 
 def at_point(objective: Objective, point: Floats) -> dict[str, Any]:
     return {
         "loss": float(objective.loss(point)),
+        **metrics_at(objective, point),
         "parameters": named(objective, objective.all_parameters(point)),
         "original_units": named(objective, objective.original_units(point)),
     }
 
 
-def as_text(summary: Summary) -> str:
-    rows = _rows(summary)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
-        for name, *cells in rows
+def history_columns(objective: Objective, points: Floats) -> dict[str, list[float]]:
+    """The parameters, and then the metrics."""
+    values = objective.all_parameters(points).T.tolist()
+    columns = dict(zip((objective.model or objective).names, values, strict=True))
+    for name, series in metrics_at(objective, points).items():
+        while name in columns:  # a predictor may be called accuracy
+            name += "_"
+        columns[name] = series
+    return columns
+
+
+def history_rows(histories: Sequence[Mapping[str, Sequence[Any]]]) -> list[list[Any]]:
+    """A header and every run's rows. A cell is empty where its run has no such column."""
+    widest_first = sorted(histories, key=len, reverse=True)
+    names = list(dict.fromkeys(name for history in widest_first for name in history))
+    return [names] + [
+        [history[name][row] if name in history else None for name in names]
+        for history in histories
+        for row in range(len(history["run"]))
     ]
-    return "\n".join([_heading(summary), "", *lines])
 
 
-def as_html(summary: Summary) -> str:
-    def row(cells: list[str], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    header, *rows = _rows(summary)
-    return (
-        # These classes keep MathJax from reading two dollar signs as a formula.
-        '<table class="tex2jax_ignore mathjax_ignore">'
-        f"<caption>{html.escape(_heading(summary))}</caption><thead>{row(header, 'th')}</thead>"
-        f"<tbody>{''.join(row(cells, 'td') for cells in rows)}</tbody></table>"
-    )
-
-
-def _heading(summary: Summary) -> str:
-    return f"{summary['label']}: {summary['message']}"
-
-
-def _rows(summary: Summary) -> list[list[str]]:
-    results = {"descent": summary} | ({"exact": summary["optimum"]} if summary["optimum"] else {})
-    columns = {
-        title: [*result["parameters"].values(), result["loss"]] for title, result in results.items()
-    }
-    if summary["original_units"] not in (None, summary["parameters"]):
-        columns |= {
-            f"{title}, original units": [*result["original_units"].values(), None]
-            for title, result in results.items()
-        }
-    return [["", *columns]] + [
-        [name, *("" if value is None else f"{value:.7g}" for value in values)]
-        for name, *values in zip([*summary["parameters"], "loss"], *columns.values(), strict=True)
+def headline(summary: Summary) -> str:
+    """The label and the verdict, with what gdanim chose and the label doesn't say."""
+    chosen = [
+        summary["optimizer"] not in (None, "gd") and summary["optimizer"],
+        summary["lr"] is not None and f"lr={summary['lr']:.6g}",
+        summary["scale"] == "whiten" and "scale=whiten",
     ]
+    unsaid = ", ".join(part for part in chosen if part and part not in summary["label"])
+    return f"{summary['label']}{f' ({unsaid})' if unsaid else ''}: {summary['message']}"
+
+
+@dataclass(frozen=True)
+class Table:
+    """The result beside the optimum, for a terminal or a notebook."""
+
+    summary: Summary
+    objective: Objective
+
+    def as_text(self) -> str:
+        rows = self._rows()
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = [
+            "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
+            for name, *cells in rows
+        ]
+        parts = [headline(self.summary), "\n".join(lines), "\n".join(self._notes())]
+        return "\n\n".join(filter(None, parts))
+
+    def as_html(self) -> str:
+        def row(cells: list[str], tag: str) -> str:
+            return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+        header, *rows = self._rows()
+        caption = "<br>".join(map(html.escape, [headline(self.summary), *self._notes()]))
+        return (
+            # These classes keep MathJax from reading two dollar signs as a formula.
+            '<table class="tex2jax_ignore mathjax_ignore">'
+            f"<caption>{caption}</caption><thead>{row(header, 'th')}</thead>"
+            f"<tbody>{''.join(row(cells, 'td') for cells in rows)}</tbody></table>"
+        )
+
+    def _rows(self) -> list[list[str]]:
+        summary = self.summary
+        results = {"descent": summary}
+        if summary["optimum"]:
+            title = "exact" if summary["optimum_is_global"] else "local minimum"
+            results[title] = summary["optimum"]
+        names = [] if isinstance(self.objective.model, Network) else list(summary["parameters"])
+        parameters = {title: result["parameters"] for title, result in results.items()}
+        if names and summary["original_units"] not in (None, summary["parameters"]):
+            parameters |= {
+                f"{title}, original units": result["original_units"]
+                for title, result in results.items()
+            }
+        rows = [["", *parameters]]
+        for name in names:
+            title = name if name in self.objective.names else f"{name} (fixed)"
+            rows.append([title, *(f"{own[name]:.7g}" for own in parameters.values())])
+        blanks = [""] * (len(parameters) - len(results))
+        for name, title in ({"loss": "loss"} | _METRICS).items():
+            if name in summary:
+                style = ".1%" if name.endswith("accuracy") else ".7g"
+                rows.append([title, *(f"{own[name]:{style}}" for own in results.values()), *blanks])
+        return rows
+
+    def _notes(self) -> list[str]:
+        notes = []
+        if isinstance(self.objective.model, Network):
+            notes.append(
+                f"The network has {counted(len(self.summary['parameters']), 'parameter')}."
+            )
+        if (best := self.summary.get("best_iteration")) is not None:
+            notes.append(f"The validation loss was least at iteration {best:,}.")
+        return notes

@@ -147,28 +147,39 @@ class Run:
     def history(self) -> "pd.DataFrame":
         import pandas as pd
 
-        header, *rows = self.history_rows()
-        return pd.DataFrame(rows, columns=header)
+        return pd.DataFrame(self.history_columns())
 
-    def history_rows(self) -> list[list[Any]]:
-        losses = self.series("loss", self.recorded).tolist()
-        return [["run", "iteration", "loss", *self.objective.names]] + [
-            [self.label, t, loss, *self.path[t].tolist()]
-            for t, loss in zip(self.recorded, losses, strict=True)
-        ]
+    def history_columns(self) -> dict[str, list[Any]]:
+        recorded = list(self.recorded)
+        return {
+            "run": [self.label] * len(recorded),
+            "iteration": recorded,
+            "loss": self.series("loss", recorded).tolist(),
+            **report.history_columns(self.objective, self.path[recorded]),
+        }
 
     def summary(self) -> dict[str, Any]:
         """The result as `gdanim fit --json` gives it."""
-        ending = ("label", "status", "message", "iterations", "converged_at", "lr")
-        result = ("loss", "parameters", "original_units", "optimum")
-        classes = self.objective.data and self.objective.data.classes
-        return {name: getattr(self, name) for name in ending + result} | {"classes": classes}
+        objective, target = self.objective, self.target
+        ending = ("label", "status", "message", "iterations", "converged_at")
+        return {
+            **{name: getattr(self, name) for name in ending},
+            **({"best_iteration": self.best_iteration} if objective.validation else {}),
+            "optimizer": self.optimizer and self.optimizer.name,
+            "lr": self.lr,
+            "scale": objective.data and objective.scaling,
+            **report.at_point(objective, self.path[-1]),
+            "loss": self.loss,
+            "optimum": self.optimum,
+            "optimum_is_global": None if target is None else bool(objective.is_global(target)),
+            "classes": objective.data and objective.data.classes,
+        }
 
     def __repr__(self) -> str:
-        return report.as_text(self.summary())
+        return report.Table(self.summary(), self.objective).as_text()
 
     def _repr_html_(self) -> str:
-        return report.as_html(self.summary())
+        return report.Table(self.summary(), self.objective).as_html()
 
     @cached_property
     def framed(self) -> int:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
+from gdanim.descent.report import history_rows
 from gdanim.descent.run import Run
 from gdanim.export.files import write_text
 
@@ -12,8 +13,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def write_history(path: Path, runs: Sequence[Run]) -> None:
-    tables = [run.history_rows() for run in runs]
-    rows = [tables[0][0], *(row for table in tables for row in table[1:])]
+    rows = history_rows([run.history_columns() for run in runs])
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
     write_text(path, text.getvalue())
