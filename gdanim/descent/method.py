@@ -152,7 +152,9 @@ class Method(Settings):
             raise GdanimError(f"{option('at')} is past the limit of {limits.RECORDED:,} iterations")
         if self.iterations and self.epochs:
             raise InapplicableError(
-                f"give {option('iterations')} or {option('epochs')}, not both", "iterations"
+                f"give {option('iterations')} or {option('epochs')}, not both",
+                "iterations",
+                "epochs",
             )
 
     def unused(self) -> dict[str, str]:
