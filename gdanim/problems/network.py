@@ -18,6 +18,8 @@ from gdanim.problems.losses import sigmoid
 from gdanim.problems.model import Model, Pullback
 from gdanim.problems.polynomials import term_names
 
+_OUTPUT_GAIN = 0.3
+
 Layer = tuple[Floats, Floats]  # biases (units,) and weights (units, inputs)
 
 
@@ -28,12 +30,12 @@ class Activation:
     apply: Callable[[Floats], Floats]
     slope: Callable[[Floats], Floats]
     curvature: Callable[[Floats], Floats]
-    gain: float  # the size of starting weights, times the square root of their number
+    gain: float  # the length of a unit's vector of weights at the start
 
 
 ACTIVATIONS = {
     "tanh": Activation(np.tanh, lambda a: 1 - a * a, lambda a: -2 * a * (1 - a * a), 1),
-    "relu": Activation(lambda z: np.maximum(z, 0), np.sign, np.zeros_like, 2**0.5),
+    "relu": Activation(lambda z: np.maximum(z, 0), np.sign, np.zeros_like, 1.5),
     "sigmoid": Activation(sigmoid, lambda a: a * (1 - a), lambda a: a * (1 - a) * (1 - 2 * a), 2),
 }
 
@@ -132,17 +134,19 @@ class Network(Model):
         return hessian
 
     def start(self, seed: int) -> Floats:
-        """Weights that keep the signal's size from layer to layer, and a first guess near zero."""
+        """Random weights that learn on any seed, and a first guess near zero."""
         random, parameters = np.random.default_rng(seed), np.zeros(len(self.names))
-        layers = self.layers(parameters)
-        for _, weights in layers:
-            size = self._activation.gain / np.sqrt(weights.shape[1])
-            weights[:] = random.normal(0, size, weights.shape)
-        layers[-1][1][:] *= 0.3
-        # Each unit bends at a row of the data, so that none starts dead or saturated everywhere.
+        *hidden, _ = layers = self.layers(parameters)
+        gains = [self._activation.gain] * len(hidden) + [_OUTPUT_GAIN]
+        for (_, weights), gain in zip(layers, gains, strict=True):
+            # The nearest orthogonal matrix turns the units away from each other.
+            left, _, right = np.linalg.svd(random.normal(size=weights.shape), full_matrices=False)
+            weights[:] = left @ right
+            weights *= gain / np.linalg.norm(weights, axis=1, keepdims=True)
+        # Each unit bends on the way to a row of the data, so that none starts dead or saturated.
         rows = self.training_inputs[random.integers(len(self.data.y), size=max(self.hidden))]
-        for depth, (biases, weights) in enumerate(layers[:-1]):
-            biases[:] = -np.diag(weights @ self._values(layers, rows)[depth])
+        for depth, (biases, weights) in enumerate(hidden):
+            biases[:] = -np.diag(weights @ self._values(layers, rows)[depth]) / 2
         return parameters
 
     def original_units(self, parameters: Floats) -> Floats:
