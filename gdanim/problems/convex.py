@@ -22,6 +22,7 @@ FLAT_CURVATURE = 1e-8
 _USUAL_ITERATIONS = 1000
 _NEAR_LIMIT = 1.8  # rate · λmax; descent diverges from 2
 _NEAR_ENOUGH = 0.002  # as a share of the least loss
+_MOST_CANCELLING = 1e13  # the size of the terms, over that of their sum
 _CANCELLING = 1e-9  # a difference of losses this small, beside the losses, has few digits left
 
 
@@ -58,10 +59,11 @@ class Convex(Training):
         self._term_sizes = np.tile(np.linalg.norm(factors.coordinates, axis=0), model.outputs)
         self._term_sizes[self._term_sizes == 0] = 1
         self._redundant: Floats = np.kron(np.eye(model.outputs), factors.null)
-        self._unseen = self._redundant
+        self._unseen, self.shifts = self._redundant, np.empty((len(self.names), 0))
         if model.outputs > 1:
             shifts = np.tile(np.eye(len(model.terms)), (model.outputs, 1))
             self._unseen = np.hstack([self._redundant[:, factors.null.shape[1] :], shifts])
+            self.shifts = self._keeping(shifts, self.penalty.ridge + self.penalty.lasso > 0)
 
         self._flat = self._keeping(self._unseen, self.penalty.ridge > 0)
         self.whitened = self._whiten()
@@ -82,6 +84,12 @@ class Convex(Training):
             return super().profile(pair, points)
         losses = self._best_others(list(pair), others, points.reshape(-1, 2))
         return losses.reshape(points.shape[:-1])
+
+    def start(self, seed: int) -> Floats:
+        return self.centred(super().start(seed))
+
+    def centred(self, points: Floats) -> Floats:
+        return points - points @ self.shifts @ self.shifts.T
 
     def optimum_near(self, point: Floats) -> Floats | None:
         if not len(self.minima):
@@ -187,11 +195,18 @@ class Convex(Training):
             self._ties = self._keeping(self._unseen, is_kept)
             self._lasso_signs = np.where(optimum, np.sign(optimum), -np.sign(slopes)) * strengths
             self._flat = self._keeping(self._unseen, strengths > 0)
-        if self.model.outputs > 1:
-            optimum = optimum - self._flat @ (self._flat.T @ optimum)
-        self.minima = optimum[np.newaxis] + 0.0
+        self.minima = self.centred(optimum)[np.newaxis] + 0.0
         if self._keeping(self._redundant, is_kept).size:
             cause = "the predictors are collinear"
             if rank == len(self.data.y) or len(self.data.x_names) == 1:
                 cause = f"the data only settle {rank} of {counted(len(self.model.terms), 'term')}"
             self.notice = f"{cause}, so the optimum isn't unique; showing the nearest"
+        elif np.abs(optimum) @ self._term_sizes[self.free] > _MOST_CANCELLING * self._score_size:
+            self.notice = (
+                "the exact solution's terms cancel, so rounding spoils its curve. "
+                f"Use {option('scale', 'whiten')}"
+            )
+
+    @property
+    def _score_size(self) -> float:
+        return 1.0 if self.data.classes else float(np.abs(self.rows[1]).max())

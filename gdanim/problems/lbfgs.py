@@ -10,8 +10,9 @@ import numpy as np
 from gdanim.arrays import Floats
 
 _MEMORY = 10
-_EVALUATIONS = 100
+_EVALUATIONS = 300
 _SETTLED = 1e-7  # the fall that a step promises, as a share of the loss
+_SMALL_LOSS = 0.01
 
 Memory = list[tuple[Floats, Floats]]  # each step, and its change in the gradient
 
@@ -38,7 +39,7 @@ def minimize_each(
         is_moving = ~is_bounded | (points != 0) | (np.abs(gradients) > lasso)
         directions = _directions(slopes, is_moving, memory, preconditioner)
         directions[is_bounded & (points == 0) & (directions * slopes > 0)] = 0
-        keep = -np.vecdot(directions, slopes) > _SETTLED * losses
+        keep = -np.vecdot(directions, slopes) > _SETTLED * (losses + _SMALL_LOSS)
         if not keep.any():
             break
         points, losses, gradients, slopes, directions, rates, unsettled = (

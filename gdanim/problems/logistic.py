@@ -13,7 +13,8 @@ from gdanim.problems.lbfgs import minimize_each
 from gdanim.problems.losses import ClassLoss
 from gdanim.spelling import option
 
-_USUAL_EVALUATIONS = 15  # for each point of a profile
+_USUAL_EVALUATIONS = 10  # for each point of a profile
+_BOOKKEEPING = 200  # for each of those, in rows
 
 
 class Logistic(Convex):
@@ -55,26 +56,30 @@ class Logistic(Convex):
 
     @property
     def profile_cost(self) -> int:
-        return self.cost if len(self.names) <= 2 else _USUAL_EVALUATIONS * (self.cost + 200)
+        if len(self.names) <= 2:
+            return self.cost
+        is_slow = self.penalty.has_lasso or not len(self.minima)
+        return _USUAL_EVALUATIONS * (8 if is_slow else 1) * (self.cost + _BOOKKEEPING)
 
     def _best_others(self, pair: list[int], others: list[int], points: Floats) -> Floats:
         anchor = self.minima[0] if len(self.minima) else np.zeros(len(self.names))
         hessian = self.hessian(anchor)
-        sizes = np.sqrt(np.diag(hessian)[others]) + 1e-150
-        balanced = hessian[np.ix_(others, others)] / np.outer(sizes, sizes)
-        inverse = np.linalg.pinv(balanced, 1e-14, hermitian=True) / np.outer(sizes, sizes)
+        # The others must not undo the pair by shifting every other class along with it.
+        undo_shift = np.linalg.pinv(self.shifts[others], 1e-9)
+        allowed = np.eye(len(self.names))[:, others]
+        allowed[others] -= self.shifts[others] @ undo_shift
+        preconditioner = allowed @ _inverse(allowed.T @ hessian @ allowed) @ allowed.T
+
+        moves = np.zeros((len(points), len(anchor)))
+        moves[:, pair] = points - anchor[pair]
+        moves[:, others] = -moves @ self.shifts @ undo_shift
         # Start where the quadratic at the optimum has the others at their best.
-        guesses = np.tile(anchor, (len(points), 1))
-        guesses[:, pair] = points
-        guesses[:, others] -= (points - anchor[pair]) @ hessian[np.ix_(pair, others)] @ inverse
-        preconditioner = np.zeros_like(hessian)
-        preconditioner[np.ix_(others, others)] = inverse
+        starts = anchor + moves - moves @ hessian @ preconditioner
+        lassos = self.penalty.lasso
         return np.concatenate(
             [
-                minimize_each(
-                    self._with_gradients, guesses[own], preconditioner, self.penalty.lasso
-                )
-                for own in blocks(len(points), 20 * len(self.names), 1 << 21)
+                minimize_each(self._with_gradients, starts[own], preconditioner, lassos)
+                for own in blocks(len(points), len(anchor))
             ]
         )
 
@@ -92,3 +97,10 @@ class Logistic(Convex):
             self.weight * totals + self.penalty(points) + self.held_penalty,
             self.weight * gradients[:, self.free] + 2 * self.penalty.ridge * points,
         )
+
+
+def _inverse(hessian: Floats) -> Floats:
+    """Of all but the flat directions, however the parameters are scaled."""
+    sizes = np.sqrt(np.abs(np.diag(hessian))) + 1e-100
+    balance = np.outer(sizes, sizes)
+    return np.asarray(np.linalg.pinv(hessian / balance, 1e-14, hermitian=True) / balance)

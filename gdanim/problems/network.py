@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from gdanim import limits
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, spread_over
 from gdanim.data.dataset import Dataset
 from gdanim.errors import GdanimError
 from gdanim.problems.features import Features
@@ -19,6 +19,7 @@ from gdanim.problems.model import Model, Pullback
 from gdanim.problems.polynomials import term_names
 
 _OUTPUT_GAIN = 0.3
+_ROWS_FOR_START = 1000
 
 Layer = tuple[Floats, Floats]  # biases (units,) and weights (units, inputs)
 
@@ -143,10 +144,13 @@ class Network(Model):
             left, _, right = np.linalg.svd(random.normal(size=weights.shape), full_matrices=False)
             weights[:] = left @ right
             weights *= gain / np.linalg.norm(weights, axis=1, keepdims=True)
-        # Each unit bends on the way to a row of the data, so that none starts dead or saturated.
-        rows = self.training_inputs[random.integers(len(self.data.y), size=max(self.hidden))]
+        # The units bend at places spread over the data, each with a good share of it switched on.
+        rows = self.training_inputs[spread_over(len(self.data.y), _ROWS_FOR_START)]
         for depth, (biases, weights) in enumerate(hidden):
-            biases[:] = -np.diag(weights @ self._values(layers, rows)[depth]) / 2
+            units = np.arange(len(biases))
+            shares_off = 0.05 + 0.55 * (units + random.random(len(units))) / len(units)
+            sums = np.sort(weights @ self._values(layers, rows)[depth])
+            biases[:] = -sums[units, (shares_off * len(rows)).astype(int)]
         return parameters
 
     def original_units(self, parameters: Floats) -> Floats:

@@ -118,6 +118,10 @@ class Objective(ABC):
         """For each parameter, a change that alone raises the loss as much as the others'."""
         return np.ones(len(self.names))
 
+    def centred(self, points: Floats) -> Floats:
+        """The same models without any shift common to all classes, as `profile` takes them."""
+        return points
+
     @property
     def profile_cost(self) -> int:
         """The work in one point of `profile`, in rows."""

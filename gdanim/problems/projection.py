@@ -33,7 +33,7 @@ class ParameterPair(Projection):
         self._origin[list(pair)] = 0
 
     def place(self, points: Floats) -> Floats:
-        return points[..., list(self.pair)]
+        return self.objective.centred(points)[..., list(self.pair)]
 
     def loss(self, plane_points: Floats) -> Floats:
         if not self.is_slice:
