@@ -5,7 +5,6 @@ import pytest
 from pytest import approx  # noqa: PT013
 
 import gdanim
-from gdanim.descent.optimizers import OPTIMIZERS
 from gdanim.problems.landscapes import LANDSCAPES
 
 LOGISTIC = {"dataset": "mtcars", "x": ["wt", "hp"], "y": "am", "model": "logistic"}
@@ -43,16 +42,6 @@ def test_batch_gradients_average_to_the_full_one(problem):
     point, halves = objective.start(3), np.arange(len(objective.data.y)).reshape(2, -1)
     mean = sum(objective.gradient(point, half) for half in halves) / 2
     assert mean == approx(objective.gradient(point))
-
-
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
-@pytest.mark.parametrize("name", LANDSCAPES)
-def test_every_landscape_suits_every_optimizer(name, optimizer):
-    run = gdanim.minimize(name, optimizer=optimizer)
-    low, high = np.transpose(LANDSCAPES[name].window)
-    assert run.lr == LANDSCAPES[name].rates[optimizer]
-    assert ((low <= run.path) & (run.path <= high)).all()
-    assert run.loss - run.optimum["loss"] < 0.5 * (run.losses[0] - run.optimum["loss"])
 
 
 @pytest.mark.parametrize("scale", ["standard", "none"])

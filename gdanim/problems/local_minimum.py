@@ -70,15 +70,16 @@ def newton_step(hessian: Floats, gradient: Floats) -> Floats:
 
 
 def _rounded(objective: Objective, point: Floats) -> Floats:
-    """1 in place of 0.9999999999999998, wherever that is as good but for the loss's noise."""
+    """1 in place of 0.9999999999999998, wherever that is lower, or flatter and as low."""
     neighbours = point + np.outer(np.arange(-8, 9), 4 * _EPSILON * np.maximum(np.abs(point), 1))
     noise = np.nan_to_num(np.ptp(objective.loss(neighbours)))
     short = np.array([float(f"{round(value, 13):.13g}") for value in point.tolist()])
-    for chosen in [np.ones(len(point), bool), *np.eye(len(point), dtype=bool)]:
+    for chosen in [*np.eye(len(point), dtype=bool), np.ones(len(point), bool)]:
         trial = np.where(chosen, short, point)
         rise, slope = objective.loss(trial) - objective.loss(point), _slope(objective, trial)
-        is_no_worse = rise <= 0 and slope <= _slope(objective, point)
-        if is_no_worse or rise < -noise or (slope == 0 and rise <= noise):
+        old_slope = _slope(objective, point)
+        is_flatter = slope < old_slope or (slope == old_slope and not short[chosen].any())
+        if rise < -noise or (is_flatter and rise <= (0 if slope else noise)):
             point = trial
     return point + 0.0  # no negative zero
 
@@ -140,7 +141,7 @@ def _line_search(
             is_lower = new_loss < min(loss + 1e-4 * rate * slope, best[1] + _rounding(loss))
         if is_lower and not np.isnan(new_slope):
             best, short = (step, new_loss, new_gradient), rate
-            if new_slope >= 0.5 * slope:
+            if new_slope >= 0.1 * slope:
                 break
         else:
             long = rate
@@ -223,7 +224,7 @@ def _size(point: Floats) -> float:
 
 
 def _slope(objective: Objective, point: Floats) -> float:
-    return float(np.abs(objective.gradient(point)).max())
+    return float(np.abs(objective.gradient(point)).sum())
 
 
 def _rounding(loss: float | Floats) -> float:

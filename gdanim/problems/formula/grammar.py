@@ -177,18 +177,18 @@ class _Parser:
         before, after = self._tokens[self._place - 1], self._next
         if after.kind == "|" and self._bars_could_nest:  # |2|x| - 1|
             raise GdanimError("the bars could be paired in two ways. Write abs(…) for each pair")
-        left, words = self._text(last), [t for t in (before, after) if t.kind == "name"]
+        left = self._text(last)
+        has_word = any(token.kind == "name" and is_word(token.text) for token in (before, after))
         if last > start and self._tokens[last - 1].kind == "/":
             over, factor = self._text(start, last - 1), self._next_factor()
             ways = f"({over}/{left})*{factor}", f"{over}/({left}*{factor})"
             raise _two_ways(self._text(start), *ways)
-        if after.kind == "number":
+        if after.kind == "number" or (has_word and before.kind != "number"):  # x 2, x squared
             factor = self._next_factor()
             if before.kind == "number":
                 raise GdanimError(f"a sign is missing between the numbers of {self._text(last)}")
-            raise _two_ways(self._text(last), f"{left}*{factor}", f"{left}^{factor}")
-        if before.kind != "number" and any(is_word(word.text) for word in words):  # x squared
-            factor = self._next_factor()
+            if after.kind == "number" and before.kind != "superscript":
+                raise _two_ways(self._text(last), f"{left}*{factor}", f"{left}^{factor}")
             raise GdanimError(f"if {quoted(self._text(last))} is a product, write {left}*{factor}")
 
     def _next_factor(self) -> str:

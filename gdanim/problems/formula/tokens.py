@@ -7,19 +7,19 @@ from dataclasses import dataclass
 from gdanim.errors import GdanimError
 from gdanim.phrases import quoted
 
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˣʸⁿ"
 _LETTER = "[A-Za-zΑ-ΡΣ-Ωα-ορ-ω]"  # all but π, which is never part of a longer name
 NAME = rf"π|{_LETTER}+(?:_?[0-9]+|_\{{[0-9]+\}}|[₀-₉]+|(?:_{_LETTER}+)+[0-9]*)?"
 _TOKEN = re.compile(
     r"(?P<space>\s*)(?:"
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[¼-¾⅐-⅞])"
-    rf"|(?P<name>{NAME})|(?P<superscript>[{_SUPERSCRIPTS}]+)|(?P<sign>[-+*/^(),|√{{}}])|(?P<stray>\S))"
+    rf"|(?P<name>{NAME})|(?P<superscript>⁻?[⁰¹²³⁴-⁹]+)|(?P<sign>[-+*/^(),|√{{}}])|(?P<stray>\S))"
 )
 _SIGNS = str.maketrans("−–·⋅∙×∗÷∕∣", "--*****//|")
 _INSTEAD = {
     "[": "Brackets are round, and a subscript is written x_1",
     "\\": "Write it without LaTeX, as in sqrt(x)/2 + theta^2",
     ".": "A number is written 0.5, and a function sin(x)",
+    "ˣ": "A power is written e^x",
     "_": "A subscript is written x_1",
 }
 
