@@ -1,5 +1,6 @@
 """What would help a run that didn't converge. Advice is tried before it is given."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from gdanim.spelling import option
 _LONGER = 3
 _MOST_STEPS = 30_000
 _MOST_WORK = 1e8  # rows × parameters × iterations, in one trial
+_NARROW = 1e-2  # the least curvature over the greatest
 _STEADY_FALL = 0.95  # of the excess loss over the last tenth: it then halves in thrice the length
 
 
@@ -35,13 +37,17 @@ def for_stopped(symptoms: Symptoms, asked: int, tol: float | None) -> str | None
 
     if tol and symptoms.trace.interruption and helps(stepper, asked, tol / 100):
         return option("tol", float(f"{tol / 100:.2g}"))
+    scale = None if tol or stepper.decay else _other_scale(symptoms)
+    has_no_room = stepper.lr > (stepper.stable_below() or math.inf) / 10
+    if scale and has_no_room and not symptoms.is_within():
+        return scale
     can_go_on = length == asked and not symptoms.swings_for_ever
     if can_go_on and (_falls_steadily(symptoms) or helps(stepper, _LONGER * length)):
         return f"more {option('iterations')}"
     for advice, other in _other_rates(stepper, symptoms.swings):
         if helps(other, asked):
             return advice
-    return _other_scale(symptoms)
+    return scale
 
 
 def for_diverged(symptoms: Symptoms) -> str | None:
@@ -101,6 +107,10 @@ def _other_scale(symptoms: Symptoms) -> str | None:
         return None
     if objective.model.scaling == "whiten" or symptoms.swings or symptoms.has_least_loss():
         return None
+    if objective.model.scales_x:
+        bends = np.linalg.eigvalsh(objective.hessian(np.zeros(len(objective.names))))
+        if bends[bends > 1e-14 * bends[-1]][0] > _NARROW * bends[-1]:
+            return None  # the terms aren't at fault
     has_powers = len(objective.names) > len(objective.data.x_names) + 1
     scale = "whiten" if has_powers or objective.model.scales_x else "standard"
     return f"{option('scale', scale)}, at its default rate,"

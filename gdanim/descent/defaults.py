@@ -5,7 +5,7 @@ The choice is made by trial runs of the usual length, so it never depends on the
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -151,6 +151,7 @@ class _ConvexSearch:
 class _FunctionSearch:
     usual: Stepper
     start: Floats
+    _tried: dict[float, float] = field(default_factory=dict)  # each rate's excess loss
 
     def by_rate_and_length(self) -> Choice:
         rate, trial = self.usual.lr, self._try(self.usual.lr)
@@ -159,13 +160,15 @@ class _FunctionSearch:
         if _overshoots(trial):
             rate, trial = self._lowered(rate, trial)
         elif trial.target is not None:
-            rate, trial = self._raised(rate, trial)
-        stepper = replace(self.usual, lr=rate)
-        if trial.target is not None and not _has_settled(trial):
-            for iterations in _LONGER:
-                if _has_settled(self._try(rate, iterations)):
-                    return Choice(stepper, iterations)
-        return Choice(stepper)
+            rate, trial = self._raised(rate, trial, self._limit_at(trial.target))
+        if trial.target is None or _has_settled(trial):
+            return Choice(replace(self.usual, lr=rate))
+        for iterations in _LONGER:
+            if _has_settled(longer := self._try(rate, iterations)):
+                return Choice(replace(self.usual, lr=rate), iterations)
+        if longer.swings:  # as at a cusp, where a lower rate only puts the swinging off
+            rate = min(self._tried, key=self._tried.__getitem__)
+        return Choice(replace(self.usual, lr=rate))
 
     def _lowered(self, rate: float, trial: Symptoms) -> tuple[float, Symptoms]:
         for _ in range(_MOST_TRIALS):
@@ -176,11 +179,15 @@ class _FunctionSearch:
             rate, trial = _rung_below(rate), gentler
         return rate, trial
 
-    def _raised(self, rate: float, trial: Symptoms) -> tuple[float, Symptoms]:
+    def _raised(self, rate: float, trial: Symptoms, limit: float) -> tuple[float, Symptoms]:
+        top = _rung_below(limit) if 0 < limit < math.inf else math.inf
         for _ in range(_MOST_TRIALS):
-            higher = _rung_above(rate * (1 if trial.is_within(0.99) else 5))
+            if rate >= top:
+                break
+            higher = min(_rung_above(rate * (1 if trial.is_within(0.99) else 5)), top)
             bolder = self._try(higher)
-            if not _has_settled(bolder) and (_overshoots(bolder) or bolder.target is None):
+            is_worse = bolder.target is None or bolder.excess > trial.excess or _overshoots(bolder)
+            if is_worse and not _has_settled(bolder):
                 break
             if _has_settled(trial) and _arrives_at_once(bolder):
                 break
@@ -190,7 +197,15 @@ class _FunctionSearch:
         return rate, trial
 
     def _try(self, rate: float, iterations: int = USUAL_ITERATIONS) -> Symptoms:
-        return Symptoms(try_out(replace(self.usual, lr=rate), self.start, iterations))
+        trial = Symptoms(try_out(replace(self.usual, lr=rate), self.start, iterations))
+        self._tried.setdefault(rate, trial.excess)
+        return trial
+
+    def _limit_at(self, minimum: Floats) -> float:
+        """The rate past which the run would be thrown out of this minimum."""
+        with np.errstate(all="ignore"):
+            steepest = np.linalg.norm(np.nan_to_num(self.usual.objective.hessian(minimum)), 2)
+            return float((self.usual.optimizer.stability() or math.inf) / steepest)
 
 
 def _has_settled(trial: Symptoms) -> bool:

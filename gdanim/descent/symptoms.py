@@ -18,6 +18,7 @@ ARRIVED_EXCESS = 0.002  # of the least loss
 _NEAR_SHARE = 0.1  # of the farthest that the run has been from its optimum
 _LONGEST_TAIL = 2000
 _TURNS = 3
+_COMPARED = 50  # losses from each half of the tail
 _BISECTIONS = 40
 
 
@@ -76,11 +77,17 @@ class Symptoms:
             return False
         is_level = self.objective.gap(point, self.trace.path[0]) <= gap
         if self.objective.data is not None:
-            return is_level
+            return is_level or bool((abs(point - self.target) <= 1e-6 * abs(self.target)).all())
         # A function can be level far from its minimum, and steep right beside a kink.
         distance, size = self.distances(point), max(np.abs(point).max(), 1)
-        is_on_it = distance <= max(CONVERGED_GAP * min(self.farthest, 1), 1e-14 * size)
-        return bool(is_on_it or (is_level and distance <= _NEAR_SHARE * self.farthest))
+        if distance <= max(CONVERGED_GAP * min(self.farthest, 1), 1e-14 * size):
+            return True
+        if not is_level or distance > _NEAR_SHARE * self.farthest:
+            return False
+        # In a bowl, the slope bounds how far the loss can still fall. On a ledge it doesn't.
+        bound = 10 * np.linalg.norm(self.objective.gradient(point)) * distance
+        rounding = 1e-14 * abs(self.objective.loss(point))
+        return bool(self.objective.excess(point, self.target) <= bound + rounding)
 
     def has_least_loss(self, share: float = ARRIVED_EXCESS) -> bool:
         if self.target is None:
@@ -108,7 +115,16 @@ class Symptoms:
         if not self.swings:
             return False
         earlier, later = np.array_split(self._tail, 2)
-        return bool(np.ptp(later) >= max(0.9, 0.999 ** len(later)) * np.ptp(earlier))
+        if np.ptp(later) < max(0.9, 0.999 ** len(later)) * np.ptp(earlier):
+            return False
+        if self.target is None:
+            return True
+        # It may still be working its way along the valley that it swings across.
+        recent = self.trace.path[-len(self._tail) :]
+        halves = [half[-_COMPARED:] for half in np.array_split(recent, 2)]
+        first, second = (self.objective.loss(half).max() for half in halves)
+        least = self.objective.loss(self.target)
+        return bool(second - least >= 0.8 * (first - least))
 
     def crosses_kink(self) -> bool:
         """Whether the slope jumps somewhere on the last step that overshot."""

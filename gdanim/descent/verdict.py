@@ -181,7 +181,7 @@ class Verdict:
             has_no_minimum = self.ending is not Ending.DIVERGED and self.symptoms.target is None
             sentence = None if has_no_minimum else advice.for_diverged(self.symptoms)
             return f". {sentence}" if sentence else ""
-        if self.ending in (Ending.SADDLE, Ending.MAXIMUM, Ending.SINGULAR, Ending.STUCK):
+        if self.ending in (Ending.SINGULAR, Ending.STUCK):
             return ""
         if self.is_deliberate and self.ending is Ending.OUT_OF_ITERATIONS:
             return ""
