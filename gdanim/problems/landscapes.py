@@ -109,6 +109,7 @@ LANDSCAPES = {
     ),
     "ackley": Landscape(
         "Ackley",
+        # In this order the terms cancel exactly at the origin.
         "20 - 20*exp(-0.2*sqrt((x^2 + y^2)/2)) + (e - exp((cos(2*pi*x) + cos(2*pi*y))/2))",
         ((-3.5, 3.5), (-3.5, 3.5)),
         (-2.55, 1.6),

@@ -15,7 +15,7 @@ from gdanim.arrays import Floats
 from gdanim.problems.objective import Objective
 
 _EPSILON = float(np.finfo(float).eps)
-_FARTHEST = 1e30  # a descent that gets this far has no bottom
+_FARTHEST = 1e15  # a descent that gets this far has no bottom
 _MOST_STEPS = 1000
 _MOST_RESTARTS = 8
 _FADED = 1e-100  # a slope that ends like this has underflowed

@@ -148,7 +148,7 @@ def _spelt_out(pieces: Sequence[str]) -> str:
 def _match(name: str, given: Collection[str]) -> str | None:
     """The constant, given variable, or component of one (the w₁ of w) that the name stands for."""
     symbol = symbol_of(name)
-    if symbol in given or _split_index(symbol)[0] in given:
+    if symbol in (*given, *CONSTANTS) or _split_index(symbol)[0] in given:
         return symbol
     alike = [known for known in (*given, *CONSTANTS) if known.lower() == symbol.lower()]
     return alike[0] if len(alike) == 1 else None

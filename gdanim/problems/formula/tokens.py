@@ -8,7 +8,7 @@ from gdanim.errors import GdanimError
 from gdanim.phrases import quoted
 
 _LETTER = "[A-Za-zΑ-ΡΣ-Ωα-ορ-ω]"  # all but π, which is never part of a longer name
-NAME = rf"π|{_LETTER}+(?:_?[0-9]+|_\{{[0-9]+\}}|[₀-₉]+|(?:_{_LETTER}+)+[0-9]*)?"
+NAME = rf"π|{_LETTER}+(?:_?[0-9]+|_\{{[0-9]+\}}|[₀-₉]+|(?:_{_LETTER}+)+(?:[0-9]+|[₀-₉]*))?"
 _TOKEN = re.compile(
     r"(?P<space>\s*)(?:"
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[¼-¾⅐-⅞])"
