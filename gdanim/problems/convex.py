@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gdanim import limits
 from gdanim.arrays import Floats
 from gdanim.errors import GdanimError
 from gdanim.phrases import counted
 from gdanim.problems.features import Factors
+from gdanim.problems.flat import FlatDirections
 from gdanim.problems.linear import Linear
 from gdanim.problems.objective import Pair
-from gdanim.problems.span import null_space
-from gdanim.problems.training import Setup, Training
+from gdanim.problems.training import Criterion, Training
+from gdanim.spelling import option
 
 # The curvature lent to flat directions, so that every system has one solution.
 FLAT_CURVATURE = 1e-8
@@ -27,7 +27,7 @@ _CANCELLING = 1e-9  # a difference of losses this small, beside the losses, has 
 
 
 @dataclass(frozen=True, eq=False)
-class Whitened:
+class Preconditioned:
     """Coordinates u = factor @ point in which the problem is round, however its terms are scaled.
 
     The three other matrices, stacked, have orthonormal columns.
@@ -44,45 +44,39 @@ class Convex(Training):
     model: Linear
     is_convex = True
 
-    def __init__(self, model: Linear, setup: Setup) -> None:
+    def __init__(self, model: Linear, criterion: Criterion) -> None:
         if len(model.names) > limits.HESSIAN_PARAMETERS:
             raise GdanimError(
                 f"{model.outputs} classes of {len(model.terms)} terms are {len(model.names):,} "
                 f"parameters, past the limit of {limits.HESSIAN_PARAMETERS:,}"
             )
-        super().__init__(model, setup)
+        super().__init__(model, criterion)
         factors = model.features.factors()
         self.total_weight = self.weight * len(self.data.y)
         # Softmax only sees how each class differs from their mean.
-        classes = np.eye(model.outputs) - (model.outputs > 1) / model.outputs
-        self.coordinates: Floats = np.kron(classes, factors.coordinates)
-        self._term_sizes = np.tile(np.linalg.norm(factors.coordinates, axis=0), model.outputs)
-        self._term_sizes[self._term_sizes == 0] = 1
-        self._redundant: Floats = np.kron(np.eye(model.outputs), factors.null)
-        self._unseen, self.shifts = self._redundant, np.empty((len(self.names), 0))
-        if model.outputs > 1:
-            shifts = np.tile(np.eye(len(model.terms)), (model.outputs, 1))
-            self._unseen = np.hstack([self._redundant[:, factors.null.shape[1] :], shifts])
-            self.shifts = self._keeping(shifts, self.penalty.ridge + self.penalty.lasso > 0)
+        contrasts = np.eye(model.outputs) - (1 / model.outputs if model.outputs > 1 else 0)
+        self.coordinates: Floats = np.asarray(np.kron(contrasts, factors.coordinates), dtype=float)
 
-        self._flat = self._keeping(self._unseen, self.penalty.ridge > 0)
-        self.whitened = self._whiten()
-        optimum = self._solve(factors)
-        if optimum is not None:
-            self._settle(optimum, rank=len(factors.coordinates))
+        is_penalized = self.penalty.ridge + self.penalty.lasso > 0
+        directions = FlatDirections(factors, model.outputs, self.free)
+        self.term_sizes, self.shifts = directions.term_sizes, directions.shifts(is_penalized)
+        self._flat = directions.all(is_penalized)
+        self.preconditioned = self._precondition(directions.all(self.penalty.ridge > 0))
+        if (optimum := self._solve(factors)) is not None:
+            self._record(self.centred(optimum) + 0.0, directions, rank=len(factors.coordinates))
 
     @abstractmethod
     def _solve(self, factors: Factors) -> Floats | None: ...
 
     @abstractmethod
-    def _best_others(self, pair: list[int], others: list[int], points: Floats) -> Floats:
+    def _profile(self, pair: list[int], others: list[int], points: Floats) -> Floats:
         """The least loss for each row of values of the pair."""
 
     def profile(self, pair: Pair, points: Floats) -> Floats:
         others = [index for index in range(len(self.names)) if index not in pair]
         if not others:
             return super().profile(pair, points)
-        losses = self._best_others(list(pair), others, points.reshape(-1, 2))
+        losses = self._profile(list(pair), others, points.reshape(-1, 2))
         return losses.reshape(points.shape[:-1])
 
     def start(self, seed: int) -> Floats:
@@ -140,7 +134,7 @@ class Convex(Training):
             largest = float(np.linalg.norm(self.coordinates[:, self.free], 2) ** 2)
         else:  # the heaviest rows bound the eigenvalues of every batch, the short last one too
             smallest = len(self.data.y) % batch_size or batch_size
-            terms = self.rows[0][:, np.unique(self.free % len(self.model.terms))]
+            terms = self.rows[0][:, sorted(set(self.free % len(self.model.terms)))]
             largest = float(np.sort(np.vecdot(terms, terms))[-smallest:].mean())
         ridge = 2 * self.penalties.get("ridge", 0) * self.penalty.has_ridge
         return self.model.loss.steepest * self.total_weight * largest + ridge
@@ -156,57 +150,40 @@ class Convex(Training):
         bends, directions = np.linalg.eigh(self.hessian(optimum))
         errors = np.abs((0.5 - optimum) @ directions) + 0.5
         left = errors * (1 - _NEAR_LIMIT * np.abs(bends) / bends[-1]) ** _USUAL_ITERATIONS
-        least = max(float(self.loss(optimum)), 1e-9 * self.loss_scale)
+        least = max(float(self.loss(optimum)), 1e-6 * self.loss_scale)
         return bool(bends @ left**2 / 2 < _NEAR_ENOUGH * least)
 
     def balanced_spans(self) -> Floats:
-        bend = self.model.loss.steepest * self.total_weight * self._term_sizes[self.free] ** 2
+        bend = self.model.loss.steepest * self.total_weight * self.term_sizes**2
         spans: Floats = 1 / np.sqrt(bend + 2 * self.penalty.ridge)
         return spans
 
-    def _keeping(self, directions: Floats, is_kept: NDArray[np.bool_]) -> Floats:
-        """An orthonormal basis of the directions that move no fixed or kept parameter."""
-        sizes = self._term_sizes[:, np.newaxis]
-        balanced = np.linalg.qr(directions * sizes).Q
-        is_still = np.ones(len(sizes), dtype=bool)
-        is_still[self.free] = is_kept
-        if is_still.any() and balanced.size:
-            balanced = balanced @ null_space(balanced[is_still])
-        balanced[is_still] = 0
-        return np.asarray(np.linalg.qr((balanced / sizes)[self.free]).Q)
-
-    def _whiten(self) -> Whitened:
-        sizes = self._term_sizes[self.free]
+    def _precondition(self, flat: Floats) -> Preconditioned:
         parts = [
             self.coordinates[:, self.free],
-            np.diag(np.sqrt(self.penalty.ridge / self.total_weight))[self.penalty.ridge > 0],
-            np.linalg.qr(self._flat * sizes[:, np.newaxis]).Q.T * sizes,
+            self.penalty.ridge_rows / np.sqrt(self.total_weight),
+            np.linalg.qr(flat * self.term_sizes[:, np.newaxis]).Q.T * self.term_sizes,
         ]
         basis, factor = np.linalg.qr(np.vstack(parts))
         data, ridge, flat = np.split(basis, np.cumsum([len(part) for part in parts[:2]]))
-        return Whitened(factor, data, ridge, flat, self.coordinates @ self.held)
+        return Preconditioned(factor, data, ridge, flat, self.coordinates @ self.held)
 
-    def _settle(self, optimum: Floats, rank: int) -> None:
-        """Record an optimum, and the directions in which others lie."""
-        is_kept = self.penalty.ridge > 0
+    def _record(self, optimum: Floats, directions: FlatDirections, rank: int) -> None:
+        """Keep an optimum, the directions in which others lie, and what the user should know."""
+        self.minima = optimum[np.newaxis]
+        is_pinned = self.penalty.ridge > 0
         if self.penalty.has_lasso:
             slopes, strengths = self.gradient(optimum), self.penalty.lasso
-            is_kept = is_kept | ((optimum == 0) & (np.abs(slopes) < (1 - 1e-6) * strengths))
-            self._ties = self._keeping(self._unseen, is_kept)
-            self._lasso_signs = np.where(optimum, np.sign(optimum), -np.sign(slopes)) * strengths
-            self._flat = self._keeping(self._unseen, strengths > 0)
-        self.minima = self.centred(optimum)[np.newaxis] + 0.0
-        if self._keeping(self._redundant, is_kept).size:
+            is_pinned |= (optimum == 0) & (np.abs(slopes) < (1 - 1e-6) * strengths)
+            self._ties = directions.all(is_pinned)
+            self._lasso_signs = np.sign(np.where(optimum, optimum, -slopes) * strengths)
+        if directions.redundant(is_pinned).size:
             cause = "the predictors are collinear"
             if rank == len(self.data.y) or len(self.data.x_names) == 1:
                 cause = f"the data only settle {rank} of {counted(len(self.model.terms), 'term')}"
             self.notice = f"{cause}, so the optimum isn't unique; showing the nearest"
-        elif np.abs(optimum) @ self._term_sizes[self.free] > _MOST_CANCELLING * self._score_size:
+        elif np.abs(optimum) @ self.term_sizes > _MOST_CANCELLING * np.abs(self.rows[1]).max():
             self.notice = (
                 "the exact solution's terms cancel, so rounding spoils its curve. "
                 f"Use {option('scale', 'whiten')}"
             )
-
-    @property
-    def _score_size(self) -> float:
-        return 1.0 if self.data.classes else float(np.abs(self.rows[1]).max())

@@ -81,7 +81,7 @@ class Features:
 def _whitening(terms: Floats, held: Collection[int]) -> Floats:
     """The mix of the terms that is uncorrelated, with a sample standard deviation of 1."""
     rows, count = terms.shape
-    free = np.setdiff1d(np.arange(count), list(held)).astype(np.intp)
+    free = np.flatnonzero([term not in held for term in range(count)])
     span = Span(terms[:, free])
     matrix = np.eye(count)
     matrix[free, free] = 0  # a redundant term has nothing left to add

@@ -28,6 +28,7 @@ def lasso(root: Floats, target: Floats, strengths: Floats, start: Floats) -> Flo
             signs = np.sign(point)
         else:
             pulls = _pulls_off_zero(root, target, strengths, best)
+            # Where rounding sent every newcomer back, nothing has moved, and nothing will.
             if not pulls.any() or (np.array_equal(best, point) and point is not start):
                 return best
             point, signs = best, np.sign(best + pulls)

@@ -1,18 +1,18 @@
 """Many convex problems at once, each from its own start, by limited-memory BFGS.
 
-With a lasso penalty no step crosses zero (Andrew and Gao's orthant-wise method).
+With a lasso penalty no step crosses zero, as in Andrew and Gao's orthant-wise method.
 """
 
 from collections.abc import Callable
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 
 _MEMORY = 10
 _EVALUATIONS = 300
 _SETTLED = 1e-7  # the fall that a step promises, as a share of the loss
-_SMALL_LOSS = 0.01
+_SMALL_LOSS = 0.01  # added to it, since that of separable classes falls for ever
 
 Memory = list[tuple[Floats, Floats]]  # each step, and its change in the gradient
 
@@ -25,54 +25,57 @@ def minimize_each(
 ) -> Floats:
     """The least loss from each start.
 
-    `evaluate` gives the losses and the gradients of their smooth part. `preconditioner` is an
-    estimate of the inverse Hessian, which is zero for the parameters that must not move.
+    `evaluate` gives the losses, and the gradients of their smooth part. `preconditioner` is an
+    estimate of the inverse Hessian, which is zero in the directions that must not move.
     """
     points, memory = starts, Memory()
     losses, gradients = evaluate(points)
     least, unsettled, rates = losses.copy(), np.arange(len(points)), np.ones(len(points))
-    is_bounded = (lasso > 0) & (np.diag(preconditioner) > 0)
+    has_kink = (lasso > 0) & (np.diag(preconditioner) > 0)
     for _ in range(_EVALUATIONS):
-        slopes = gradients + lasso * np.where(
-            points, np.sign(points), np.clip(-gradients / np.where(lasso, lasso, 1), -1, 1)
+        at_kink = has_kink & (points == 0)
+        # At a kink, the penalty cancels as much of the gradient as it can.
+        slopes = gradients + np.where(
+            at_kink, np.clip(-gradients, -lasso, lasso), lasso * np.sign(points)
         )
-        is_moving = ~is_bounded | (points != 0) | (np.abs(gradients) > lasso)
-        directions = _directions(slopes, is_moving, memory, preconditioner)
-        directions[is_bounded & (points == 0) & (directions * slopes > 0)] = 0
+        directions = -_times_inverse(slopes, ~at_kink | (slopes != 0), memory, preconditioner)
+        directions[at_kink & (directions * slopes > 0)] = 0
         keep = -np.vecdot(directions, slopes) > _SETTLED * (losses + _SMALL_LOSS)
         if not keep.any():
             break
-        points, losses, gradients, slopes, directions, rates, unsettled = (
-            own[keep] for own in (points, losses, gradients, slopes, directions, rates, unsettled)
-        )
-        trials = points + rates[:, np.newaxis] * directions
-        trials[is_bounded & (trials * points < 0)] = 0
-        new_losses, new_gradients = evaluate(trials)
+        points, losses, gradients = points[keep], losses[keep], gradients[keep]
+        rates, unsettled = rates[keep], unsettled[keep]
         memory = [(step[keep], change[keep]) for step, change in memory[1 - _MEMORY :]]
+
+        trials = points + rates[:, np.newaxis] * directions[keep]
+        trials[has_kink & (trials * points < 0)] = 0
+        new_losses, new_gradients = evaluate(trials)
         memory.append((trials - points, new_gradients - gradients))
         falls = new_losses < losses
-        points = np.where(falls[:, np.newaxis], trials, points)
-        gradients = np.where(falls[:, np.newaxis], new_gradients, gradients)
+        points[falls], gradients[falls] = trials[falls], new_gradients[falls]
         least[unsettled] = losses = np.where(falls, new_losses, losses)
         rates = np.where(falls, np.minimum(4 * rates, 1), rates / 4)
     return least
 
 
-def _directions(
-    slopes: Floats, is_moving: Floats, memory: Memory, preconditioner: Floats
-) -> Floats:
-    """The two-loop recursion, for each row."""
-    rest, shares, size = slopes * is_moving, [], np.ones((len(slopes), 1))
+def _times_inverse(slopes: Floats, moves: Mask, memory: Memory, preconditioner: Floats) -> Floats:
+    """Each row times its own estimate of the inverse Hessian, by the two-loop recursion."""
+    rest, size = slopes, np.ones((len(slopes), 1))
+    history: list[tuple[Floats, Floats, Floats, Floats]] = []
     for step, change in reversed(memory):
-        bend = np.vecdot(step, change)[:, np.newaxis]
+        bend = _dot(step, change)
         weight = np.divide(1, bend, out=np.zeros_like(bend), where=bend > 1e-14)
-        share = weight * np.vecdot(step, rest)[:, np.newaxis]
-        rest = rest - share * change * is_moving
-        if not shares:
-            expected = np.vecdot(change * is_moving @ preconditioner, change * is_moving)
-            size = np.divide(bend, expected[:, np.newaxis], out=size, where=weight > 0)
-        shares.append((step, change, weight, share))
-    directions = size * (rest @ preconditioner) * is_moving
-    for step, change, weight, share in reversed(shares):
-        directions += step * is_moving * (share - weight * np.vecdot(change, directions)[:, None])
-    return np.asarray(-directions)
+        share, change = weight * _dot(step, rest), change * moves
+        rest = rest - share * change
+        if not history:  # the last step tells how far the preconditioner is out
+            expected = _dot(change @ preconditioner, change)
+            np.divide(bend, expected, out=size, where=weight * expected > 0)
+        history.append((step * moves, change, weight, share))
+    product: Floats = size * (rest @ preconditioner) * moves
+    for step, change, weight, share in reversed(history):
+        product += step * (share - weight * _dot(change, product))
+    return product
+
+
+def _dot(rows: Floats, others: Floats) -> Floats:
+    return np.asarray(np.vecdot(rows, others)[:, np.newaxis])

@@ -20,57 +20,59 @@ class LeastSquares(Convex):
     """
 
     def _solve(self, factors: Factors) -> Floats:
-        standard, scaler = self.model.y_standard, self.model.y_scaler
-        residuals = (self.data.y - standard.centre) / scaler.spread
-        fitted = np.zeros(len(factors.coordinates))
-        for _ in range(2):  # the second pass makes up for the basis's rounding
-            along = residuals @ factors.orthonormal / len(residuals)
-            fitted, residuals = fitted + along, residuals - factors.orthonormal @ along
-        fitted[np.abs(fitted) < _ROUNDING * np.abs(fitted).max()] = 0
-        fitted[0] += scaler.apply(standard.centre)
-        fitted -= self.whitened.offset
-
+        fitted, self._rest = self._project(factors)
+        fitted -= self.preconditioned.offset
         root_weight = np.sqrt(self.total_weight)
         self._r: Floats = root_weight * self.coordinates[:, self.free]
         self._z: Floats = root_weight * fitted
-        self._rest = self.weight * float(residuals @ residuals)
-        ridge = np.diag(np.sqrt(self.penalty.ridge))[self.penalty.ridge > 0]
-        self._root = np.vstack([self._r, ridge])
+        # A ridge penalty is more rows of least squares.
+        self._root = np.vstack([self._r, self.penalty.ridge_rows])
+        self._target: Floats = np.r_[self._z, np.zeros(len(self.penalty.ridge_rows))]
         self._hessian: Floats = 2 * self._root.T @ self._root
         self._pull: Floats = 2 * self._r.T @ self._z
         self.cost = 1
         eigenvalues = 2 * np.linalg.svd(self._root, compute_uv=False) ** 2
-        if rank := len(self.names) - len(self.whitened.flat):
+        if rank := len(self.names) - len(self.preconditioned.flat):
             self.curvature = float(eigenvalues[rank - 1]), float(eigenvalues[0])
 
-        # What no parameters can reach is exactly nothing, unless some are fixed or penalized.
-        best = np.linalg.solve(self.whitened.factor, self.whitened.data.T @ fitted)
-        if self.penalty.has_lasso:
-            best = self._solve_lasso()
-        elif self.model.scaling == "standard" and self.model.degree == 1:
-            best[np.abs(best) < _ROUNDING * np.abs(best).max()] = 0
-        is_reachable = not self.penalties and not self.setup.fixed
-        self._best, self._at_best = best, (self._r @ best - self._z) * (not is_reachable)
-        return best
+        self._best = self._solve_lasso() if self.penalty.has_lasso else self._solve_smooth(fitted)
+        is_unhindered = not self.penalties and not self.criterion.fixed
+        self._best_residuals = 0 * self._z if is_unhindered else self._r @ self._best - self._z
+        return self._best
+
+    def _project(self, factors: Factors) -> tuple[Floats, float]:
+        """y's coefficients on the orthonormal features, and the loss that they leave."""
+        mean, scaler = self.model.y_standard.centre, self.model.y_scaler
+        residuals = (self.data.y - mean) / scaler.spread
+        fitted = np.zeros(len(factors.coordinates))
+        for _ in range(2):  # the second pass makes up for the basis's rounding
+            along = residuals @ factors.orthonormal / len(residuals)
+            fitted, residuals = fitted + along, residuals - factors.orthonormal @ along
+        fitted[0] += scaler.apply(mean)
+        return fitted, self.weight * float(residuals @ residuals)
+
+    def _solve_smooth(self, fitted: Floats) -> Floats:
+        best = np.linalg.solve(self.preconditioned.factor, fitted @ self.preconditioned.data)
+        return self._without_rounding(np.asarray(best))
 
     def _solve_lasso(self) -> Floats:
-        tether = np.sqrt(FLAT_CURVATURE * self.total_weight) * self.whitened.flat
-        tether = tether @ self.whitened.factor
+        tether = self.preconditioned.flat @ self.preconditioned.factor
+        tether *= np.sqrt(FLAT_CURVATURE * self.total_weight)
         root, point = np.vstack([self._root, tether]), np.zeros(len(self.names))
         for _ in range(_REFINEMENTS):  # tethered to the last answer, so that no bias remains
-            target = np.r_[self._z, np.zeros(len(self._root) - len(self._z)), tether @ point]
-            point = lasso(root, target, self.penalty.lasso, point)
-        return point
+            point = lasso(root, np.r_[self._target, tether @ point], self.penalty.lasso, point)
+        return self._without_rounding(point)
+
+    def _without_rounding(self, point: Floats) -> Floats:
+        y_spread = self.model.y_standard.spread / self.model.y_scaler.spread
+        return np.where(np.abs(point) * self.term_sizes < _ROUNDING * y_spread, 0, point)
 
     def training_loss(self, points: Floats) -> Floats:
         # Large coefficients cancel, so measure from the optimum where it is nearer than zero.
         moves = points - self._best
-        is_near = np.abs(moves) @ self._term_sizes[self.free] < (
-            np.abs(points) @ self._term_sizes[self.free]
-        )
-        is_near = is_near[..., np.newaxis]
+        is_near = ((np.abs(moves) - np.abs(points)) @ self.term_sizes < 0)[..., np.newaxis]
         residuals = np.where(is_near, moves, points) @ self._r.T
-        residuals += np.where(is_near, self._at_best, -self._z)
+        residuals += np.where(is_near, self._best_residuals, -self._z)
         return np.asarray(np.vecdot(residuals, residuals) + self._rest)
 
     def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
@@ -90,14 +92,15 @@ class LeastSquares(Convex):
         # A lasso of many weights has other signs at almost every point.
         return len(self.names) ** 3 if self.penalty.has_lasso else 1
 
-    def _best_others(self, pair: list[int], others: list[int], points: Floats) -> Floats:
-        target = np.r_[self._z, np.zeros(len(self._root) - len(self._z))]
-        chosen, columns = np.column_stack([-self._root[:, pair], target]), self._root[:, others]
+    def _profile(self, pair: list[int], others: list[int], points: Floats) -> Floats:
+        # What is left for the others to fit is a mix of these three columns.
+        chosen = np.column_stack([-self._root[:, pair], self._target])
+        columns = self._root[:, others]
         mixes = np.column_stack([points, np.ones(len(points))])
         constant = self._rest + self.held_penalty + np.abs(points) @ self.penalty.lasso[pair]
         strengths = self.penalty.lasso[others]
         if strengths.any():
-            tether = np.diag(FLAT_CURVATURE * self._term_sizes[self.free][others])
+            tether = np.diag(FLAT_CURVATURE * self.term_sizes[others])
             targets = mixes @ chosen.T
             padded = np.hstack([targets, np.zeros((len(targets), len(others)))])
             best = lassos(np.vstack([columns, tether]), padded, strengths)

@@ -35,11 +35,10 @@ class Linear(Model):
     def __init__(self, data: Dataset, scale: str, degree: int, fixed: Collection[str] = ()) -> None:
         self.names = parameter_names(data, degree)
         self.term_names = term_names(exponents_of(data, degree), data.x_names)
-        term_numbers = np.arange(len(self.names)) % len(self.term_names)
-        held = {at for at, name in zip(term_numbers, self.names, strict=True) if name in fixed}
+        held = {self.names.index(name) % len(self.term_names) for name in fixed}
         super().__init__(data, scale, Features(data, scale, degree, held))
         self.terms = tuple(map(tuple, self.features.exponents.tolist()))
-        self.is_weight = term_numbers > 0
+        self.is_weight = np.arange(len(self.names)) % len(self.terms) > 0
         self.width = self.outputs
         self.training_inputs = self.features.training
 

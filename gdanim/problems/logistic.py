@@ -11,6 +11,7 @@ from gdanim.problems.features import Factors
 from gdanim.problems.lasso import lasso
 from gdanim.problems.lbfgs import minimize_each
 from gdanim.problems.losses import ClassLoss
+from gdanim.problems.training import tiles
 from gdanim.spelling import option
 
 _USUAL_EVALUATIONS = 10  # for each point of a profile
@@ -18,16 +19,18 @@ _BOOKKEEPING = 200  # for each of those, in rows
 
 
 class Logistic(Convex):
+    """L(β) is the mean of −log(the chance that the model gives to a row's own class)."""
+
     def _solve(self, factors: Factors) -> Floats | None:
-        whitened = self.whitened
+        preconditioned = self.preconditioned
         problem = newton.LogProblem(
             cast(ClassLoss, self.model.loss),
             factors.orthonormal,
             self.data.y.astype(np.intp),
-            whitened.data,
-            whitened.offset,
-            whitened.ridge,
-            np.sqrt(FLAT_CURVATURE) * whitened.flat,
+            preconditioned.data,
+            preconditioned.offset,
+            preconditioned.ridge,
+            np.sqrt(FLAT_CURVATURE) * preconditioned.flat,
         )
         if self.penalty.has_lasso:
             return self._solve_lasso(problem)
@@ -38,11 +41,11 @@ class Logistic(Convex):
                 f"the parameters grow forever, unless {option('ridge')} holds them"
             )
             return None
-        return np.asarray(np.linalg.solve(whitened.factor, solution))
+        return np.asarray(np.linalg.solve(preconditioned.factor, solution))
 
     def _solve_lasso(self, problem: newton.LogProblem) -> Floats:
         """Each Newton step minimizes the local quadratic with the penalty: an ordinary lasso."""
-        factor, best = self.whitened.factor, np.zeros(len(self.names))
+        factor, best = self.preconditioned.factor, np.zeros(len(self.names))
         inverse = np.linalg.inv(factor)
 
         def stepper(root: Floats, gradient: Floats, point: Floats) -> Floats:
@@ -61,7 +64,7 @@ class Logistic(Convex):
         is_slow = self.penalty.has_lasso or not len(self.minima)
         return _USUAL_EVALUATIONS * (8 if is_slow else 1) * (self.cost + _BOOKKEEPING)
 
-    def _best_others(self, pair: list[int], others: list[int], points: Floats) -> Floats:
+    def _profile(self, pair: list[int], others: list[int], points: Floats) -> Floats:
         anchor = self.minima[0] if len(self.minima) else np.zeros(len(self.names))
         hessian = self.hessian(anchor)
         # The others must not undo the pair by shifting every other class along with it.
@@ -88,11 +91,10 @@ class Logistic(Convex):
         (inputs, targets), loss = self.rows, self.model.loss
         parameters = self.all_parameters(points)
         totals, gradients = np.zeros(len(points)), np.zeros_like(parameters)
-        for own in blocks(len(inputs), 64 * self.model.width):
-            for chosen in blocks(len(points), len(inputs[own]) * self.model.width):
-                scores, pullback = self.model.forward(parameters[chosen], inputs[own])
-                totals[chosen] += loss.total(scores, targets[..., own])
-                gradients[chosen] += pullback(loss.slopes(scores, targets[..., own]))
+        for chosen, own in tiles(len(points), len(inputs), self.model.width):
+            scores, pullback = self.model.forward(parameters[chosen], inputs[own])
+            totals[chosen] += loss.total(scores, targets[..., own])
+            gradients[chosen] += pullback(loss.slopes(scores, targets[..., own]))
         return (
             self.weight * totals + self.penalty(points) + self.held_penalty,
             self.weight * gradients[:, self.free] + 2 * self.penalty.ridge * points,

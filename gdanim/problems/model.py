@@ -4,9 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.data.dataset import Dataset
 from gdanim.data.scaling import SCALES, Scaler
 from gdanim.problems.features import Features
@@ -19,7 +18,7 @@ class Model(ABC):
     """Parameters run along the last axis, and any axes before it are kept."""
 
     names: tuple[str, ...]
-    is_weight: NDArray[np.bool_]  # for each parameter: not an intercept, and so open to a penalty
+    is_weight: Mask  # for each parameter: not an intercept, and so open to a penalty
     shape: Hashable = ()  # what sets it apart from other models of the same terms
     width: int  # the numbers worked out for each row
     training_inputs: Floats

@@ -49,7 +49,6 @@ class Network(Model):
     ) -> None:
         super().__init__(data, scale, Features(data, scale, degree))
         self.hidden, self.activation, self.shape = hidden, activation, (hidden, activation)
-        self._activation = ACTIVATIONS[activation]
         self.input_names = term_names(self.features.exponents, data.x_names)[1:]
         self.training_inputs = self.features.training[:, 1:]
         self.width = sum(hidden) + self.outputs
@@ -70,6 +69,10 @@ class Network(Model):
             for unit, source in np.ndindex(shape)
         )
         self.is_weight = np.array([name.startswith("w") for name in self.names])
+
+    @property
+    def _activation(self) -> Activation:
+        return ACTIVATIONS[self.activation]
 
     def inputs(self, x: Floats) -> Floats:
         return super().inputs(x)[:, 1:]

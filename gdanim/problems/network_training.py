@@ -6,10 +6,10 @@ import numpy as np
 
 from gdanim.arrays import Floats, spread_over
 from gdanim.problems.network import Network
-from gdanim.problems.training import Setup, Training
+from gdanim.problems.training import Criterion, Training
 
 # These rules move each weight by about their rate, whatever the size of the gradient.
-_ADAPTIVE_RATES = {"adam": 0.03, "rmsprop": 0.01, "adagrad": 0.2}
+_ADAPTIVE_RATES = {"adam": 0.03, "rmsprop": 0.005, "adagrad": 0.1}
 _USUAL_INPUTS = 16  # of a unit; with more, their moves add up
 # The other rules' rates, times the largest curvature at the start.
 _PLAIN_RATES = {"momentum": 0.2, "nesterov": 0.2}
@@ -24,8 +24,8 @@ _MOST_ROWS_IN_FULL = 4000
 class NetworkTraining(Training):
     model: Network
 
-    def __init__(self, model: Network, setup: Setup) -> None:
-        super().__init__(model, setup)
+    def __init__(self, model: Network, criterion: Criterion) -> None:
+        super().__init__(model, criterion)
         self.suggested = _IN_FULL if len(self.data.y) <= _MOST_ROWS_IN_FULL else _IN_BATCHES
 
     def start(self, seed: int) -> Floats:
@@ -37,6 +37,8 @@ class NetworkTraining(Training):
             rate = _ADAPTIVE_RATES[optimizer] / crowding
         else:
             rate = _PLAIN_RATES.get(optimizer, _PLAIN_RATE) / self._curvature_at_start
+            if self.model.activation != "tanh":
+                rate *= 2.5  # their outputs share a positive mean, whose curvature doesn't grow
         return float(f"{rate:.1g}")
 
     @cached_property

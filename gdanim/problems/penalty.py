@@ -23,6 +23,11 @@ class Penalty:
     def has_lasso(self) -> bool:
         return bool(self.lasso.any())
 
+    @property
+    def ridge_rows(self) -> Floats:
+        """The matrix M for which ‖Mw‖² is the ridge penalty."""
+        return np.diag(np.sqrt(self.ridge))[self.ridge > 0]
+
     def __call__(self, points: Floats) -> Floats:
         return np.square(points) @ self.ridge + np.abs(points) @ self.lasso
 

@@ -38,8 +38,12 @@ def exponents_of(data: Dataset, degree: int) -> Indices:
 
 def term_names(exponents: Indices, columns: Sequence[str]) -> tuple[str, ...]:
     names: list[str] = []
-    for term in exponents:
-        factors = [columns[at] + f"^{term[at]}" * int(term[at] > 1) for at in np.flatnonzero(term)]
+    for term in exponents.tolist():
+        factors = [
+            column if power == 1 else f"{column}^{power}"
+            for column, power in zip(columns, term, strict=True)
+            if power
+        ]
         name = "*".join(factors) if factors else "intercept"
         while name in names or name in _RESERVED_NAMES:
             name += "_"

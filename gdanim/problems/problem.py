@@ -16,7 +16,7 @@ from gdanim.problems.linear import Linear, parameter_names
 from gdanim.problems.logistic import Logistic
 from gdanim.problems.network import ACTIVATIONS, Network
 from gdanim.problems.network_training import NetworkTraining
-from gdanim.problems.training import SQUARED_LOSSES, Setup, Training
+from gdanim.problems.training import SQUARED_LOSSES, Criterion, Training
 from gdanim.settings import Settings, between, choice, finite, setting, several, whole
 from gdanim.spelling import option
 
@@ -118,14 +118,14 @@ class Problem(Settings):
         if self.hidden:
             network = Network(training, scale, self.degree, self.hidden, self.activation)
             fixed = fixed_values(self.fix, network.names)
-            return NetworkTraining(network, Setup(loss, penalties, fixed, held_out))
+            return NetworkTraining(network, Criterion(loss, penalties, fixed, held_out))
 
         fixed = fixed_values(self.fix, parameter_names(training, self.degree))
-        setup = Setup(loss, penalties, fixed, held_out)
+        criterion = Criterion(loss, penalties, fixed, held_out)
         kind = Logistic if data.classes else LeastSquares
-        objective = kind(Linear(training, scale, self.degree, fixed), setup)
+        objective = kind(Linear(training, scale, self.degree, fixed), criterion)
         if for_default_rate and may_whiten and not is_curved and not objective.is_within_reach():
-            whitened = kind(Linear(training, "whiten", self.degree, fixed), setup)
+            whitened = kind(Linear(training, "whiten", self.degree, fixed), criterion)
             objective = whitened if whitened.is_within_reach() else objective
         if objective.notice:
             notify(objective.notice)

@@ -1,14 +1,17 @@
 """Ways to lay many parameters on the plane of a landscape."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 import numpy as np
 
-from gdanim.arrays import Floats, blocks, spread_over
+from gdanim.arrays import Floats, blocks
 from gdanim.problems.objective import Objective, Pair
 
-_POINTS_OF_A_PATH = 300  # enough to find its principal directions
+_MOST_NUMBERS = 10_000_000  # longer paths are thinned
+_SUBSPACE = 10
+_PASSES = 5
 
 
 class Projection(ABC):
@@ -48,13 +51,15 @@ class PrincipalPlane(Projection):
     def __init__(self, objective: Objective, paths: Iterable[Floats]) -> None:
         self.objective, self.cost = objective, objective.cost
         whole = list(paths)
-        points = np.vstack([path[spread_over(len(path), _POINTS_OF_A_PATH)] for path in whole])
-        self.origin: Floats = sum(path.sum(axis=0) for path in whole) / sum(map(len, whole))
-        self.axes = _principal_axes(points - self.origin)
-        # Time runs from left to right, and the first path starts below.
+        numbers = sum(path.size for path in whole)
+        stride = math.ceil(numbers / _MOST_NUMBERS)
+        points = np.vstack([path[::stride] for path in whole])
+        self.origin: Floats = points.mean(axis=0)
+        points -= self.origin
+        self.axes = _principal_axes(points)
+        # The first path starts at the lower left.
         self.axes *= np.where(self.place(whole[0][0]) > 0, -1, 1)[:, np.newaxis]
-        held = sum(np.square(self.place(path)).sum() for path in whole)
-        variance = sum(np.square(path - self.origin).sum() for path in whole)
+        held, variance = np.square(points @ self.axes.T).sum(), np.vdot(points, points)
         self.explained = float(min(held / variance, 1)) if variance else 1.0
 
     def place(self, points: Floats) -> Floats:
@@ -65,8 +70,13 @@ class PrincipalPlane(Projection):
 
 
 def _principal_axes(centred: Floats) -> Floats:
-    padded = np.vstack([centred, np.zeros_like(centred[0])])  # one point still needs two axes
-    return np.asarray(np.linalg.svd(padded, full_matrices=False).Vh[:2])
+    """By subspace iteration, which takes a small part of the time of a whole SVD."""
+    basis = np.random.default_rng(0).normal(size=(centred.shape[1], _SUBSPACE))
+    for _ in range(_PASSES):
+        basis = np.asarray(np.linalg.qr(centred.T @ (centred @ basis)).Q)
+    placed = centred @ basis
+    strongest = np.linalg.eigh(placed.T @ placed).eigenvectors[:, :-3:-1]
+    return np.asarray((basis @ strongest).T)
 
 
 def _loss_on_plane(objective: Objective, origin: Floats, axes: Floats, places: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """The objective of any model of data: its loss on the training rows, and any penalty."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Self
@@ -23,14 +23,15 @@ SQUARED_LOSSES: dict[str, Callable[[int], float]] = {
     "sse": lambda rows: 1.0,
 }
 _WEIGHTS = SQUARED_LOSSES | {"log-loss": SQUARED_LOSSES["mse"]}
+_WIDEST_TILE = 64  # numbers for each row
 _HESSIAN_NUMBERS = 1 << 20  # worked on at once
 
 Rows = tuple[Floats, Floats]  # inputs and targets
 
 
 @dataclass(frozen=True)
-class Setup:
-    """All that makes an objective of a model."""
+class Criterion:
+    """What a model is judged by."""
 
     loss: str
     penalties: Mapping[str, float] = field(default_factory=dict)
@@ -44,30 +45,32 @@ class Training(Objective):
     is_smooth = True
     notice: str | None = None  # what the user should know of its optimum
 
-    def __init__(self, model: Model, setup: Setup) -> None:
+    def __init__(self, model: Model, criterion: Criterion) -> None:
         self.model, self.data, self.scaling = model, model.data, model.scaling
-        self.setup, self.loss_name = setup, setup.loss
-        self.penalties, self.validation = setup.penalties, setup.validation
+        self.criterion, self.loss_name = criterion, criterion.loss
+        self.penalties, self.validation = criterion.penalties, criterion.validation
 
-        self.free: Indices = np.flatnonzero([name not in setup.fixed for name in model.names])
+        self.free: Indices = np.flatnonzero([name not in criterion.fixed for name in model.names])
         self.names = tuple(model.names[at] for at in self.free)
-        self.held = np.array([setup.fixed.get(name, 0.0) for name in model.names])  # 0 where free
-        strengths = (setup.penalties.get(name, 0.0) for name in ("ridge", "lasso"))
-        whole_penalty = Penalty(*(strength * model.is_weight for strength in strengths))
+        # The fixed values, with 0 for each free parameter.
+        self.held = np.array([criterion.fixed.get(name, 0.0) for name in model.names])
+        strengths = (criterion.penalties.get(name, 0.0) for name in ("ridge", "lasso"))
+        whole_penalty = Penalty(*(np.where(model.is_weight, own, 0.0) for own in strengths))
         self.penalty, self.held_penalty = whole_penalty.on(self.free), whole_penalty(self.held)
 
         self.rows: Rows = model.training_inputs, model.targets(self.data.y)
-        self.weight = _WEIGHTS[setup.loss](len(self.data.y))  # of each row's loss
-        self.loss_scale = float(self._loss_on(self.rows, np.zeros(len(model.names))))
+        self.weight = _WEIGHTS[criterion.loss](len(self.data.y))  # of each row's loss
+        no_scores = np.zeros((model.outputs, len(self.data.y)))
+        self.loss_scale = self.weight * float(model.loss.total(no_scores, self.rows[1]))
         self.cost = len(self.data.y) * (model.width + len(model.names) // 100)
         self.minima = np.empty((0, len(self.names)))
         self.metrics = self._metrics()
-        self.loss_key = (self.data.y_name, self.data.key[-1], model.scales_y, setup.loss)
+        self.loss_key = (self.data.y_name, self.data.key[-1], model.scales_y, criterion.loss)
         self.key = (
             *(self.data.key, self.loss_key, model.scaling, model.degree, model.shape),
-            *(frozenset(setup.penalties.items()), frozenset(setup.fixed.items())),
+            *(frozenset(criterion.penalties.items()), frozenset(criterion.fixed.items())),
         )
-        self.traits = {"scale": self.scaling, "degree": model.degree, "loss": setup.loss}
+        self.traits = {"scale": self.scaling, "degree": model.degree, "loss": criterion.loss}
         self.traits["predictors"] = " + ".join(self.data.x_names)
         flat = "boundary" if self.data.classes else "plane"
         self.fit_picture = {1: "curve", 2: flat}.get(len(self.data.x_names), "prediction")
@@ -75,10 +78,12 @@ class Training(Objective):
 
     @cached_property
     def unpenalized(self) -> Self | None:
-        return type(self)(self.model, replace(self.setup, penalties={})) if self.penalties else None
+        if not self.penalties:
+            return None
+        return type(self)(self.model, replace(self.criterion, penalties={}))
 
     def all_parameters(self, points: Floats) -> Floats:
-        if not self.setup.fixed:
+        if not self.criterion.fixed:
             return points
         parameters = np.tile(self.held, (*points.shape[:-1], 1))
         parameters[..., self.free] = points
@@ -89,13 +94,13 @@ class Training(Objective):
         return losses + self.penalty(points) + self.held_penalty if self.penalties else losses
 
     def training_loss(self, points: Floats) -> Floats:
-        return self._loss_on(self.rows, self.all_parameters(points))
+        return self._loss_on(self.rows, points)
 
     def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
         inputs, targets, weight = self._batch(batch)
         scores, pullback = self.model.forward(self.all_parameters(point), inputs)
         gradient = weight * pullback(self.model.loss.slopes(scores, targets))
-        if self.setup.fixed:
+        if self.criterion.fixed:
             gradient = gradient[..., self.free]
         return gradient + 2 * self.penalty.ridge * point if self.penalty.has_ridge else gradient
 
@@ -139,29 +144,33 @@ class Training(Objective):
         if self.validation:
             held_out = self.model.inputs(self.validation.x), self.model.targets(self.validation.y)
             samples["validation_accuracy"] = held_out
-            metrics["validation_loss"] = lambda points: self._loss_on(
-                held_out, self.all_parameters(points)
-            )
+            metrics["validation_loss"] = partial(self._loss_on, held_out)
         if isinstance(loss, ClassLoss):
             metrics |= {name: partial(self._accuracy, loss, own) for name, own in samples.items()}
         return metrics
 
     def _accuracy(self, loss: ClassLoss, rows: Rows, points: Floats) -> Floats:
-        return self._sum(loss.correct, rows, self.all_parameters(points)) / len(rows[0])
+        return self._sum(loss.correct, rows, points) / len(rows[0])
 
-    def _loss_on(self, rows: Rows, parameters: Floats) -> Floats:
+    def _loss_on(self, rows: Rows, points: Floats) -> Floats:
         weight = _WEIGHTS[self.loss_name](len(rows[0]))
-        return weight * self._sum(self.model.loss.total, rows, parameters)
+        return weight * self._sum(self.model.loss.total, rows, points)
 
     def _sum(
-        self, measure: Callable[[Floats, Floats], Floats], rows: Rows, parameters: Floats
+        self, measure: Callable[[Floats, Floats], Floats], rows: Rows, points: Floats
     ) -> Floats:
-        """A sum over the rows for each point, in blocks that stay in the processor's cache."""
-        (inputs, targets), width = rows, self.model.width
-        points = parameters.reshape(-1, parameters.shape[-1])
-        sums = np.zeros(len(points))
-        for own in blocks(len(inputs), 16 * width):
-            for chosen in blocks(len(points), len(inputs[own]) * width):
-                scores = self.model.scores(points[chosen], inputs[own])
-                sums[chosen] += measure(scores, targets[..., own])
-        return sums.reshape(parameters.shape[:-1])
+        """A sum over the rows, for each point."""
+        inputs, targets = rows
+        parameters = self.all_parameters(points).reshape(-1, len(self.held))
+        sums = np.zeros(len(parameters))
+        for chosen, own in tiles(len(parameters), len(inputs), self.model.width):
+            scores = self.model.scores(parameters[chosen], inputs[own])
+            sums[chosen] += measure(scores, targets[..., own])
+        return sums.reshape(points.shape[:-1])
+
+
+def tiles(points: int, rows: int, width: int) -> Iterator[tuple[slice, slice]]:
+    """Blocks of points and of rows that stay in the processor's cache, and make fast products."""
+    for own in blocks(rows, min(width * max(points, 1), _WIDEST_TILE)):
+        for chosen in blocks(points, width * len(range(rows)[own])):
+            yield chosen, own
