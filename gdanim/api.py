@@ -88,7 +88,7 @@ def replay(
     subject = "function" if callable(dataset) and "function" not in settings else "dataset"
     given = {subject: dataset, **settings, "iterations": len(path) - 1, "init": path[0]}
     (origin,) = _one_run("replay", given, gradient).origins()
-    return replayed(path, origin, knows_scale=settings.get("scale") is not None)
+    return replayed(path, origin, list(getattr(iterates, "columns", ())))
 
 
 @with_keywords

@@ -63,9 +63,9 @@ class FitRequest:
         refuse_unknown(given, *FIT_SETTINGS)
         source, labels = Source.pick(given), Labels.pick(given).label
         compared, paired = _pair_up(given)
+        _check_gradient(gradient, [own.get("function") for own in paired])
         for own in paired:
             _check_subject(source, own)
-            _check_gradient(gradient, own.get("function"))
             if source.has_classes and own.get("model") is None:
                 own["model"] = "logistic"
         runs = tuple((Problem.pick(own), Method.pick(own)) for own in paired)
@@ -172,21 +172,25 @@ def _asked(given: Mapping[str, Any], *groups: Settings) -> dict[str, Any]:
 def _check_subject(source: Source, given: Mapping[str, Any]) -> None:
     if given.get("function") is not None:
         refuse_data_settings(given, *FIT_SETTINGS)
-    elif source.dataset is None and (
-        source.x is None or source.y is None or isinstance(source.y, str)
-    ):
+        return
+    arrays = [own for own in (source.x, source.y) if not isinstance(own, str | tuple | None)]
+    if source.dataset is None and not arrays:
         raise GdanimError(
             f"give {option('dataset')} or {option('function')}. "
             "`gdanim list` shows the built-in ones"
         )
+    if source.dataset is None and (source.x is None or isinstance(source.y, str | None)):
+        raise GdanimError(f"without a dataset, give both {option('x')} and {option('y')} as arrays")
 
 
-def _check_gradient(gradient: object, function: object) -> None:
+def _check_gradient(gradient: object, functions: list[object]) -> None:
     if gradient is None:
         return
     if not callable(gradient):
         raise GdanimError(f"{option('gradient')} must be a callable, not {described(gradient)}")
-    if not callable(function):
+    if any(function is not functions[0] for function in functions):
+        raise GdanimError(f"one {option('gradient')} can't be that of several functions")
+    if not callable(functions[0]):
         raise GdanimError(
             f"{option('gradient')} goes with a callable; that of a formula or a model is worked out"
         )

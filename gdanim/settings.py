@@ -24,7 +24,15 @@ Check = Callable[[Any], Any]
 
 DEFAULT = "default"  # holds a run's place among repeated values, as None does in Python
 
-_OTHER_NAMES = {"learning_rate": "lr", "alpha": "lr", "rate": "lr", "max_iter": "iterations"}
+_OTHER_NAMES = {  # as other libraries call them
+    **dict.fromkeys(["learning_rate", "alpha", "rate", "step_size"], "lr"),
+    **dict.fromkeys(["max_iter", "n_iter", "steps"], "iterations"),
+    **dict.fromkeys(["x0", "start"], "init"),
+    "random_state": "seed",
+    "hidden_layer_sizes": "hidden",
+    "l1": "lasso",
+    "l2": "ridge",
+}
 
 
 @dataclass(frozen=True)
@@ -133,8 +141,10 @@ def items_of(value: Any) -> list[Any]:
 
 def described(value: object) -> str:
     """A wrong value as messages name it: itself where it is simple, or else its type."""
-    if isinstance(value, str | bytes | Real | PurePath | None):
+    if isinstance(value, str | PurePath):
         return quoted(value)
+    if isinstance(value, bool | float | None) or (isinstance(value, int) and abs(value) < 1e18):
+        return str(value)
     if isinstance(value, list) and not value:
         return "an empty list"
     kind = "array" if hasattr(value, "__array_interface__") else type(value).__name__

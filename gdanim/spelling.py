@@ -2,7 +2,7 @@
 shell.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -20,6 +20,13 @@ def option(name: str, value: object = None) -> str:
     if value is None:
         return f"`{name}`"
     return f'`{name}="{value}"`' if isinstance(value, str) else f"`{name}={value}`"
+
+
+def either(name: str, values: Iterable[str]) -> str:
+    """The setting with a choice of values: `--optimizer momentum or nesterov`."""
+    first, *others = values
+    spelt = others if _is_command_line.get() else [f'`"{value}"`' for value in others]
+    return " or ".join([option(name, first), *spelt])
 
 
 @contextmanager

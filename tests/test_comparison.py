@@ -89,6 +89,7 @@ def test_each_compared_value_gives_the_run_that_it_gives_alone(name):
         ({"hidden": ["none", 4], "activation": "relu"}, ["hidden=none", "hidden=4"]),
         ({"hidden": [[4], [4, 4]]}, ["hidden=4", "hidden=(4, 4)"]),
         ({"hidden": [4, 4], "label": "one network"}, ["one network"]),
+        ({"batch_size": ["full", 1000]}, ["batch_size=full", "batch_size=1000"]),
         ({"tol": [None, 0.5]}, ["tol=none", "tol=0.5"]),
         ({"degree": [1, 2], "init": [[0, 0], [0, 0, 0]]}, ["degree=1", "degree=2"]),
         (
@@ -116,6 +117,8 @@ def test_runs_from_separate_calls_are_told_apart():
     assert between({}, {"y": "hp"}) == [{"y": "mpg"}, {"y": "hp"}]
     assert between({}, {"dataset": "cars"}) == [{"dataset": "mtcars"}, {"dataset": "cars"}]
     assert between({}, {"x": "wt", "lr": 0.01, "scale": "standard", "optimizer": "gd"}) == [{}, {}]
+    frames = [pd.DataFrame({name: [1, 2, 4], "b": [2, 5, 6]}) for name in "ac"]
+    assert between(*({"dataset": own} for own in frames)) == [{"x": ("a",)}, {"x": ("c",)}]
     functions = [gdanim.minimize(name, iterations=2) for name in ("beale", "x^2")]
     assert differences(functions) == [{"function": "beale"}, {"function": "x^2"}]
 
@@ -136,7 +139,7 @@ def test_compared_runs_hold_out_the_same_rows():
         ({"lr": []}, "`lr`: an empty list"),
         ({"lr": [1, 2], "label": "one"}, "2 runs and 1 name"),
         ({"label": ["a", "b"]}, "1 run and 2 names"),
-        ({"momentum": 0.9}, "`momentum` needs"),
+        ({"momentum": 0.9}, '`momentum` needs `optimizer="momentum"` or `"nesterov"`'),
         ({"optimizer": ["gd", "momentum"], "momentum": [0.5, 0.9]}, "`momentum=0.5` pairs with"),
         ({"activation": "tanh"}, "`activation` needs"),
         ({"armijo": 0.1}, "`armijo` needs"),

@@ -97,6 +97,17 @@ def test_a_callable_can_be_compared():
     assert [run.path[-1].tolist() for run in runs] == [[0.5, 1], [1.5, 2]]
 
 
+def test_one_gradient_is_not_taken_for_two_functions():
+    assert "several functions" in refusal(
+        gdanim.compare, function=[bowl, np.sum], gradient=slope, init=[1, 2]
+    )
+
+
+def test_arrays_come_in_pairs():
+    assert "both `x` and `y`" in refusal(gdanim.fit, x=[1, 2, 3])
+    assert "give `dataset`" in refusal(gdanim.fit, x="wt", y="mpg")
+
+
 def test_the_settings_of_a_run_cannot_be_changed(mtcars):
     with pytest.raises(TypeError):
         mtcars.settings["lr"] = 1

@@ -1,6 +1,7 @@
 """Iterates from the user's own loop, which these tests write out in plain numpy."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import gdanim
@@ -101,6 +102,11 @@ def test_a_frame_of_iterates():
     }
 
 
+def test_a_frame_s_columns_go_by_their_names(mtcars):
+    iterates = pd.DataFrame(mtcars.path[:, ::-1], columns=["wt", "intercept"])
+    assert gdanim.replay(iterates, "mtcars", scale="standard").parameters == mtcars.parameters
+
+
 def test_a_callable_needs_no_gradient():
     def bowl(point):
         return (point[0] - 1) ** 2 + point[1] ** 2
@@ -133,6 +139,7 @@ def test_one_array_updated_in_place_is_pointed_out_on_the_caller_s_line():
         ([[0, 0]], {}, "at least one more"),
         ([[np.inf, 0], [0, 0]], {}, "must be finite"),
         ([[1, 1]] * 3, {}, "store copies"),
+        ([[0, 0], [1, 1]], {"at": 2}, "`at=2` is past the last"),
         ([[0, 0], [1, 1]], {"lr": 0.1}, "replay takes no `lr`"),
         ([[0, 0], [1, 1]], {"scale": ["none", "standard"]}, "`scale` has several values"),
     ],

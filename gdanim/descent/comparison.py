@@ -25,10 +25,12 @@ def differences(runs: Sequence[Run]) -> list[dict[str, Any]]:
     """
     traits = [_traits(run) for run in runs]
     names = dict.fromkeys(name for own in traits for name in own)
-    differing = [name for name in names if _differs([own[name] for own in traits if name in own])]
-    if len({run.objective.names for run in runs}) > 1 or "function" in differing:
-        differing = [name for name in differing if name != "init"]  # each problem needs its own
-    differing.sort(key=_place)
+    found = {name for name in names if _differs([own[name] for own in traits if name in own])}
+    if len({run.objective.names for run in runs}) > 1 or "function" in found:
+        found -= {"init"}  # each problem needs its own
+    if "dataset" in found and len({own.get("dataset") for own in traits}) == len(runs):
+        found -= {"x", "y"}  # as each data set has its own columns
+    differing = sorted((name for name in names if name in found), key=_place)
     return [
         _without_absent({name: own[name].value for name in differing if name in own})
         for own in traits
@@ -65,15 +67,11 @@ def _function_traits(run: Run) -> dict[str, _Trait]:
 
 
 def _data_traits(run: Run) -> dict[str, _Trait]:
-    source, problem, data = run.origin.source, run.origin.problem, run.origin.data
+    problem, data = run.origin.problem, run.origin.data
     assert data is not None
     predictors = tuple(variable.name for variable in data.predictors)
-    traits = {
-        "x": _Trait(None if source.x is None else predictors, predictors),
-        "y": _Trait(None if source.y is None else data.y_name, data.y_name),
-    }
-    if "dataset" in run.settings:
-        traits["dataset"] = _Trait(run.settings["dataset"], run.settings["dataset"])
+    chosen = {"dataset": run.settings.get("dataset"), "x": predictors, "y": data.y_name}
+    traits = {name: _Trait(value, value) for name, value in chosen.items() if value}
     used = {
         "model": "logistic" if data.classes else "linear",
         "scale": run.objective.scaling,
@@ -92,21 +90,22 @@ def _descent_traits(run: Run) -> dict[str, _Trait]:
         **stepper.optimizer.hyperparameters,
         **(vars(search) if search else {}),
         "optimizer": stepper.optimizer.name,
-        "lr": method.lr or (search.name if search else stepper.lr),
-        "init": tuple(run.path[0].tolist()),
-        "iterations": None if method.epochs else method.iterations or run.iterations,
+        "lr": search.name if search else stepper.lr,
+        "iterations": None if method.epochs else run.iterations,
         "batch_size": stepper.batches.size if stepper.batches else "full",
     }
     traits = _declared_traits(method, used)
     del traits["at"]
+    traits["init"] = _Trait(method.init, tuple(run.path[0].tolist()))
     return traits
 
 
 def _declared_traits(settings: Settings, used: Mapping[str, Any]) -> dict[str, _Trait]:
+    """`used` has the values that gdanim chose for settings that were left to it."""
     unused = settings.unused()
     asked = {name: getattr(settings, name) for name in settings.declared() if name not in unused}
     return {
-        name: _Trait(value, value if used.get(name) is None else used[name])
+        name: _Trait(value, used.get(name) if value is None else value)
         for name, value in asked.items()
     }
 

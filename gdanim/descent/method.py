@@ -20,7 +20,7 @@ from gdanim.settings import (
     whole,
     word_or,
 )
-from gdanim.spelling import option
+from gdanim.spelling import either, option
 
 USUAL_ITERATIONS = 1000
 
@@ -159,7 +159,7 @@ class Method(Settings):
 
     def unused(self) -> dict[str, str]:
         needs = {
-            name: option("optimizer", " or ".join(owners))
+            name: either("optimizer", owners)
             for name, owners in _owners().items()
             if self.optimizer not in list(owners)
         }

@@ -1,6 +1,6 @@
 """A run made of the iterates from someone else's loop, on the scale that the loop worked in."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -43,14 +43,19 @@ def as_path(iterates: Any) -> Floats:
     return path
 
 
-def replayed(path: Floats, origin: Origin, *, knows_scale: bool) -> Run:
+def replayed(path: Floats, origin: Origin, columns: Sequence[object]) -> Run:
+    """`columns` are those of a DataFrame of iterates, which may name the parameters."""
     ((origin, objective),) = prepare([replace(origin, label=origin.label or "replay")])
     if path.shape[1] != len(objective.names):
         raise GdanimError(
             f"each iterate needs {counted(len(objective.names), 'number')} "
             f"({listed(objective.names)}), not {path.shape[1]}"
         )
-    is_open = origin.data is not None and not knows_scale
+    if set(columns) == set(objective.names):
+        path = path[:, [columns.index(name) for name in objective.names]]
+    if isinstance(at := origin.method.at, tuple) and max(at) >= len(path):
+        raise GdanimError(f"{option('at', max(at))} is past the last iterate, {len(path) - 1}")
+    is_open = origin.data is not None and origin.problem.scale is None
     if (path == path[0]).all():
         if is_open:
             raise GdanimError(_ALL_EQUAL)
@@ -58,7 +63,7 @@ def replayed(path: Floats, origin: Origin, *, knows_scale: bool) -> Run:
     if is_open:
         origin, objective = _on_its_own_scale(path, origin)
     run = replace(retrace(objective, path, origin), label=origin.label)
-    return record([run], origin.method.at)[0]
+    return record([run], at)[0]
 
 
 def _on_its_own_scale(path: Floats, origin: Origin) -> Prepared:

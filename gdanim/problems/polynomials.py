@@ -12,10 +12,7 @@ from gdanim.data.scaling import Scaler
 from gdanim.errors import GdanimError
 from gdanim.spelling import option
 
-_RESERVED_NAMES = (  # the history's own columns
-    *("run", "iteration", "epoch", "loss"),
-    *("training_loss", "validation_loss", "accuracy", "validation_accuracy"),
-)
+_RESERVED_NAMES = ("run", "iteration", "loss")  # the history's first columns
 
 
 def exponents_of(data: Dataset, degree: int) -> Indices:
