@@ -163,7 +163,7 @@ def _refuse_misplaced(call: str, given: Iterable[str], taken: Iterable[str]) -> 
 
 
 def _as_runs(call: str, given: object) -> list[Run]:
-    runs = [given] if isinstance(given, np.ndarray) else items_of(given)
+    runs: list[Any] = [given] if isinstance(given, np.ndarray) else items_of(given)
     if wrong := [item for item in runs or [runs] if not isinstance(item, Run)]:
         raise GdanimError(
             f"{call} takes a run or a list of runs, as fit, minimize, compare and replay return, "

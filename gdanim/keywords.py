@@ -72,7 +72,7 @@ class _Models(TypedDict, total=False):
 class _Record(TypedDict, total=False):
     at: Iterations | None
     seed: int
-    label: str
+    label: str | None
 
 
 class MinimizeKeywords(_Record, total=False):
@@ -109,7 +109,7 @@ class _Methods(TypedDict, total=False):
     epochs: Compared[int] | None
     seed: Compared[int]
     at: Iterations | None
-    label: str | Iterable[str]
+    label: str | Iterable[str] | None
 
 
 class FitKeywords(_Data, _Model, MinimizeKeywords, total=False):

@@ -36,8 +36,8 @@ _LONGEST_STEM = 32
 
 @dataclass(frozen=True)
 class Labels(Settings):
-    label: tuple[str, ...] = setting(
-        (),
+    label: tuple[str, ...] | None = setting(
+        None,
         lambda value: tuple(map(text, items_of(value))),
         "TEXT",
         "A name for each run. By default, what sets it apart.",
@@ -61,7 +61,7 @@ class FitRequest:
     @classmethod
     def of(cls, given: Mapping[str, Any], gradient: Callable[..., Any] | None = None) -> Self:
         refuse_unknown(given, *FIT_SETTINGS)
-        source, labels = Source.pick(given), Labels.pick(given).label
+        source, labels = Source.pick(given), Labels.pick(given).label or ()
         compared, paired = _pair_up(given)
         _check_gradient(gradient, [own.get("function") for own in paired])
         for own in paired:

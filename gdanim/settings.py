@@ -65,9 +65,17 @@ def setting(default: Any, check: Check, metavar: str | None, help: str, **how: b
     )
 
 
-def choice(default: str | None, kind: str, known: Collection[str], help: str, **how: bool) -> Any:
-    """A setting whose values are the keys of a registry."""
-    return setting(default, one_of(kind, known), "NAME", f"{help}: {', '.join(known)}.", **how)
+def choice(
+    default: str | None,
+    kind: str,
+    known: Collection[str],
+    help: str,
+    by_default: str = "",
+    **how: bool,
+) -> Any:
+    """A setting whose values are the keys of a registry. `by_default` says what None means."""
+    help = f"{help}: {', '.join(known)}." + f" By default {by_default}." * bool(by_default)
+    return setting(default, one_of(kind, known), "NAME", help, **how)
 
 
 @dataclass(frozen=True)

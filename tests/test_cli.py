@@ -97,6 +97,13 @@ def test_json_has_a_result_only_where_it_applies(cli):
     assert 0 < run["converged_at"] < run["iterations"]
 
 
+def test_runs_on_different_rows_each_count_their_own(cli):
+    command = "fit --dataset cars --validation 0.2 --validation 0.5 --iterations 1"
+    runs = json.loads(cli(f"{command} --json").stdout)["runs"]
+    assert [(run["rows"], run["validation_rows"]) for run in runs] == [(40, 10), (25, 25)]
+    assert re.findall(r"(\d+) held out", cli(command).stdout) == ["10", "25"]
+
+
 def test_a_network_s_table_is_short(cli):
     text = cli("fit --dataset moons --hidden 8,8 --iterations 20").stdout
     assert len(text.splitlines()) < 12

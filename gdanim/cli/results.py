@@ -9,14 +9,12 @@ from gdanim.phrases import counted
 
 
 def as_json(runs: Sequence[Run]) -> str:
-    data, held_out = runs[0].objective.data, runs[0].objective.validation
-    report = {
-        "rows": data and len(data.y),
-        "validation_rows": data and (len(held_out.y) if held_out else 0),
-        "dropped_rows": data and data.dropped_rows,
-        "runs": [run.summary() for run in runs],
-    }
-    return json.dumps(report, indent=2)
+    first, *others = counts = [_row_counts(run) for run in runs]
+    is_shared = all(own == first for own in others)  # unless validation shares are compared
+    summaries = [
+        run.summary() | ({} if is_shared else own) for run, own in zip(runs, counts, strict=True)
+    ]
+    return json.dumps(first | {"runs": summaries}, indent=2)
 
 
 def as_text(runs: Sequence[Run]) -> str:
@@ -31,3 +29,14 @@ def _about(run: Run) -> str:
     predictors = ", ".join(variable.name for variable in data.predictors)
     others = f", and {len(held_out.y):,} held out" if held_out else ""
     return f"{data.response} on {predictors}: {counted(len(data.y), 'row')}{others}"
+
+
+def _row_counts(run: Run) -> dict[str, int | None]:
+    data, held_out = run.objective.data, run.objective.validation
+    if data is None:
+        return dict.fromkeys(["rows", "validation_rows", "dropped_rows"])
+    return {
+        "rows": len(data.y),
+        "validation_rows": len(held_out.y) if held_out else 0,
+        "dropped_rows": data.dropped_rows,
+    }

@@ -43,7 +43,12 @@ def _share(value: Any) -> float:
 @dataclass(frozen=True)
 class Problem(Settings):
     model: str | None = choice(
-        None, "model", MODELS, "For a number, or for two to ten classes", compares=True
+        None,
+        "model",
+        MODELS,
+        "For a number, or for two to ten classes",
+        "linear, unless a built-in response is classes",
+        compares=True,
     )
     degree: int = setting(
         1, whole(1, limits.DEGREE), "N", "Powers of one or two predictors.", compares=True
@@ -62,10 +67,11 @@ class Problem(Settings):
         "scale",
         SCALES,
         "Standardize x and y, only x, decorrelate the terms too, or do nothing",
+        "standard, or whiten from degree 3 and where descent would not arrive",
         compares=True,
     )
     loss: str | None = choice(
-        None, "loss", SQUARED_LOSSES, "The convention for squared error", compares=True
+        None, "loss", SQUARED_LOSSES, "The convention for squared error", "mse", compares=True
     )
     ridge: float = setting(
         0.0, between(0, limits.MAGNITUDE), "L", "Add L × the sum of squared weights.", compares=True
