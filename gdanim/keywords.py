@@ -38,8 +38,10 @@ class _Data(TypedDict, total=False):
     x: str | int | Iterable[Any] | None
     y: str | int | Iterable[Any] | None
     sheet: str | int | None
+    header: int | Literal["none"] | None
     sep: str | None
     decimal: str | None
+    date_format: str | None
     encoding: str | None
     fix: str | Iterable[str] | Mapping[str, float]
 

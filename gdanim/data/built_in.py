@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.data.table import Table
+from gdanim.data.table import Table, columns_of
 
 _CLASS_POINTS = 200
 
@@ -31,13 +31,13 @@ def _sample(name: str) -> Table:
     path = Path(__file__).with_name("samples") / f"{name}.csv"
     with path.open(encoding="utf-8", newline="") as file:
         names, *rows = csv.reader(file)
-    return Table(names, list(np.array(rows, dtype=object).T), np.arange(len(rows)) + 2)
+    return Table(columns_of(names, list(np.array(rows, dtype=object).T), np.arange(len(rows)) + 2))
 
 
 def _generated(columns: dict[str, Floats]) -> Table:
     # Rounding hides the last digits of sin and cos, which differ between machines.
     values = [column.round(3) for column in columns.values()]
-    return Table(list(columns), values, np.arange(len(values[0])) + 1)
+    return Table(columns_of(list(columns), values, np.arange(len(values[0])) + 1))
 
 
 def _random(seed: int) -> "np.random.RandomState":
@@ -59,12 +59,13 @@ def _two_classes(place: Callable[[Floats, Floats], Floats], noise: float) -> Tab
 
 
 def _polar(radius: Floats | float, angle: Floats) -> Floats:
-    return radius * np.array([np.cos(angle), np.sin(angle)])
+    return np.array([radius * np.cos(angle), radius * np.sin(angle)])
 
 
 def _xor(classes: Floats, along: Floats) -> Floats:
     side = np.where(along < 0.5, 1, -1)
-    return _random(1).uniform(0.4, 5, (2, len(along))) * np.array([side, side * (1 - 2 * classes)])
+    x1, x2 = _random(1).uniform(0.4, 5, (2, len(along)))
+    return np.array([side * x1, side * (1 - 2 * classes) * x2])
 
 
 def _circles(classes: Floats, along: Floats) -> Floats:

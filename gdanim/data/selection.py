@@ -1,97 +1,178 @@
 """Chooses a table's columns, and makes a checked Dataset of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from gdanim import limits
 from gdanim.arrays import Floats
-from gdanim.data import columns
+from gdanim.data import cells
+from gdanim.data.amounts import read_amounts
+from gdanim.data.categories import holds_labels, read_labels
 from gdanim.data.dataset import Dataset, Variable
-from gdanim.data.table import Table
-from gdanim.data.totals import refuse_totals
-from gdanim.errors import GdanimError, notify
+from gdanim.data.dates import holds_dates, read_dates
+from gdanim.data.summary_rows import refuse_summary_rows
+from gdanim.data.table import Column, Table
+from gdanim.errors import GdanimError, InapplicableError, notify
 from gdanim.phrases import counted, listed, quoted
+from gdanim.spelling import option
 
 
-def select(
-    table: Table, x: Sequence[str], y: str | None, *, as_classes: bool, decimal: str | None
-) -> Dataset:
-    if not len(table.row_numbers):
+def choose_columns(table: Table, x: Sequence[str], y: str | None) -> list[Column]:
+    """The predictors, and then the response."""
+    if not table.columns or not len(table.columns[0].cells):
         raise GdanimError("the table has no rows of data")
-    x_columns, y_column = _choose(table, x, y)
-    names = [columns.title(table, column) for column in (*x_columns, y_column)]
-    numeric = columns.numeric(table)
-    read = [
-        (columns.numbers(table, column, decimal), ())
-        if column in numeric
-        else columns.classes(table, column)
-        for column in x_columns
-    ]
-    predictors = [values for values, _ in read]
-    if as_classes:
-        response, classes = columns.classes(table, y_column)
-    else:
-        response, classes = columns.numbers(table, y_column, decimal), ()
+    named = {column.name.casefold() for column in table.columns}
+    x = x or (["x"] if "x" in named else [])
+    y = y or ("y" if "y" in named else None)
+    predictors = [table.find(name) for name in x]
+    response = [table.find(y)] if y else []
+    if needed := (not predictors) + (not response):
+        spare = _only_spare(table, predictors + response, needed)
+        predictors, response = predictors or spare[:1], response or spare[-1:]
+    chosen = predictors + response
+    for column in chosen:
+        if chosen.count(column) > 1:
+            raise GdanimError(
+                f"{column.mention} is used twice. Give each {option('x')} and {option('y')} its own"
+            )
+    return chosen
 
-    values = np.array([*predictors, response]).T  # column-major: sums run down the columns
-    kept = np.flatnonzero(~np.isnan(values).any(axis=1))
-    if dropped := len(values) - len(kept):
-        gaps = [name for name, own in zip(names, values.T, strict=True) if np.isnan(own).any()]
-        notify(f"dropped {counted(dropped, 'row')} with a missing value in {listed(gaps)}")
-        values = np.asfortranarray(values[kept])
-    _refuse_degenerate(values, names)
-    if table.file:
-        refuse_totals(table, values, kept)
-    coded, variables = [], []
-    for name, own, (_, levels) in zip(names, values.T, read, strict=False):
-        added = [own == code for code in range(1, len(levels))] or [own]
-        positions = tuple(range(len(coded), len(coded) + len(added)))
-        variables.append(Variable(name, "category" if levels else "number", "", levels, positions))
-        coded += added
-    outcome = Variable(names[-1], "category" if classes else "number", "", classes)
-    return Dataset(
-        np.array(coded, float).T, values[:, -1], tuple(variables), outcome, dropped, table.file
+
+def _only_spare(table: Table, taken: list[Column], needed: int) -> list[Column]:
+    first = table.columns[0]
+    has_index = first.name in ("", "Unnamed: 0") and any(column.name for column in table.columns)
+    kinds = {column: cells.main_kind(column.sample) for column in table.columns[has_index:]}
+    for wanted in (["number"], ["number", "date"], ["number", "date", "text"]):
+        spare = [column for column, kind in kinds.items() if kind in wanted and column not in taken]
+        if len(spare) == needed:
+            return sorted(spare, key=lambda column: kinds[column] != "date")
+    numeric = [own.name or str(own.position) for own, kind in kinds.items() if kind == "number"]
+    others = [own.name for own, kind in kinds.items() if kind != "number" and own.name]
+    raise GdanimError(
+        f"choose the columns with {option('x')} and {option('y')}. The numeric columns are: "
+        f"{listed(numeric) or 'none'}" + (f". The others: {listed(others)}" if others else "")
     )
 
 
-def _choose(table: Table, x: Sequence[str], y: str | None) -> tuple[list[int], int]:
-    named = {name.casefold() for name in table.names}
-    x = x or (["x"] if "x" in named else [])
-    y = y or ("y" if "y" in named else None)
-    x_columns = [columns.find(table, name) for name in x]
-    y_columns = [columns.find(table, y)] if y else []
-    if not x_columns or not y_columns:
-        numeric = columns.numeric(table)
-        spare = [column for column in numeric if column not in x_columns + y_columns]
-        if len(spare) != (not x_columns) + (not y_columns):
-            found = listed(table.names[column] or str(column + 1) for column in numeric) or "none"
-            message = f"choose the columns with -x and -y. The numeric columns are: {found}"
-            if others := [
-                name for at, name in enumerate(table.names) if name and at not in numeric
-            ]:
-                message += f". Not read as numbers: {listed(others)}"
-            raise GdanimError(message)
-        x_columns, y_columns = x_columns or spare[:1], y_columns or spare[-1:]
-    used = x_columns + y_columns
-    for column in used:
-        if used.count(column) > 1:
-            name = quoted(columns.title(table, column))
-            raise GdanimError(f"column {name} is used twice. Give each -x and -y its own")
-    return x_columns, y_columns[0]
+def make_dataset(
+    table: Table,
+    chosen: list[Column],
+    *,
+    as_classes: bool,
+    decimal: str | None,
+    date_format: str | None,
+) -> Dataset:
+    *predictors, response = chosen
+    if len(predictors) > limits.PREDICTORS:
+        raise GdanimError(f"{len(predictors)} predictors are past the limit of {limits.PREDICTORS}")
+    for column in chosen:
+        _refuse_unreadable_cells(column)
+    dated = [column for column in chosen if holds_dates(column, date_format)]
+    if date_format and not dated:
+        given = option("date_format", date_format)
+        raise InapplicableError(f"no chosen column holds dates that fit {given}", "date_format")
+    most_labels = {
+        own: limits.LEVELS for own in predictors if own not in dated and holds_labels(own)
+    }
+    if as_classes:
+        most_labels[response] = limits.CLASSES
+
+    values: dict[Column, Floats] = {}
+    variables: dict[Column, Variable] = {}
+    for column in (column for column in chosen if column not in most_labels):
+        if column in dated:
+            values[column] = read_dates(column, date_format)
+            variables[column] = Variable(column.title, "date")
+        else:
+            _refuse_words_as_response(column)
+            values[column], unit = read_amounts(column, decimal, table.marks)
+            variables[column] = Variable(column.title, "number", unit)
+    if table.file:
+        refuse_summary_rows(table, [own for column, own in values.items() if column not in dated])
+
+    kept, dropped = _complete_rows(chosen, values)
+    for column in chosen:
+        if column in most_labels:
+            values[column], levels = read_labels(column, kept, most_labels[column])
+            variables[column] = Variable(column.title, "category", levels=levels)
+        else:
+            values[column] = values[column][kept]
+            _refuse_degenerate(column, values[column])
+    x, coded = _code([(variables[column], values[column]) for column in predictors])
+    return Dataset(x, values[response].copy(), coded, variables[response], dropped, table.file)
 
 
-def _refuse_degenerate(values: Floats, names: Sequence[str]) -> None:
-    if len(values) < 2:
-        raise GdanimError(f"the table has {counted(len(values), 'complete row')}; a fit needs two")
-    for name, column in zip(names, values.T, strict=True):
-        low, high = float(column.min()), float(column.max())
-        if low == high:
-            raise GdanimError(
-                f"column {quoted(name)} is constant ({low:g} in every row), so it can't be fitted"
-            )
-        if max(-low, high) > limits.MAGNITUDE or high - low < 1 / limits.MAGNITUDE:
-            raise GdanimError(
-                f"column {quoted(name)} is outside the limits of {1 / limits.MAGNITUDE:g} to "
-                f"{limits.MAGNITUDE:g} in size. Change its unit"
-            )
+def _refuse_unreadable_cells(column: Column) -> None:
+    if column.cells.dtype.kind != "O":
+        return
+    types = list(map(type, column.cells))
+    if cells.UncomputedFormula in types:
+        raise column.bad_cell(
+            types.index(cells.UncomputedFormula),
+            "is a formula with no stored value. Recalculate and save the workbook in a spreadsheet",
+        )
+    for own in set(types):
+        if own.__hash__ is None:
+            raise column.bad_cell(types.index(own), "is not a single value")
+
+
+def _refuse_words_as_response(column: Column) -> None:
+    is_words = column.cells.dtype.kind == "O" and cells.main_kind(column.sample) == "text"
+    if is_words and holds_labels(column):
+        raise GdanimError(
+            f"{column.mention} holds words, such as {quoted(column.sample[-1])}. "
+            f"Choose a column of numbers, or predict classes with {option('model', 'logistic')}"
+        )
+
+
+def _complete_rows(chosen: list[Column], values: dict[Column, Floats]) -> tuple[Any, int]:
+    """An index of the rows without a missing value, and how many it leaves out."""
+    gaps = {own: np.isnan(values[own]) if own in values else _gaps(own) for own in chosen}
+    incomplete = np.any(list(gaps.values()), axis=0)
+    if dropped := int(incomplete.sum()):
+        names = listed(column.title for column, own in gaps.items() if own.any())
+        notify(f"dropped {counted(dropped, 'row')} with a missing value in {names}")
+    if (count := len(incomplete) - dropped) < 2:
+        raise GdanimError(f"the table has {counted(count, 'complete row')}; a fit needs two")
+    return ~incomplete if dropped else slice(None), dropped
+
+
+def _gaps(column: Column) -> Any:
+    if column.cells.dtype.kind != "O":
+        return np.isnan(column.cells)
+    return np.array([cells.is_missing(cell) for cell in column.cells])
+
+
+def _refuse_degenerate(column: Column, values: Floats) -> None:
+    low, high = float(values.min()), float(values.max())
+    if low == high:
+        raise column.constant()
+    if max(-low, high) > limits.MAGNITUDE or high - low < 1 / limits.MAGNITUDE:
+        raise GdanimError(
+            f"{column.mention} is outside the limits of {1 / limits.MAGNITUDE:g} to "
+            f"{limits.MAGNITUDE:g} in size. Change its unit"
+        )
+
+
+def _code(predictors: list[tuple[Variable, Floats]]) -> tuple[Floats, tuple[Variable, ...]]:
+    """The matrix x, in which a category is 0/1 columns, and each variable's place in it."""
+    rows, width = len(predictors[0][1]), sum(len(own.coded_names) for own, _ in predictors)
+    if width > limits.PREDICTORS or rows * width > limits.CELLS:
+        raise GdanimError(
+            f"the predictors make {width} columns of {rows:,} rows, past the limit of "
+            f"{limits.PREDICTORS} columns or {limits.CELLS:,} cells"
+        )
+    x = np.empty((rows, width), order="F")  # sums run down the columns
+    placed, start = [], 0
+    for variable, values in predictors:
+        end = start + len(variable.coded_names)
+        column = values[:, np.newaxis]
+        x[:, start:end] = (
+            column == np.arange(1, len(variable.levels)) if variable.levels else column
+        )
+        placed.append(replace(variable, columns=tuple(range(start, end))))
+        start = end
+    return x, tuple(placed)

@@ -1,31 +1,32 @@
 """The settings that say where the data is, and loading it from there."""
 
 import codecs
+import re
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from gdanim import limits
-from gdanim.data import columns
 from gdanim.data.built_in import DATASETS
+from gdanim.data.cells import MARKS
 from gdanim.data.dataset import Dataset
-from gdanim.data.selection import select
+from gdanim.data.selection import choose_columns, make_dataset
 from gdanim.data.table import Table
-from gdanim.errors import GdanimError, unknown
+from gdanim.errors import GdanimError, InapplicableError, unknown
 from gdanim.phrases import quoted
-from gdanim.settings import Settings, name_or_file, one_of, setting, text
+from gdanim.settings import Settings, described, name_or_file, one_of, setting, text, whole, word_or
+from gdanim.spelling import option
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 
 
 def _table(value: Any) -> Any:
-    return (
-        value
-        if hasattr(value, "iloc") and hasattr(value, "columns")
-        else name_or_file(DATASETS)(value)
-    )
+    if hasattr(value, "iloc") and hasattr(value, "columns"):
+        return value
+    if not isinstance(value, str | PathLike):
+        raise GdanimError(f"must be a built-in name, a file or a DataFrame, not {described(value)}")
+    return name_or_file(DATASETS)(value)
 
 
 def _predictors(value: Any) -> Any:
@@ -56,6 +57,16 @@ def _encoding(value: Any) -> str:
         raise GdanimError(f"unknown encoding {quoted(value)}") from None
 
 
+def _date_format(value: Any) -> str:
+    codes = re.findall("%(.?)", pattern := text(value))
+    is_sound = set(codes) <= set("aAbBdfHIjmMpSUWwyYz") and len(set(codes)) == len(codes)
+    if not is_sound or not {"y", "Y"} & set(codes):
+        raise GdanimError(
+            f"must be a strptime format with a year, such as %d/%m/%Y, not {quoted(value)}"
+        )
+    return pattern
+
+
 @dataclass(frozen=True, eq=False)
 class Source(Settings):
     dataset: Any = setting(
@@ -66,84 +77,98 @@ class Source(Settings):
     )
     y: Any = setting(None, _response, "COL", "The response, by name or position from 1.")
     sheet: str | None = setting(None, text, "NAME", "A workbook's sheet, by name or position.")
+    header: int | str | None = setting(
+        None,
+        word_or(["none"], whole(1, limits.HEADER_ROW)),
+        "N|none",
+        "The row that names the columns, counted from 1, where the file leaves it open.",
+    )
     sep: str | None = setting(None, _separator, "CHAR", "The file's separator; also tab or space.")
     decimal: str | None = setting(
-        None, one_of("decimal mark", (".", ",")), ".|,", "The file's decimal mark."
+        None, one_of("decimal mark", MARKS), ".|,", "The file's decimal mark."
+    )
+    date_format: str | None = setting(
+        None, _date_format, "FORMAT", "How dates are written, as for strptime: %d/%m/%Y."
     )
     encoding: str | None = setting(None, _encoding, "NAME", "The file's text encoding.")
+
+    def __post_init__(self) -> None:
+        if self.dataset is None and self.x is None:
+            return
+        is_file = isinstance(self.dataset, Path)
+        for name, applies, use in (
+            ("sheet", self._is_workbook, "xlsx workbooks"),
+            ("header", is_file, "files"),
+            ("sep", is_file and not self._is_workbook, "text files"),
+            ("encoding", is_file and not self._is_workbook, "text files"),
+            ("decimal", not isinstance(self.dataset, str), "your own data"),
+            ("date_format", not isinstance(self.dataset, str), "your own data"),
+        ):
+            if getattr(self, name) is not None and not applies:
+                raise InapplicableError(f"{option(name)} is only for {use}", name)
 
     @property
     def has_classes(self) -> bool:
         """Whether the response is one that a built-in data set holds as classes."""
         if not isinstance(self.dataset, str) or not DATASETS[self.dataset].class_columns:
             return False
-        table = DATASETS[self.dataset].table()
-        response = table.names[columns.find(table, self._column_names()[1])]
-        return response in DATASETS[self.dataset].class_columns
+        built_in = DATASETS[self.dataset]
+        return built_in.table().find(self._column_names()[1]).name in built_in.class_columns
 
     def load(self, *, as_classes: bool) -> Dataset:
         if self.dataset is None:
-            table = _from_arrays(self.x, self.y)
-            *x, y = [str(position + 1) for position in range(len(table.names))]
+            from gdanim.data.frames import read_arrays
+
+            table = read_arrays(self.x, self.y)
+            chosen = list(table.columns)
         else:
             x, y = self._column_names()
-        if len(x) > limits.PREDICTORS:
-            raise GdanimError(f"{len(x)} predictors are past the limit of {limits.PREDICTORS}")
-        if self.dataset is not None:
             table = self._read([*x, y] if y else x)
-        return select(table, x, y or None, as_classes=as_classes, decimal=self.decimal)
+            chosen = choose_columns(table, x, y)
+        return make_dataset(
+            table, chosen, as_classes=as_classes, decimal=self.decimal, date_format=self.date_format
+        )
+
+    @property
+    def _is_workbook(self) -> bool:
+        return isinstance(self.dataset, Path) and self.dataset.suffix.lower() in _WORKBOOK_SUFFIXES
 
     def _column_names(self) -> tuple[list[str], str]:
         x = [] if self.x is None else self.x
         y = "" if self.y is None else self.y
-        if not isinstance(x, list | tuple) or not isinstance(y, str):
-            raise GdanimError("with a dataset, x and y name its columns; give arrays without one")
+        are_names = isinstance(x, list | tuple) and all(isinstance(own, str | int) for own in x)
+        if not are_names or not isinstance(y, str):
+            raise GdanimError(
+                f"with a dataset, {option('x')} and {option('y')} name its columns; "
+                "give arrays without one"
+            )
         if isinstance(self.dataset, str):
             x, y = x or DATASETS[self.dataset].x, y or DATASETS[self.dataset].y
         return [text(name) for name in x], y
 
-    def _read(self, wanted: list[str]) -> Table:
+    def _read(self, chosen: list[str]) -> Table:
+        # The readers are imported here because pandas and openpyxl are slow to load.
         if isinstance(self.dataset, str):
             return DATASETS[self.dataset].table()
-        path = self.dataset
-        if isinstance(path, Path) and not path.suffix and not path.exists():
+        if not isinstance(path := self.dataset, Path):
+            from gdanim.data.frames import read_frame
+
+            return read_frame(self.dataset)
+        if not path.suffix and not path.exists():
             raise unknown("data set or file", path.name, DATASETS)
-
-        from gdanim.data import reader
-
-        if not isinstance(path, Path):
-            return reader.from_frame(self.dataset)
         # Short numbers are positions, which say nothing of the header.
-        names = [name for name in wanted or ["x", "y"] if not (name.isdecimal() and len(name) < 4)]
-        if path.suffix.lower() in _WORKBOOK_SUFFIXES:
-            return reader.read_workbook(path, names, self.sheet, self.decimal)
-        if self.sheet is not None:
-            raise GdanimError(f"--sheet is for xlsx workbooks, and {path} isn't one")
-        return reader.read_text(path, names, self.sep, self.decimal, self.encoding)
+        names = [name for name in chosen if not (name.isdecimal() and len(name) < 4)]
+        if self._is_workbook:
+            from gdanim.data.workbook import read_workbook
 
+            return read_workbook(path, names, header=self.header, sheet=self.sheet)
+        from gdanim.data.text_file import read_text_file
 
-def _from_arrays(x: Any, y: Any) -> Table:
-    import pandas as pd
-
-    from gdanim.data.reader import from_frame
-
-    try:
-        predictors, response = pd.DataFrame(x), pd.DataFrame(y)
-    except (ValueError, TypeError) as error:
-        raise GdanimError("without a dataset, x and y must be arrays of values") from error
-    if len(predictors) != len(response) or response.shape[1] != 1 or predictors.empty:
-        raise GdanimError(
-            f"x and y need one row for each observation, but their shapes are "
-            f"{predictors.shape} and {response.shape}"
+        return read_text_file(
+            path,
+            names,
+            header=self.header,
+            sep=self.sep,
+            decimal=self.decimal,
+            encoding=self.encoding,
         )
-    is_labelled = hasattr(x, "iloc") and hasattr(y, "iloc")
-    if is_labelled and not x.index.equals(y.index) and x.index.isin(y.index).all():
-        raise GdanimError("x and y have the same index in different orders. Sort both, or neither")
-    left, right = from_frame(predictors), from_frame(response)
-    count = len(left.names)
-    plain = ["x"] if count == 1 else [f"x{number + 1}" for number in range(count)]
-    names = [
-        fallback if name.isdecimal() else name
-        for name, fallback in zip([*left.names, *right.names], [*plain, "y"], strict=True)
-    ]
-    return Table(names, [*left.columns, *right.columns], np.arange(len(response)) + 1)

@@ -14,9 +14,11 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def write_history(path: Path, runs: Sequence[Run]) -> None:
     rows = history_rows([run.history_columns() for run in runs])
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
-    write_text(path, text.getvalue())
+    file = io.StringIO()
+    csv.writer(file, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    text = file.getvalue()
+    # Without a byte-order mark, Excel garbles accents. Without accents, programs needn't see one.
+    write_text(path, text if text.isascii() else "\ufeff" + text)
 
 
 def _inert(cell: object) -> object:
