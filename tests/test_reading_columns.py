@@ -61,7 +61,7 @@ def test_the_date_format_settles_day_and_month():
     for column in ("iso", "day_first"):
         slope = least_squares(load(DATA / "dates.csv", x=column, y="level"))[1]
         assert slope == pytest.approx(1.2568, abs=5e-5)
-    with pytest.raises(gdanim.GdanimError, match="%d/%m/%Y.* 1 February 2019.* 2 January 2019"):
+    with pytest.raises(gdanim.GdanimError, match=r"%d/%m/%Y.* 1 February 2019.* 2 January 2019"):
         load(DATA / "dates.csv", x="ambiguous", y="level")
     for given, days in (("%d/%m/%Y", 31), ("%m/%d/%Y", 1)):
         data = load(DATA / "dates.csv", x="ambiguous", y="level", date_format=given)

@@ -42,7 +42,7 @@ def test_a_table_may_sit_anywhere_on_its_sheet():
 @pytest.mark.parametrize("columns", [{}, {"x": "hours", "y": "score"}])
 def test_data_on_a_later_sheet_is_pointed_to(columns):
     path = saved(workbook(About=[["Notes"], ["Rows", 4]], Empty=[], Marks=ROWS))
-    with pytest.raises(gdanim.GdanimError, match="on 'Marks'. Give `sheet=\"Marks\"`"):
+    with pytest.raises(gdanim.GdanimError, match=r"on 'Marks'. Give `sheet=\"Marks\"`"):
         load(path, **columns)
     for sheet in ("marks", 3):
         assert load(path, sheet=sheet, **columns).y.tolist() == SCORES
@@ -61,7 +61,7 @@ def test_a_hidden_sheet_is_read_only_by_name():
 def test_hidden_rows_are_left_out_and_named():
     book = workbook(Marks=ROWS)
     book["Marks"].row_dimensions[3].hidden = True
-    with pytest.warns(gdanim.GdanimWarning, match="left out 1 row that the sheet hides.*: 3"):
+    with pytest.warns(gdanim.GdanimWarning, match=r"left out 1 row that the sheet hides.*: 3"):
         assert load(saved(book)).y.tolist() == [50, 61, 70]
 
 
