@@ -74,7 +74,7 @@ def test_data_that_is_standardized_already_needs_no_scale():
         {"dataset": "cars", "degree": 3},
         {"dataset": "mtcars", "x": ["wt", "hp"], "lasso": 0.1},
         {"dataset": "cars", "ridge": 0.1, "validation": 0.2, "seed": 3},
-        {"dataset": "cars", "fix": {"intercept": 0}},
+        {"dataset": "cars", "fix": {"intercept": 0}, "scale": "none"},
         {"dataset": "moons", "hidden": [3, 2]},
         {"dataset": "penguins", "y": "species", "model": "logistic"},
         {"function": "himmelblau"},

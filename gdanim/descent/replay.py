@@ -21,8 +21,9 @@ from gdanim.problems.objective import Objective
 from gdanim.settings import described
 from gdanim.spelling import option
 
-_STEP_TOLERANCE = 1e-3  # loose enough for a loop in single precision
-_ARRIVED = 0.01  # of the loss that there was to lose
+_STEP_TOLERANCE = 2e-5  # loose enough for a loop in single precision
+# A loop's ending shows its scale if it has arrived on one, and is far off on every other.
+_ARRIVED, _FAR = 0.01, 1.0
 _ALL_EQUAL = "the iterates are all equal. If your loop updates one array in place, store copies"
 
 
@@ -74,14 +75,14 @@ def _on_its_own_scale(path: Floats, origin: Origin) -> Prepared:
             readings += prepare([replace(origin, problem=origin.problem.updated({"scale": scale}))])
     with np.errstate(all="ignore"):
         stepping = [own for own in readings if _steps_down_the_gradient(own[1], path)]
-        fitting = [own for own in stepping or readings if _arrives(own[1], path)] or stepping
-        ends = path[[0, 1, -1]]
-        # Data that is standardized already reads the same on every scale.
-        if fitting and all(
-            np.allclose(other.loss(ends), fitting[0][1].loss(ends), atol=0, equal_nan=True)
-            for _, other in fitting
-        ):
-            return fitting[0]
+        # Nobody whitens in just gdanim's way unawares, so only a step is evidence of that.
+        rivals = stepping or [own for own in readings if own[1].scaling != "whiten"]
+        if stepping and _all_read_alike(stepping, path):
+            return stepping[0]
+        left = [_left_to_lose(objective, path) for _, objective in rivals]
+        near = [own for own, share in zip(rivals, left, strict=True) if share < _FAR]
+        if any(share <= _ARRIVED for share in left) and _all_read_alike(near, path):
+            return near[0]
     raise GdanimError(
         f"the iterates don't show how your loop scaled the data. Give {option('scale', 'none')} "
         f"for raw data, {option('scale', 'features')} if it standardized x, or "
@@ -93,16 +94,26 @@ def _steps_down_the_gradient(objective: Objective, path: Floats) -> bool:
     """Whether the first step is this gradient times one rate, as with or without momentum."""
     step, gradient = path[0] - path[1], objective.gradient(path[0])
     rate = step @ gradient / (gradient @ gradient)
-    rounding = 1e-6 * (np.abs(path[0]) + np.abs(step).max() * _STEP_TOLERANCE)
+    is_single = (path[1] == path[1].astype(np.float32)).all()
+    precision = float(np.finfo(np.float32 if is_single else np.float64).eps)
+    rounding = 2 * precision * (np.abs(path[0]) + np.abs(step).max())
     is_parallel = np.abs(step - rate * gradient) <= _STEP_TOLERANCE * np.abs(step) + rounding
-    # With one parameter, or a step lost in the rounding, any gradient would do.
-    is_telling = len(step) > 1 and np.abs(step).max() > 100 * rounding.max()
+    # With one parameter, or a step that rounding blurs, another gradient would do as well.
+    is_telling = len(step) > 1 and np.abs(step).max() > 1000 * rounding.max()
     return bool(is_telling and rate > 0 and is_parallel.all())
 
 
-def _arrives(objective: Objective, path: Floats) -> bool:
+def _left_to_lose(objective: Objective, path: Floats) -> float:
+    """The last excess loss, as a share of the first or of the least loss, whichever is less."""
     optimum = objective.optimum_near(path[-1]) if np.isfinite(path[-1]).all() else None
     if optimum is None:
-        return False
+        return np.inf
     first, last = objective.excess(path[[0, -1]], optimum)
-    return bool(last <= _ARRIVED * min(first, objective.loss_scale))
+    least = max(float(objective.loss(optimum)), 1e-4 * objective.loss_scale)  # a fit may be perfect
+    return float(last / min(first, least))
+
+
+def _all_read_alike(readings: Sequence[Prepared], path: Floats) -> bool:
+    """As every scale does, for data that is standardized already."""
+    first, *others = (objective.loss(path[[0, 1, -1]]) for _, objective in readings)
+    return all(np.allclose(other, first, atol=0, equal_nan=True) for other in others)
