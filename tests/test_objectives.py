@@ -1,47 +1,87 @@
+"""Each model's derivatives, and the exact solutions of the convex ones."""
+
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from objectives import CONVEX, LOGISTIC, NETWORKS, SOFTMAX, objective_of
 from pytest import approx  # noqa: PT013
 
 import gdanim
-from gdanim.problems.landscapes import LANDSCAPES
-
-LOGISTIC = {"dataset": "mtcars", "x": ["wt", "hp"], "y": "am", "model": "logistic"}
-PROBLEMS = [
-    {"dataset": "mtcars"},
-    {"dataset": "mtcars", "x": ["wt", "qsec"], "scale": "none", "loss": "half-mse"},
-    {"dataset": "cars", "degree": 3, "scale": "features"},
-    LOGISTIC,
-    *({"function": name} for name in LANDSCAPES),
-]
 
 
-@pytest.mark.parametrize("problem", PROBLEMS, ids=str)
-def test_gradients_match_finite_differences(problem):
-    objective = gdanim.fit(**problem, iterations=1).objective
-    point = np.random.default_rng(1).normal(size=len(objective.names))
-    nudges = 1e-6 * np.eye(len(point))
-    slopes = (objective.loss(point + nudges) - objective.loss(point - nudges)) / 2e-6
-    assert objective.gradient(point) == approx(slopes, rel=1e-6, abs=1e-7)
+def differences(function, point):
+    return (
+        np.array([function(point + h) - function(point - h) for h in 1e-6 * np.eye(len(point))])
+        / 2e-6
+    )
 
 
-@pytest.mark.parametrize("problem", PROBLEMS, ids=str)
-def test_known_minima_are_minima(problem):
-    objective = gdanim.fit(**problem, iterations=1).objective
-    assert len(objective.minima)
-    for minimum in objective.minima:
-        assert objective.gradient(minimum) == approx(0, abs=1e-9)
-        around = minimum + 1e-3 * np.random.default_rng(0).normal(size=(20, len(minimum)))
-        assert (objective.loss(around) > objective.loss(minimum)).all()
+@pytest.mark.parametrize("problem", CONVEX + NETWORKS, ids=str)
+def test_derivatives_match_finite_differences(problem):
+    objective = objective_of(**problem)
+    point = np.random.default_rng(1).normal(0, 0.5, len(objective.names))
+    kinks = objective.penalty.lasso * np.sign(point)
+    slopes = differences(objective.loss, point) - kinks
+    assert objective.gradient(point) == approx(slopes, rel=1e-6, abs=1e-6)
+    for batch in (None, np.array([3, 0, 7])):
+        bends = differences(lambda at, batch=batch: objective.gradient(at, batch), point)
+        assert objective.hessian(point, batch) == approx(bends, rel=1e-6, abs=1e-6)
 
 
-@pytest.mark.parametrize("problem", PROBLEMS[:4], ids=str)
+@pytest.mark.parametrize("problem", CONVEX + NETWORKS, ids=str)
 def test_batch_gradients_average_to_the_full_one(problem):
-    objective = gdanim.fit(**problem, iterations=1).objective
-    point, halves = objective.start(3), np.arange(len(objective.data.y)).reshape(2, -1)
-    mean = sum(objective.gradient(point, half) for half in halves) / 2
+    objective = objective_of(**problem)
+    point, rows = objective.start(3), len(objective.data.y)
+    batches = np.split(np.arange(rows), [5])
+    mean = sum(len(batch) * objective.gradient(point, batch) for batch in batches) / rows
     assert mean == approx(objective.gradient(point))
+
+
+@pytest.mark.parametrize("problem", CONVEX, ids=str)
+def test_optima_meet_the_conditions_for_a_minimum(problem):
+    objective = objective_of(**problem)
+    for optimum in (objective.minima[0], objective.optimum_near(objective.start(5) + 1)):
+        stepped = objective.proximal(optimum - 1e-3 * objective.gradient(optimum), 1e-3)
+        assert stepped == approx(optimum, abs=1e-11)
+        assert objective.loss(optimum) == approx(objective.loss(objective.minima[0]), rel=1e-12)
+
+
+@pytest.mark.parametrize("problem", CONVEX, ids=str)
+def test_no_curvature_is_above_the_steepest(problem):
+    objective = objective_of(**problem)
+    origin = np.zeros(len(objective.names))
+    largest = np.linalg.eigvalsh(objective.hessian(origin))[-1]
+    assert 0.6 * objective.steepest(None) < largest < objective.steepest(None) * (1 + 1e-9)
+    for row in range(len(objective.data.y)):
+        one = objective.hessian(origin, np.array([row]))
+        assert np.linalg.eigvalsh(one)[-1] < objective.steepest(1) * (1 + 1e-9)
+
+
+@pytest.mark.parametrize("problem", [{"dataset": "mtcars"}, LOGISTIC], ids=str)
+def test_the_excess_loss_keeps_its_digits_near_the_optimum(problem):
+    objective = objective_of(**problem)
+    optimum = objective.minima[0]
+    far, near = objective.excess(optimum + np.array([[1e-4], [1e-11]]), optimum)
+    assert near == approx(far * 1e-14, rel=1e-3, abs=0)
+
+
+def test_the_losses_are_the_documented_sums():
+    x, y, point = np.array([2.0, 4, 6]), np.array([3.0, 4, 7]), np.array([0.5, -2])
+    errors = np.square(0.5 - 2 * x - y).sum()
+    for loss, expected in {"sse": errors, "mse": errors / 3, "half-mse": errors / 6}.items():
+        objective = objective_of(x=x, y=y, scale="none", loss=loss, ridge=0.1, lasso=0.3)
+        assert objective.loss(point) == approx(expected + 0.1 * 4 + 0.3 * 2)
+        assert objective.metrics["training_loss"](point) == approx(expected)
+        assert objective.unpenalized.loss(point) == approx(expected)
+
+
+def test_the_log_loss_is_stable():
+    objective = gdanim.fit(
+        x=[-1, 1, -1, 1], y=[0, 1, 1, 1], model="logistic", scale="none"
+    ).objective
+    assert objective.loss(np.array([0, 1e4])) == approx(1e4 / 4)
+    assert objective.gradient(np.array([0, 1e4])) == approx([-0.25, 0.25])
 
 
 @pytest.mark.parametrize("scale", ["standard", "none"])
@@ -81,28 +121,109 @@ def test_collinear_predictors_descend_to_the_nearest_optimum():
     assert run.parameters == approx(run.optimum["parameters"], abs=1e-9)
 
 
-@pytest.mark.parametrize("y", ["aaabbb", "aababb"], ids=["apart", "touching"])
-def test_separable_classes_have_no_optimum(y):
+def rational_least_squares(x, y, degree):
+    """The mean squared error and the coefficients, without any rounding."""
+    terms = np.array([[Fraction(value) ** power for power in range(degree + 1)] for value in x])
+    y = np.array([Fraction(value) for value in y])
+    system = np.c_[terms.T @ terms, terms.T @ y]
+    for at in range(degree + 1):
+        pivot = system[at] / system[at, at]
+        system = system - np.outer(system[:, at], pivot)
+        system[at] = pivot
+    residuals = terms @ system[:, -1] - y
+    return float(residuals @ residuals / len(y)), system[:, -1].astype(float)
+
+
+@pytest.mark.parametrize(
+    ("x", "scale"),
+    [
+        (np.random.default_rng(0).lognormal(5, 2.5, 40).round(), "features"),
+        (np.random.default_rng(0).lognormal(5, 2.5, 40).round(), None),
+        (np.arange(1990.0, 2021), "features"),
+        (np.r_[np.arange(30.0), 1e6], None),
+    ],
+    ids=["skewed", "skewed and whitened", "years", "one far point"],
+)
+def test_high_powers_keep_their_exact_solution(x, scale, recwarn):
+    y = np.random.default_rng(1).integers(0, 99, len(x)).astype(float)
+    loss, coefficients = rational_least_squares(x, y, 10)
+    objective = objective_of(x=x, y=y, degree=10, scale=scale)
+    optimum, y_spread = objective.minima[0], objective.model.y_scaler.spread
+    assert objective.loss(optimum) * y_spread**2 == approx(loss, rel=1e-9)
+    assert objective.original_units(optimum) == approx(coefficients, rel=1e-7, abs=0)
+    assert not recwarn
+
+
+def test_an_exact_curve_that_rounding_spoils_is_announced():
+    with pytest.warns(gdanim.GdanimWarning, match="cancel.*whiten"):
+        objective_of(x=np.arange(1990, 2021), y=np.cos(np.arange(31)), degree=10, scale="none")
+
+
+@pytest.mark.parametrize("scale", ["standard", "whiten"])
+def test_more_terms_than_points_pass_through_them_all(scale):
+    with pytest.warns(gdanim.GdanimWarning, match="only settle 3 of 6 terms"):
+        objective = objective_of("three-points", degree=5, scale=scale)
+    assert objective.loss(objective.optimum_near(np.ones(6))) == approx(0, abs=1e-20)
+
+
+def test_a_lasso_on_twin_columns_may_share_their_weight_in_any_way():
+    x = np.arange(8.0)
+    with pytest.warns(gdanim.GdanimWarning, match="collinear"):
+        run = gdanim.fit(x=np.c_[x, 2 * x], y=x + np.cos(x), lasso=0.1, lr=0.1, init=[0, 0.2, 0.6])
+    assert run.status == "converged"
+    assert run.path[-1, 2] - run.path[-1, 1] == approx(0.4)
+
+
+def test_a_ridge_settles_collinear_and_separable_data(recwarn):
+    x = np.arange(8.0)
+    optimum = objective_of(x=np.c_[x, 2 * x], y=x > 3, model="logistic", ridge=0.1).minima[0]
+    assert optimum[1] == approx(optimum[2])
+    assert not recwarn
+
+
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        ([1, 2, 3, 4, 5, 6], "aaabbb"),
+        ([1, 2, 3, 3, 5, 6], "aababb"),
+        ([1, 2, 3, 4, 5, 1e9], "aaabbb"),
+        ([1, 2, 3, 4, 8, 9], "ababcc"),
+        ([[1, 0], [2, 0], [3, 0], [4, 0], [2, 1], [3, 1]], "ababbb"),
+    ],
+    ids=["apart", "touching", "beside a far point", "one class of three", "one group"],
+)
+def test_separable_classes_have_no_optimum(x, y):
     with pytest.warns(gdanim.GdanimWarning, match="separable"):
-        run = gdanim.fit(x=[1, 2, 3, 3 + (y == "aaabbb"), 5, 6], y=list(y), model="logistic")
+        run = gdanim.fit(x=x, y=list(y), model="logistic", lr=0.1, iterations=5)
     assert (run.optimum, run.status) == (None, "stopped")
 
 
-def test_the_log_loss_is_stable():
-    objective = gdanim.fit(
-        x=[-1, 1, -1, 1], y=[0, 1, 1, 1], model="logistic", scale="none"
-    ).objective
-    assert objective.loss(np.array([0, 1e4])) == approx(1e4 / 4)
-    assert objective.gradient(np.array([0, 1e4])) == approx([-0.25, 0.25])
+@pytest.mark.parametrize("scale", ["standard", "none"])
+@pytest.mark.parametrize("far", [1e3, 9_999_999, 999_999_999])
+def test_a_far_point_does_not_separate_classes(far, scale):
+    x, y = [1, 2, 3, 4, 5, 6, far], [0, 1, 0, 1, 0, 1, 1]
+    objective = objective_of(x=x, y=y, model="logistic", scale=scale)
+    assert objective.original_units(objective.minima[0]) == approx([-1.264623, 0.361321], abs=1e-6)
+    assert objective.loss(objective.minima[0]) == approx(0.556430, abs=1e-6)
 
 
-@pytest.mark.parametrize("problem", [{"dataset": "mtcars", "x": ["wt", "hp"]}, LOGISTIC], ids=str)
-def test_a_profile_has_the_other_parameter_at_its_best(problem):
-    objective = gdanim.fit(**problem, iterations=1).objective
-    intercepts = np.linspace(-6, 6, 24001)
-    for slopes in ([0.5, -1.0], [-9.0, 4.0]):
-        searched = objective.loss(np.c_[intercepts, np.tile(slopes, (len(intercepts), 1))]).min()
-        assert objective.profile((1, 2), np.array([slopes])) == approx([searched], rel=1e-6)
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        ([1, 2, 3.000001, 3, 5, 6], "aaabbb"),
+        ([[1, 0], [2, 0], [3, 0], [4, 0], [-90, 1], [99, 1]], "ababab"),
+    ],
+    ids=["by a hair", "in a group whose two rows are far apart"],
+)
+def test_classes_that_barely_overlap_have_an_optimum(x, y):
+    objective = objective_of(x=x, y=list(y), model="logistic")
+    assert objective.gradient(objective.minima[0]) == approx(0, abs=1e-10)
+
+
+def test_a_softmax_converges_from_a_start_that_is_shifted_in_every_class():
+    run = gdanim.fit(**SOFTMAX, optimizer="bfgs", init=[5.0] * 9)
+    assert run.status == "converged"
+    assert np.reshape(run.target, (3, 3)).mean(axis=0) == approx(5)
 
 
 def test_columns_cannot_take_the_names_of_the_history():
