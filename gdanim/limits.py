@@ -3,8 +3,7 @@
 TEXT_FILE_BYTES = 250_000_000
 WORKBOOK_BYTES = 50_000_000
 UNPACKED_BYTES = 500_000_000  # of a workbook, which is a zip archive
-ROWS = 10_000_000
-CELLS = 25_000_000  # it is these, more than the bytes, that take memory
+CELLS = 20_000_000  # it is these, more than the bytes, that take memory
 HEADER_ROW = 1000
 LEVELS = 20  # of a category that is a predictor
 PREDICTORS = 200

@@ -205,8 +205,8 @@ def test_a_file_past_the_limit_is_refused_unread():
 
 
 def test_a_table_past_the_limits_is_refused_before_it_is_parsed():
-    with pytest.raises(gdanim.GdanimError, match="25,001 rows of 1000 cells, past the limit"):
-        read("x,y" + ",z" * 998 + "\n" + "1,2\n" * 25_001)
+    with pytest.raises(gdanim.GdanimError, match="20,001 rows of 1,000 columns are past the limit"):
+        read("x,y" + ",z" * 998 + "\n" + "1,2\n" * 20_001)
 
 
 @pytest.mark.parametrize("gap", ["NA,NA,NA", ",?,", "Zoe,,", "#N/A,#N/A,#N/A"])

@@ -1,9 +1,10 @@
 """Reads a column of numbers, money or percentages."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 
@@ -30,9 +31,25 @@ class _Reading:
 
 def proven_marks(rows: Iterable[cells.Row]) -> frozenset[str]:
     """The decimal marks that cells of the numeric columns can't do without."""
-    numeric = (column for column in zip_longest(*rows) if cells.main_kind(column) == "number")
-    possible = (cells.possible_marks(cell) for column in numeric for cell in column)
+    possible = (cells.possible_marks(cell) for column in _numeric(rows) for cell in column)
     return frozenset(marks[0] for marks in possible if len(marks) == 1)
+
+
+def mark_of_table(rows: Iterable[cells.Row], hints: MarkEvidence) -> str | None:
+    """The one decimal mark that a table's first rows show it to have, if they do."""
+    if hints.proven or not hints.usual:
+        return next(iter(hints.proven)) if len(hints.proven) == 1 else None
+    marked = [own for own in _numeric(rows) if hints.usual in "".join(map(str, own))]
+    return hints.usual if marked and not any(map(_may_be_grouped, marked)) else None
+
+
+def _numeric(rows: Iterable[cells.Row]) -> Iterator[cells.Row]:
+    return (column for column in zip_longest(*rows) if cells.main_kind(column) == "number")
+
+
+def _may_be_grouped(column: Iterable[Any]) -> bool:
+    """Whether it has whole numbers that 1.120 could follow, as 850 and 987 are."""
+    return any(_UNGROUPED.fullmatch(str(cell)) for cell in set(column))
 
 
 def read_amounts(column: Column, given_mark: str | None, hints: MarkEvidence) -> tuple[Floats, str]:
@@ -88,10 +105,7 @@ def _settle_mark(column: Column, cell: str, hints: MarkEvidence) -> str | None:
     evidence = set(hints.proven)
     if written == "," and cell.lstrip(" -(").startswith(("$", "US$", "£", "¥", "₹")):
         evidence.add(".")
-    # A separator speaks for its usual mark, but not in a column that runs 850, 987, 1.120.
-    elif written == hints.usual and (
-        evidence or not any(_UNGROUPED.fullmatch(str(other)) for other in set(column.cells))
-    ):
+    elif written == hints.usual and (evidence or not _may_be_grouped(column.cells)):
         evidence.add(written)
     return evidence.pop() if len(evidence) == 1 else None
 

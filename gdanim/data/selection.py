@@ -14,10 +14,17 @@ from gdanim.data.categories import holds_labels, read_labels
 from gdanim.data.dataset import Dataset, Variable
 from gdanim.data.dates import holds_dates, read_dates
 from gdanim.data.summary_rows import refuse_summary_rows
-from gdanim.data.table import Column, Table
+from gdanim.data.table import Column, Table, refuse_too_large
 from gdanim.errors import GdanimError, InapplicableError, notify
 from gdanim.phrases import counted, listed, quoted
 from gdanim.spelling import option
+
+
+def refuse_too_many_predictors(count: int) -> None:
+    if count > limits.PREDICTORS:
+        raise GdanimError(
+            f"{count} columns of predictors are past the limit of {limits.PREDICTORS}"
+        )
 
 
 def choose_columns(table: Table, x: Sequence[str], y: str | None) -> list[Column]:
@@ -66,8 +73,6 @@ def make_dataset(
     date_format: str | None,
 ) -> Dataset:
     *predictors, response = chosen
-    if len(predictors) > limits.PREDICTORS:
-        raise GdanimError(f"{len(predictors)} predictors are past the limit of {limits.PREDICTORS}")
     for column in chosen:
         _refuse_unreadable_cells(column)
     dated = [column for column in chosen if holds_dates(column, date_format)]
@@ -160,11 +165,8 @@ def _refuse_degenerate(column: Column, values: Floats) -> None:
 def _code(predictors: list[tuple[Variable, Floats]]) -> tuple[Floats, tuple[Variable, ...]]:
     """The matrix x, in which a category is 0/1 columns, and each variable's place in it."""
     rows, width = len(predictors[0][1]), sum(len(own.coded_names) for own, _ in predictors)
-    if width > limits.PREDICTORS or rows * width > limits.CELLS:
-        raise GdanimError(
-            f"the predictors make {width} columns of {rows:,} rows, past the limit of "
-            f"{limits.PREDICTORS} columns or {limits.CELLS:,} cells"
-        )
+    refuse_too_many_predictors(width)
+    refuse_too_large(rows, width)
     x = np.empty((rows, width), order="F")  # sums run down the columns
     placed, start = [], 0
     for variable, values in predictors:

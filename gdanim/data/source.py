@@ -11,7 +11,7 @@ from gdanim import limits
 from gdanim.data.built_in import DATASETS
 from gdanim.data.cells import MARKS
 from gdanim.data.dataset import Dataset
-from gdanim.data.selection import choose_columns, make_dataset
+from gdanim.data.selection import choose_columns, make_dataset, refuse_too_many_predictors
 from gdanim.data.table import Table
 from gdanim.errors import GdanimError, InapplicableError, unknown
 from gdanim.phrases import quoted
@@ -123,6 +123,7 @@ class Source(Settings):
             chosen = list(table.columns)
         else:
             x, y = self._column_names()
+            refuse_too_many_predictors(len(x))
             table = self._read([*x, y] if y else x)
             chosen = choose_columns(table, x, y)
         return make_dataset(

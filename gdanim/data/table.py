@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from numpy.typing import NDArray
 
+from gdanim import limits
 from gdanim.arrays import Indices, spread_over
 from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import plain, quoted
@@ -90,6 +91,13 @@ def columns_of(
         Column(names[index] if index < len(names) else "", index + 1, cells, row_numbers)
         for index, cells in enumerate(arrays)
     ]
+
+
+def refuse_too_large(rows: int, width: int) -> None:
+    if rows * width > limits.CELLS:
+        raise GdanimError(
+            f"{rows:,} rows of {width:,} columns are past the limit of {limits.CELLS:,} cells"
+        )
 
 
 def folded(name: object) -> str:

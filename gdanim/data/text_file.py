@@ -17,12 +17,12 @@ import pandas as pd
 from gdanim import limits
 from gdanim.arrays import Indices
 from gdanim.data import cells, comments
-from gdanim.data.amounts import proven_marks
+from gdanim.data.amounts import mark_of_table, proven_marks
 from gdanim.data.files import decode, read_bytes
 from gdanim.data.frames import cells_of
 from gdanim.data.header import SAMPLE_ROWS, Header, find_header
 from gdanim.data.separator import WHITESPACE, find_separator, records
-from gdanim.data.table import MarkEvidence, Table, columns_of
+from gdanim.data.table import MarkEvidence, Table, columns_of, refuse_too_large
 from gdanim.errors import GdanimError
 from gdanim.spelling import option
 
@@ -63,15 +63,13 @@ def read_text_file(
         names, sample, body = _read_top(content, wanted, header, sep)
         del content
         proven = frozenset(decimal) if decimal else proven_marks(sample)
-        frame = _parse(
-            body, next(iter(proven)) if len(proven) == 1 else None, max(map(len, sample))
-        )
+        marks = MarkEvidence(proven, _USUAL_MARKS.get(body.separator))
+        frame = _parse(body, mark_of_table(sample, marks), max(map(len, sample)))
         rows = _data_rows(body, frame)
     except csv.Error as error:
         raise GdanimError(f"{path} is not a table: {error}. Is a quote never closed?") from error
     kept = rows if len(rows) < len(frame) else slice(None)
     arrays = [cells_of(column)[kept] for _, column in islice(frame.items(), body.width)]
-    marks = MarkEvidence(proven, _USUAL_MARKS.get(body.separator))
     return Table(columns_of(names, arrays, rows + body.first_row), marks, path.absolute())
 
 
@@ -128,11 +126,7 @@ def _parse(body: _Body, mark: str | None, widest_row: int) -> pd.DataFrame:
     by_whitespace = body.separator == WHITESPACE
     width = max(body.width, widest_row) + 1  # anything in the last shows a row to be too long
     lines = body.content.count(b"\n") + 1
-    if lines > limits.ROWS or lines * (width - 1) > limits.CELLS:
-        raise GdanimError(
-            f"the table has {lines:,} rows of {width - 1} cells, past the limit of "
-            f"{limits.ROWS:,} rows or {limits.CELLS:,} cells"
-        )
+    refuse_too_large(lines, width - 1)
     stays_text = not mark and _POINT_OR_THOUSANDS.search(body.content)
     markers = {spelling for marker in cells.MISSING for spelling in (marker, marker.lower())}
     try:

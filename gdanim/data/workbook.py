@@ -3,7 +3,6 @@
 import io
 import re
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -22,7 +21,7 @@ from gdanim.data import cells
 from gdanim.data.amounts import proven_marks
 from gdanim.data.files import read_bytes
 from gdanim.data.header import SAMPLE_ROWS, find_header, row_naming
-from gdanim.data.table import MarkEvidence, Table, columns_of
+from gdanim.data.table import MarkEvidence, Table, columns_of, refuse_too_large
 from gdanim.errors import GdanimError, notify, unknown
 from gdanim.phrases import counted, listed, plain, quoted
 from gdanim.spelling import option
@@ -175,8 +174,10 @@ def _table(
             f"{listed(left_out)}. Show them to have them fitted"
         )
     body = {number: row for number, row in shown.items() if number >= header.first_data_row}
+    used = {index for row in body.values() for index, cell in enumerate(row) if cell is not None}
+    refuse_too_large(len(body), len(used))
     empty = np.full(len(body), None)
-    filled: dict[int, Any] = defaultdict(empty.copy)
+    filled = {index: empty.copy() for index in used}
     for position, row in enumerate(body.values()):
         for index, cell in enumerate(row):
             if cell is not None:
