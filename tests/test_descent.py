@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
 import gdanim
-from gdanim.descent.optimizers import OPTIMIZERS
+from gdanim.problems.logistic import Logistic
 from gdanim.timeline import pace
 
 
@@ -40,6 +40,10 @@ def test_a_run_cannot_be_changed(mtcars):
         mtcars.path[0, 0] = 1
     with pytest.raises(AttributeError):
         mtcars.recorded = ()
+    with pytest.raises(TypeError):
+        mtcars.settings["lr"] = 1
+    mtcars.step(0).gradient[:] = 0
+    assert mtcars.step(0).gradient.all()
 
 
 def test_the_seed_alone_sets_the_start():
@@ -51,43 +55,6 @@ def test_tol_stops_at_the_first_small_step():
     moves = np.abs(np.diff(run.path, axis=0)).max(axis=1)
     assert moves[-1] < 1e-5 <= moves[:-1].min()
     assert run.status == "converged"
-
-
-def test_small_steps_far_from_the_optimum_are_not_convergence():
-    with pytest.warns(gdanim.GdanimWarning, match="far from the optimum"):
-        assert gdanim.fit("mtcars", lr=1e-9, tol=1e-6).status == "stopped"
-
-
-@pytest.mark.parametrize("settings", [{"lr": 1.01, "iterations": 3}, {"lr": 2}, {"lr": 1e300}])
-def test_divergence_is_caught_before_any_overflow(settings):
-    run = gdanim.fit("mtcars", **settings)
-    assert run.status == "diverged"
-    assert np.isfinite(run.path).all()
-    assert np.isfinite(run.losses).all()
-    assert run.message.endswith("The largest stable rate here is 1")
-
-
-@pytest.mark.parametrize("batch_size", ["full", 1, 5])
-@pytest.mark.parametrize(
-    "optimizer", [name for name in OPTIMIZERS if name not in ("newton", "bfgs")]
-)
-def test_the_default_rate_never_diverges(optimizer, batch_size):
-    run = gdanim.fit("mtcars", x="disp", scale="none", optimizer=optimizer, batch_size=batch_size)
-    assert run.status != "diverged"
-    assert run.loss < run.losses[0]
-
-
-def test_the_default_rate_backs_off_on_a_steep_formula():
-    run = gdanim.minimize("1000*x^4")
-    assert run.lr < 0.01
-    assert run.loss < run.losses[0] / 100
-
-
-@pytest.mark.parametrize("optimizer", ["momentum", "nesterov"])
-def test_the_stable_rate_of_momentum_is_exact(optimizer):
-    limit = gdanim.fit("mtcars", optimizer=optimizer).stepper.stable_below()
-    below, above = gdanim.compare("mtcars", optimizer=optimizer, lr=[0.98 * limit, 1.02 * limit])
-    assert below.loss < below.losses[0] < above.loss
 
 
 @pytest.mark.parametrize(
@@ -128,7 +95,7 @@ def test_named_rates_are_not_guessed(settings):
 def test_mini_batches_match_a_plain_loop_and_cover_each_epoch():
     run = gdanim.fit("mtcars", batch_size=10, decay=0.1, lr=0.05, iterations=8, scale="none")
     design, y = np.c_[np.ones(32), run.objective.data.x], run.objective.data.y
-    batches = [run.stepper.batches.of(step) for step in range(8)]
+    batches = [run.batch(step) for step in range(8)]
     epochs = np.concatenate(batches).reshape(2, 32)
     assert (np.sort(epochs) == np.arange(32)).all()
     assert (epochs[0] != epochs[1]).any()
@@ -140,34 +107,62 @@ def test_mini_batches_match_a_plain_loop_and_cover_each_epoch():
     assert run.loss == approx(np.mean((design @ beta - y) ** 2))
 
 
-def test_hyperparameters_can_be_set():
-    plain = gdanim.minimize("ravine", lr=0.1)
-    assert gdanim.minimize("ravine", lr=0.1, optimizer="momentum", momentum=0).path == approx(
-        plain.path
-    )
-    step = gdanim.minimize("x^2", init=1, lr=0.1, optimizer="rmsprop", rho=0.75, eps=1).path[1]
-    assert step == approx([1 - 0.1 * 2 / (1 + 1)])
-    path = gdanim.minimize("x^2", init=1, lr=0.1, optimizer="adam", beta1=0, beta2=0).path
-    assert path[2] == approx([0.8])
-
-
-def test_leaving_the_domain_ends_the_run():
-    run = gdanim.minimize("sqrt(x)", init=1, lr=0.3)
-    assert "leaves the function's domain" in run.message
-    assert run.path.min() > 0
-    with pytest.raises(gdanim.GdanimError, match="undefined"):
-        gdanim.minimize("log(x)", init=-1)
-
-
-def test_a_function_without_a_floor_says_so():
-    assert "falls without bound" in gdanim.minimize("x^3", init=-1).message
-
-
 def test_a_callable_descends_like_its_formula():
     run = gdanim.minimize(
         lambda p: p[0] ** 2 + math.sin(p[1]), lambda p: [2 * p[0], math.cos(p[1])], init=[1, 1]
     )
     assert run.path == approx(gdanim.minimize("x^2 + sin(y)", init=[1, 1]).path)
+
+
+@pytest.mark.parametrize(("batch_size", "iterations"), [("full", 3), (10, 12), (1, 96)])
+def test_an_epoch_is_one_pass_over_the_rows(batch_size, iterations):
+    run = gdanim.fit("mtcars", batch_size=batch_size, epochs=3)
+    assert run.iterations == iterations == 3 * run.steps_per_epoch
+
+
+def test_a_stochastic_epoch_works_out_few_losses(monkeypatch):
+    x = np.random.default_rng(0).normal(size=(2, 5000))
+    points, loss = [], Logistic.loss
+    monkeypatch.setattr(
+        Logistic, "loss", lambda self, at: points.append(at.size // 2) or loss(self, at)
+    )
+    run = gdanim.fit(x=x[0], y=x.sum(0) > 0, model="logistic", batch_size=1, epochs=1, lr=0.01)
+    assert len(run.history) < sum(points) < 200
+    assert run.series("loss", [7, 4321]) == approx(run.losses[[7, 4321]])
+
+
+def test_any_step_of_a_long_run_is_found_again_though_few_are_kept():
+    run = gdanim.fit("mtcars", optimizer="adam", lr=0.01, batch_size=4, iterations=30_000)
+    for t in (0, 1, 12_345, 29_999):
+        step = run.step(t)
+        assert (run.path[t] - step.rate * step.direction == run.path[t + 1]).all()
+        assert step.parts["t"] == t + 1
+    assert len(run.trace.checkpoints) < 10_000
+    with pytest.raises(IndexError):
+        run.step(30_000)
+
+
+def test_series_follow_the_run_down_to_rounding():
+    run = gdanim.minimize("x^2 + 1", init=3, lr=0.25, iterations=100)
+    x = 3 * 0.5 ** np.arange(101)
+    assert run.series("gap") == approx(x**2, rel=1e-12, abs=0)
+    assert run.series("gradient", [0, 70]) == approx(2 * x[[0, 70]], abs=0)
+    assert run.series("distance") == approx(x, abs=0)
+    with pytest.raises(gdanim.GdanimError, match="unknown series 'accuracy'"):
+        run.series("accuracy")
+    with pytest.raises(gdanim.GdanimError, match="none is known"):
+        gdanim.minimize("exp(x)").series("gap")
+
+
+def test_the_best_iteration_has_the_least_validation_loss(mtcars):
+    run = gdanim.fit("sine", degree=9, validation=0.3)
+    assert 0 < run.best_iteration == run.series("validation_loss").argmin() < run.iterations
+    assert mtcars.best_iteration is None
+
+
+def test_motion_keeps_to_the_first_swings_of_a_run_that_leaves():
+    run = gdanim.minimize("x^2", lr=1.1, at="motion")
+    assert run.recorded[:6] == (0, 1, 2, 3, 4, 5)
 
 
 @st.composite

@@ -123,3 +123,46 @@ def test_optimizers_match_pytorch(optimizer):
     )
     for iteration, point in expected["after"].items():
         assert run.path[int(iteration)] == approx(point, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("function", "optimizer", "lr", "end"),
+    [
+        ("x^2 + 2*y^2", "gd", 0.1, [-0.057646, -0.000073]),
+        ("0.1*x^2 + 2*y^2", "gd", 0.4, [-0.943467, -0.000073]),
+        ("0.1*x^2 + 2*y^2", "gd", 0.6, [-0.387814, -1673.365109]),
+        ("0.1*x^2 + 2*y^2", "adagrad", 0.4, [-2.382563, -0.158591]),
+        ("0.1*x^2 + 2*y^2", "adagrad", 2, [-0.002295, 0]),
+    ],
+)
+def test_the_descents_of_dive_into_deep_learning(function, optimizer, lr, end):
+    run = gdanim.minimize(function, init=[-5, -2], optimizer=optimizer, lr=lr, iterations=20)
+    assert run.path[20] == approx(end, abs=5e-7)
+
+
+@pytest.mark.parametrize(("lr", "end"), [(1, 26.834133), (0.5, 7.269860)])
+def test_newton_in_dive_into_deep_learning(lr, end):
+    run = gdanim.minimize("x*cos(0.15*pi*x)", init=10, optimizer="newton", lr=lr, iterations=10)
+    assert run.path[-1] == approx([end], abs=5e-7)
+    assert ("maximum" in run.message) == (lr == 1)
+
+
+@pytest.mark.parametrize("gamma", [2, 10, 100])
+def test_exact_line_search_in_boyd_and_vandenberghe(gamma):
+    run = gdanim.minimize(f"(x^2 + {gamma}*y^2)/2", init=[gamma, 1], lr="exact", iterations=20)
+    powers = ((gamma - 1) / (gamma + 1)) ** np.arange(21)
+    assert run.path == approx(np.c_[gamma * powers, (-1) ** np.arange(21) * powers], rel=1e-10)
+
+
+def test_backtracking_in_boyd_and_vandenberghe():
+    function = "exp(x + 3*y - 0.1) + exp(x - 3*y - 0.1) + exp(-x - 0.1)"
+    run = gdanim.minimize(function, init=[-1, 1], lr="backtracking", armijo=0.1, shrink=0.7)
+    assert [run.step(t).rate for t in range(3)] == approx([0.7**7, 0.7**4, 0.7**5])
+    assert run.path[3] == approx([-0.82786557, -0.29279051], abs=5e-9)
+    assert run.loss == approx(2.55926670, abs=5e-9)
+    assert run.path[-1] == approx([-np.log(2) / 2, 0], abs=1e-7)
+
+
+def test_adadelta_matches_pytorch():
+    run = gdanim.minimize("0.1*x^2 + 2*y^2", init=[-5, -2], optimizer="adadelta", iterations=100)
+    assert run.path[-1] == approx([-4.606007217, -1.623579164], abs=1e-9)

@@ -21,8 +21,8 @@ _STEADY_FALL = 0.95  # of the excess loss over the last tenth: it then halves in
 
 def for_stopped(symptoms: Symptoms, asked: int, tol: float | None) -> str | None:
     """A change that at least halves what is left of the loss above the optimum's."""
-    stepper = symptoms.trace.stepper
-    if stepper is None or symptoms.target is None:
+    stepper, target = symptoms.trace.stepper, symptoms.target
+    if stepper is None or target is None:
         return None
     start, length = symptoms.trace.path[0], symptoms.trace.iterations
 
@@ -32,7 +32,7 @@ def for_stopped(symptoms: Symptoms, asked: int, tol: float | None) -> str | None
         trial = Symptoms(try_out(other, start, iterations, tol))
         if trial.has_broken_off:
             return False
-        excess = stepper.objective.excess(trial.last_points, symptoms.target).max()
+        excess = stepper.objective.excess(trial.last_points, target).max()
         return bool(excess <= symptoms.excess / 2)
 
     if tol and symptoms.trace.interruption and helps(stepper, asked, tol / 100):

@@ -18,62 +18,6 @@ _ROUNDING = 4e-16
 
 
 @dataclass(frozen=True)
-class Backtracking:
-    """Shrinks the rate from 1 until the loss falls by enough (Armijo 1966)."""
-
-    name: ClassVar[str] = "backtracking"
-    armijo: float = 0.1
-    shrink: float = 0.5
-
-    def search(self, objective: Objective, point: Floats, step: Step) -> Step:
-        """The step with the rate that was found, which is 0 where none lowers the loss."""
-        loss, rate = float(objective.loss(point)), 1.0
-        refused: list[float] = []
-        while len(refused) < _MOST_TRIALS:
-            straight = point - rate * step.direction
-            trial = objective.proximal(straight, rate)
-            if (trial == point).all():
-                break
-            # A proximal step bends, and then its length says how far the loss should fall.
-            promised = (
-                rate * step.gradient @ step.direction
-                if (trial == straight).all()
-                else np.square(trial - point).sum() / rate
-            )
-            if promised <= _ROUNDING * abs(loss):
-                break
-            if loss - objective.loss(trial) >= self.armijo * promised:
-                return replace(step, rate=rate, trials=tuple(refused))
-            refused.append(rate)
-            rate *= self.shrink
-        return replace(step, rate=0.0, trials=tuple(refused))
-
-
-@dataclass(frozen=True)
-class Exact:
-    """Goes to the bottom of a valley on the line, where the slope along it is zero."""
-
-    name: ClassVar[str] = "exact"
-
-    def search(self, objective: Objective, point: Floats, step: Step) -> Step:
-        """The step with the rate that was found, which is 0 where none lowers the loss."""
-        line = _Line(objective, point, step.direction)
-        start = low = line.at(0.0)
-        if not -start.slope > _ROUNDING**2 * abs(start.loss):
-            return replace(step, rate=0.0)
-        high = line.at(min(1.0, _reach(point, step.direction)))
-        for _ in range(_MOST_DOUBLINGS):
-            if not high.continues(low):
-                low = _bottom(line, low, high)
-                break
-            low, high = high, line.at(2 * high.rate)
-        return replace(step, rate=low.rate)
-
-
-LineSearch = Backtracking | Exact
-
-
-@dataclass(frozen=True)
 class _Probe:
     rate: float
     loss: float
@@ -88,15 +32,74 @@ class _Probe:
 
 
 @dataclass(frozen=True)
-class _Line:
+class Ray:
+    """Where a step would end at each rate."""
+
     objective: Objective
     point: Floats
-    direction: Floats
+    step: Step
+    gain: float | Floats
+    lasso: Floats  # the penalty on each parameter's size
+
+    def end(self, rate: float) -> Floats:
+        return self.objective.proximal(self.point - rate * self.step.direction, rate * self.gain)
+
+    def promise(self, end: Floats) -> float:
+        """How far the loss would fall if the gradient stayed as it is."""
+        shrinkage = self.lasso @ (np.abs(self.point) - np.abs(end))
+        return float(self.step.gradient @ (self.point - end) + shrinkage)
 
     def at(self, rate: float) -> _Probe:
-        point = self.point - rate * self.direction
-        slope = -self.objective.gradient(point) @ self.direction
+        point = self.end(rate)
+        slope = -self.objective.gradient(point) @ self.step.direction
         return _Probe(rate, float(self.objective.loss(point)), float(slope))
+
+
+@dataclass(frozen=True)
+class Backtracking:
+    """Shrinks the rate from 1 until the loss falls by enough (Armijo 1966)."""
+
+    name: ClassVar[str] = "backtracking"
+    armijo: float = 0.1
+    shrink: float = 0.5
+
+    def search(self, ray: Ray) -> Step:
+        """The step with the rate that was found, which is 0 where none lowers the loss."""
+        loss, rate = float(ray.objective.loss(ray.point)), 1.0
+        refused: list[float] = []
+        while len(refused) < _MOST_TRIALS:
+            trial = ray.end(rate)
+            promised = ray.promise(trial)
+            if promised <= _ROUNDING * abs(loss):
+                break
+            if loss - ray.objective.loss(trial) >= self.armijo * promised:
+                return replace(ray.step, rate=rate, trials=tuple(refused))
+            refused.append(rate)
+            rate *= self.shrink
+        return replace(ray.step, rate=0.0, trials=tuple(refused))
+
+
+@dataclass(frozen=True)
+class Exact:
+    """Goes to the bottom of a valley on the line, where the slope along it is zero."""
+
+    name: ClassVar[str] = "exact"
+
+    def search(self, ray: Ray) -> Step:
+        """The step with the rate that was found, which is 0 where none lowers the loss."""
+        start = low = ray.at(0.0)
+        if not -start.slope > _ROUNDING**2 * abs(start.loss):
+            return replace(ray.step, rate=0.0)
+        high = ray.at(min(1.0, _reach(ray.point, ray.step.direction)))
+        for _ in range(_MOST_DOUBLINGS):
+            if not high.continues(low):
+                low = _bottom(ray, low, high)
+                break
+            low, high = high, ray.at(2 * high.rate)
+        return replace(ray.step, rate=low.rate)
+
+
+LineSearch = Backtracking | Exact
 
 
 def _reach(point: Floats, direction: Floats) -> float:
@@ -104,14 +107,14 @@ def _reach(point: Floats, direction: Floats) -> float:
     return float(0.1 * max(np.abs(point).max(), 1) / np.abs(direction).max())
 
 
-def _bottom(line: _Line, low: _Probe, high: _Probe) -> _Probe:
+def _bottom(ray: Ray, low: _Probe, high: _Probe) -> _Probe:
     """The lowest point between two, by secant steps on the slope alternating with bisection."""
     level = -_LEVEL * low.slope
     for number in range(_MOST_NARROWINGS):
         share = 0.5
         if number % 2 == 0 and 0 < high.slope < math.inf:
             share = low.slope / (low.slope - high.slope)
-        middle = line.at(low.rate + share * (high.rate - low.rate))
+        middle = ray.at(low.rate + share * (high.rate - low.rate))
         if abs(middle.slope) <= level and middle.is_no_higher(low):
             return middle
         low, high = (middle, high) if middle.continues(low) else (low, middle)

@@ -39,6 +39,8 @@ def set_up(objective: Objective, method: Method) -> Setup:
         batches=_batches(objective, method),
     )
     _check_optimizer(stepper)
+    if stepper.is_proximal:
+        stepper = _for_lasso(stepper)
     if search:
         stepper = _searching(stepper, search.name)
     elif isinstance(method.lr, str):
@@ -85,12 +87,6 @@ def _batches(objective: Objective, method: Method) -> Batches | None:
 def _check_optimizer(stepper: Stepper) -> None:
     optimizer, size = stepper.optimizer, len(stepper.objective.names)
     named = option("optimizer", optimizer.name)
-    if stepper.is_proximal and not optimizer.is_proximal:
-        able = [name for name, kind in OPTIMIZERS.items() if kind.is_proximal]
-        raise GdanimError(
-            f"{option('lasso')} needs proximal steps, which {named} can't take. "
-            f"These can: {listed(able)}"
-        )
     if stepper.batches and optimizer.is_second_order:
         raise InapplicableError(
             f"{named} needs the curvature of all the rows, so it can't take {option('batch_size')}",
@@ -100,6 +96,17 @@ def _check_optimizer(stepper: Stepper) -> None:
         raise GdanimError(
             f"{size:,} parameters are past the limit of {limits.HESSIAN_PARAMETERS:,} for {named}"
         )
+
+
+def _for_lasso(stepper: Stepper) -> Stepper:
+    optimizer = stepper.optimizer.for_lasso(stepper.lasso)
+    if optimizer is None:
+        able = [name for name, kind in OPTIMIZERS.items() if kind().for_lasso(stepper.lasso)]
+        raise GdanimError(
+            f"{option('lasso')} needs proximal steps, which "
+            f"{option('optimizer', stepper.optimizer.name)} can't take. These can: {listed(able)}"
+        )
+    return replace(stepper, optimizer=optimizer)
 
 
 def _searching(stepper: Stepper, name: str) -> Stepper:
@@ -114,10 +121,10 @@ def _searching(stepper: Stepper, name: str) -> Stepper:
             f"{search} searches on all the rows, so it can't go with {option('batch_size')}",
             "batch_size",
         )
-    if stepper.is_proximal and (name, downhill.name) != (Backtracking.name, "gd"):
+    if stepper.is_proximal and name != Backtracking.name:
         raise GdanimError(
-            f"with {option('lasso')}, the only line search is {option('lr', Backtracking.name)}, "
-            f"for {option('optimizer', 'gd')}"
+            f"{search} looks for a slope of zero, which a {option('lasso')} penalty may not have. "
+            f"Give {option('lr', Backtracking.name)}"
         )
     return replace(stepper, optimizer=downhill)
 

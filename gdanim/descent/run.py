@@ -55,7 +55,7 @@ class Run:
 
     @property
     def optimizer(self) -> Optimizer | None:
-        return self.stepper and self.stepper.optimizer
+        return self.stepper.optimizer if self.stepper else None
 
     @property
     def lr(self) -> float | None:

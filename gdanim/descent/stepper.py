@@ -8,7 +8,7 @@ import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.descent.batches import Batches, OnBatch
-from gdanim.descent.line_search import LineSearch
+from gdanim.descent.line_search import LineSearch, Ray
 from gdanim.descent.optimizers import Optimizer
 from gdanim.descent.step import Step
 from gdanim.problems.objective import Objective
@@ -29,6 +29,10 @@ class Stepper:
     def is_proximal(self) -> bool:
         return bool(self.objective.penalties.get("lasso"))
 
+    @cached_property
+    def lasso(self) -> Floats:
+        return lasso_strengths(self.objective)
+
     @property
     def can_finish(self) -> bool:
         """Whether a step that gets nowhere means that no later one would."""
@@ -44,7 +48,8 @@ class Stepper:
         rate = self.lr / (1 + self.decay * number) if self.decay else self.lr
         step = self.optimizer.step(seen, point, rate, previous)
         if self.line_search:
-            step = self.line_search.search(self.objective, point, step)
+            ray = Ray(self.objective, point, step, self.optimizer.gain(step), self.lasso)
+            step = self.line_search.search(ray)
         point = point - step.rate * step.direction
         if self.is_proximal:
             point = self.objective.proximal(point, self.proximal_rate(step))
@@ -76,4 +81,4 @@ class Stepper:
 def lasso_strengths(objective: Objective) -> Floats:
     """The penalty on each parameter's size, which a proximal step of rate 1 takes off it."""
     whole = np.full(len(objective.names), objective.penalties.get("lasso", 0.0))
-    return whole - objective.proximal(whole, 1.0)
+    return np.asarray(whole - objective.proximal(whole, 1.0))

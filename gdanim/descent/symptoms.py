@@ -63,6 +63,7 @@ class Symptoms:
 
     def distances(self, points: Floats) -> Floats:
         """From the optimum, in the units in which a figure draws the parameters alike."""
+        assert self.target is not None
         offsets = (points - self.target) / self.objective.parameter_sizes()
         return np.asarray(np.linalg.norm(offsets, axis=-1))
 

@@ -19,7 +19,7 @@ _FAR_GAP = 5e-2
 _SCANNED = 1024  # iterations at a time, in looking for the one where it converged
 
 _REASONS = {
-    Ending.STUCK: "no step lowers the loss any further",
+    Ending.STUCK: "no step in its direction lowers the loss",
     Ending.SINGULAR: "the Hessian is singular, so Newton's method has no step to take",
     Ending.CYCLE: "it swings back and forth without settling",
     Ending.KINK: "it hops across a kink, where the slope never falls to zero",
@@ -166,8 +166,11 @@ class Verdict:
         if self.symptoms.target is None:
             if objective.data is None:
                 return ", with no minimum in sight"
-            is_separable = objective.is_convex
-            return "; separable classes have no optimum" if is_separable else ""
+            return (
+                ", with no optimum to reach since the classes are separable"
+                if objective.is_convex
+                else ""
+            )
         optimum = "a local minimum" if self._is_local() else "the optimum"
         if not self.is_far:
             is_close = self.symptoms.is_within() or not self.symptoms.has_least_loss()
@@ -181,8 +184,6 @@ class Verdict:
             has_no_minimum = self.ending is not Ending.DIVERGED and self.symptoms.target is None
             sentence = None if has_no_minimum else advice.for_diverged(self.symptoms)
             return f". {sentence}" if sentence else ""
-        if self.ending in (Ending.SINGULAR, Ending.STUCK):
-            return ""
         if self.is_deliberate and self.ending is Ending.OUT_OF_ITERATIONS:
             return ""
         change = advice.for_stopped(self.symptoms, self.asked, self.tol)

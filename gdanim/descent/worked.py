@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from gdanim.descent.run import Run
-from gdanim.descent.stepper import lasso_strengths
 
 _SHRINKING = "{parameters} ← sign({parameters})·max(abs({parameters}) − {threshold}, 0)"
 
@@ -27,7 +26,9 @@ def rule(run: Run) -> list[tuple[str, str]]:
     """The result and the expression of every line that a step of this run may have."""
     if run.stepper is None:
         return []
-    lines = run.stepper.optimizer.rule + (_SHRINKING,) * run.stepper.is_proximal
+    optimizer = run.stepper.optimizer
+    shrinks = run.stepper.is_proximal and not optimizer.is_second_order
+    lines = optimizer.rule + (_SHRINKING,) * shrinks
     sides = [line.split("←") for line in lines]
     return [(result.strip(" {}"), expression.strip()) for result, expression in sides]
 
@@ -55,7 +56,7 @@ def worked(run: Run, number: int) -> list[Line]:
     known |= {"parameters": run.path[number], "rate": step.rate, "gradient": step.gradient}
     points = iter([run.path[number] - step.rate * step.direction, run.path[number + 1]])
     if stepper.is_proximal:
-        known["threshold"] = stepper.proximal_rate(step) * lasso_strengths(run.objective)
+        known["threshold"] = stepper.proximal_rate(step) * stepper.lasso
 
     found = []
     for result, expression in lines:

@@ -30,7 +30,6 @@ class AdaGrad(Optimizer):
     title = "AdaGrad"
     summary = "divides by the root of all squared gradients so far"
     rule = ("{s} ← {s} + ({gradient})²", _DIVIDED_STEP)
-    is_proximal = True
 
     eps: float = _eps(1e-10)
 
@@ -38,6 +37,9 @@ class AdaGrad(Optimizer):
         gradient = objective.gradient(point)
         squares = self._squares(previous.parts.get("s", 0.0), gradient)
         return Step(gradient, gradient / (np.sqrt(squares) + self.eps), rate, {"s": squares})
+
+    def for_lasso(self, strengths: Floats) -> Optimizer:
+        return self
 
     def gain(self, step: Step) -> Floats:
         gains: Floats = 1 / (np.sqrt(step.parts["s"]) + self.eps)
@@ -77,7 +79,6 @@ class Adam(Optimizer):
         "{ŝ} ← {s} / (1 − {beta2}^{t})",
         "{parameters} ← {parameters} − {rate}·{û} / (√{ŝ} + {eps})",
     )
-    is_proximal = True
 
     beta1: float = hyperparameter(0.9, "β₁", fraction, "The share of the mean that is kept")
     beta2: float = hyperparameter(
@@ -96,6 +97,9 @@ class Adam(Optimizer):
         root = np.sqrt(true_squares) + self.eps
         parts = {"t": count, "u": mean, "s": squares, "û": true_mean, "ŝ": true_squares}
         return Step(gradient, true_mean / root, rate, parts, kept / mean_weight / root)
+
+    def for_lasso(self, strengths: Floats) -> Optimizer:
+        return self
 
     def gain(self, step: Step) -> Floats:
         gains: Floats = 1 / (np.sqrt(step.parts["ŝ"]) + self.eps)

@@ -36,7 +36,6 @@ class Optimizer(ABC):
     rule: ClassVar[tuple[str, ...]] = ("{parameters} ← {parameters} − {rate}·{d}",)
 
     usual_rate: ClassVar[float | str | None] = None  # where it isn't up to the objective
-    is_proximal: ClassVar[bool] = False  # `gain` holds, so it can descend on a lasso penalty
     is_second_order: ClassVar[bool] = False  # its steps hold a Hessian, or an estimate of one
     uses_hessian: ClassVar[bool] = False  # the objective's own
 
@@ -72,6 +71,10 @@ class Optimizer(ABC):
     def downhill(self) -> "Optimizer | None":
         """This rule with every direction leading down, as a line search needs, if it can be."""
         return self
+
+    def for_lasso(self, strengths: Floats) -> "Optimizer | None":
+        """This rule where each step ends with a proximal one, scaled by `gain`, if that works."""
+        return None
 
     @classmethod
     def tuned(cls, flattest: float, steepest: float) -> Mapping[str, float] | None:

@@ -18,11 +18,13 @@ class GradientDescent(Optimizer):
     title = "gradient descent"
     summary = "plain gradient descent"
     rule = ("{parameters} ← {parameters} − {rate}·{gradient}",)
-    is_proximal = True
 
     def step(self, objective: Differentiable, point: Floats, rate: float, previous: Step) -> Step:
         gradient = objective.gradient(point)
         return Step(gradient, gradient, rate)
+
+    def for_lasso(self, strengths: Floats) -> Optimizer:
+        return self
 
     def stability(self) -> float:
         return 2.0
@@ -39,7 +41,6 @@ class Momentum(Optimizer):
     name = "momentum"
     summary = "a heavy ball that keeps its velocity"
     rule = ("{v} ← {momentum}·{v} + {gradient}", "{parameters} ← {parameters} − {rate}·{v}")
-    is_proximal = True
 
     momentum: float = hyperparameter(0.9, "μ", fraction, "The share of the velocity that is kept")
 
@@ -48,6 +49,9 @@ class Momentum(Optimizer):
         carried = self.momentum * previous.direction
         velocity = carried + gradient
         return Step(gradient, velocity, rate, {"v": velocity}, carried)
+
+    def for_lasso(self, strengths: Floats) -> Optimizer:
+        return self
 
     def stability(self) -> float:
         return 2 * (1 + self.momentum)

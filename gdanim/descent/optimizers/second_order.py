@@ -7,6 +7,7 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.descent.optimizers.base import Differentiable, Optimizer
 from gdanim.descent.step import Step
+from gdanim.problems.lasso import lasso
 
 _ROUNDING = 1e-13  # of the largest curvature: anything flatter is flat
 _LEAST_SECANT = 1e-10  # the cosine between a step and its change of gradient
@@ -42,6 +43,11 @@ class Curvatures:
         along = np.divide(along, self.values, out=np.zeros_like(along), where=self.values != 0)
         return self.axes @ along / self.units
 
+    def root(self) -> Floats:
+        """An invertible R with RᵀR = H, but for a trace of curvature lent to flat directions."""
+        bends = np.maximum(self.values, _ROUNDING * max(self.values[-1], 1))
+        return np.sqrt(bends)[:, np.newaxis] * self.axes.T * self.units
+
     def upward(self) -> Floats:
         """The Hessian with its negative curvatures turned over."""
         axes = self.axes * self.units[:, np.newaxis]
@@ -67,6 +73,9 @@ class Newton(Optimizer):
     def downhill(self) -> Optimizer:
         return DownhillNewton()
 
+    def for_lasso(self, strengths: Floats) -> Optimizer:
+        return ProximalNewton(strengths)
+
     def _model(self, hessian: Floats) -> Floats:
         return hessian
 
@@ -81,6 +90,34 @@ class DownhillNewton(Newton):
     def _model(self, hessian: Floats) -> Floats:
         curvatures = Curvatures.of(hessian)
         return curvatures.upward() if curvatures.values[0] < 0 else hessian
+
+
+class ProximalNewton(Newton):
+    """Heads for the minimum of the quadratic model plus the lasso penalty (Lee and others 2014).
+
+    q is the penalty's subgradient there.
+    """
+
+    name = Newton.name
+    title = Newton.title
+    rule = ("{d} ← {H}⁻¹·({gradient} + {q})", "{parameters} ← {parameters} − {rate}·{d}")
+
+    def __init__(self, strengths: Floats) -> None:
+        self._strengths = strengths
+
+    def step(self, objective: Differentiable, point: Floats, rate: float, previous: Step) -> Step:
+        gradient, root = objective.gradient(point), Curvatures.of(objective.hessian(point)).root()
+        target = root @ point - np.linalg.solve(root.T, gradient)
+        direction = point - lasso(root, target, 2 * self._strengths, point)
+        hessian = root.T @ root
+        parts = {"H": hessian, "d": direction, "q": hessian @ direction - gradient}
+        return Step(gradient, direction, rate, parts, hessian=hessian)
+
+    def gain(self, step: Step) -> float:
+        return 0.0  # the direction has the penalty in it already
+
+    def downhill(self) -> Optimizer:
+        return self
 
 
 @dataclass(frozen=True)

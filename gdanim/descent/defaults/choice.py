@@ -1,0 +1,34 @@
+"""A choice of rate and length, and the round numbers that it is made from."""
+
+import math
+from dataclasses import dataclass
+
+from gdanim.descent.method import USUAL_ITERATIONS
+from gdanim.descent.stepper import Stepper
+
+SAFE_SHARE = 0.9  # of the rate at which divergence begins
+LONGER = (3000, 10_000)  # iterations, where the usual number is too few
+
+
+@dataclass(frozen=True)
+class Choice:
+    stepper: Stepper
+    iterations: int = USUAL_ITERATIONS
+
+
+def rung_above(rate: float) -> float:
+    """The next of …, 0.01, 0.02, 0.05, 0.1, …"""
+    return next(rung for rung in _rungs(rate) if rung > rate * (1 + 1e-9))
+
+
+def rung_below(rate: float) -> float:
+    return next(rung for rung in reversed(_rungs(rate)) if rung < rate * (1 - 1e-9))
+
+
+def _rungs(rate: float) -> list[float]:
+    power = math.floor(math.log10(rate))
+    return [float(f"{digit}e{power + more}") for more in (-1, 0, 1) for digit in (1, 2, 5)]
+
+
+def two_digits(rate: float) -> float:
+    return float(f"{rate:.2g}")

@@ -1,0 +1,91 @@
+"""The default descent on a convex model: one that ends within 0.2% of the least loss."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from gdanim.arrays import Floats
+from gdanim.descent.defaults.choice import LONGER, SAFE_SHARE, Choice, rung_above, two_digits
+from gdanim.descent.defaults.quadratic import QuadraticModel
+from gdanim.descent.line_search import Backtracking
+from gdanim.descent.loop import try_out
+from gdanim.descent.method import USUAL_ITERATIONS
+from gdanim.descent.optimizers.momentum import Nesterov
+from gdanim.descent.optimizers.second_order import BFGS, ProximalNewton
+from gdanim.descent.stepper import Stepper
+from gdanim.descent.symptoms import ARRIVED_EXCESS, Symptoms
+
+_LARGE_STEP = 20_000  # rows × parameters, past which a trial runs on a stand-in
+_MOST_WORK = 2e9  # rows × parameters × iterations, in a lengthened run
+_SETTLED_GAP = 1e-7  # so that the printed digits are the optimum's
+
+
+@dataclass(frozen=True)
+class ConvexSearch:
+    usual: Stepper
+    start: Floats
+    optimum: Floats
+
+    @cached_property
+    def _step_work(self) -> int:
+        rows = self.usual.batches.size if self.usual.batches else self.usual.objective.cost
+        return rows * len(self.start)
+
+    @cached_property
+    def _stand_in(self) -> QuadraticModel | None:
+        if self.usual.objective.cost == 1 or self._step_work <= _LARGE_STEP:
+            return None
+        return QuadraticModel(self.usual.objective, self.optimum)
+
+    def by_rate_and_length(self) -> tuple[Choice, bool]:
+        """The usual rate if it arrives, or else the gentlest that settles, or else the best."""
+        first = self._try(self.usual)
+        if self._arrives(first):
+            return Choice(self.usual), True
+        # Noise makes the loss of mini-batches a poor guide, so another rate must do far better.
+        best, least = self.usual, first.excess / (2 if self.usual.batches else 1)
+        arrives = False
+        for stepper in self._other_rates():
+            trial = self._try(stepper)
+            if trial.is_converged(trial.trace.path[-1], _SETTLED_GAP):
+                return Choice(stepper), True
+            if trial.excess < least:
+                best, least, arrives = stepper, trial.excess, self._arrives(trial)
+            elif stepper.lr > best.lr and trial.excess > 10 * least:
+                break
+        longer = None if arrives or best.batches else self._lengthened(best, LONGER)
+        return longer or Choice(best), arrives or longer is not None
+
+    def by_rule(self) -> Choice:
+        """For a valley too narrow for plain descent at any rate."""
+        searching = replace(self.usual, line_search=Backtracking())
+        if not self.usual.is_proximal:
+            return Choice(replace(searching, optimizer=BFGS()))
+        rolling = replace(self.usual, optimizer=Nesterov(0.99))
+        rolling = replace(rolling, lr=two_digits(0.7 * (rolling.stable_below() or 1)))
+        newton = replace(searching, optimizer=ProximalNewton(self.usual.lasso))
+        return self._lengthened(rolling, (USUAL_ITERATIONS, *LONGER)) or Choice(newton)
+
+    def _other_rates(self) -> Iterator[Stepper]:
+        limit, rate = self.usual.stable_below(), self.usual.lr
+        top = two_digits(SAFE_SHARE * limit) if limit else 1000 * rate
+        rates = [] if limit or self.usual.batches else [rate / 10, rate / 5, rate / 2]
+        while rate < top:
+            rates.append(rate := min(rung_above(rate), top))
+        return (replace(self.usual, lr=rate) for rate in rates)
+
+    def _lengthened(self, stepper: Stepper, lengths: tuple[int, ...]) -> Choice | None:
+        for iterations in lengths:
+            is_affordable = iterations * max(self._step_work, 20 * len(self.start)) <= _MOST_WORK
+            if is_affordable and self._arrives(self._try(stepper, iterations)):
+                return Choice(stepper, iterations)
+        return None
+
+    def _try(self, stepper: Stepper, iterations: int = USUAL_ITERATIONS) -> Symptoms:
+        if self._stand_in is None:
+            return Symptoms(try_out(stepper, self.start, iterations))
+        on_model = replace(stepper, objective=self._stand_in, batches=None)
+        return Symptoms(try_out(on_model, self.start, iterations))
+
+    def _arrives(self, trial: Symptoms) -> bool:
+        return trial.has_least_loss(ARRIVED_EXCESS / (1 if self._stand_in is None else 4))
