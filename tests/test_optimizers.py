@@ -209,7 +209,7 @@ def test_lasso_ends_at_its_optimum_with_exact_zeros(method):
         ({"optimizer": "adadelta", "lasso": 0.1}, "proximal steps"),
         ({"optimizer": "bfgs", "hidden": [64, 64]}, "past the limit"),
         ({"optimizer": "nesterov", "lr": "optimal"}, "gd and momentum"),
-        ({"optimizer": "adam", "rho": 0.5}, "rmsprop or adadelta"),
+        ({"optimizer": "adam", "rho": 0.5}, "`rho` needs .*rmsprop.*adadelta"),
         ({"optimizer": len}, "gdanim.Optimizer"),
         ({"epochs": 2, "iterations": 2}, "not both"),
         ({"epochs": 10**7, "batch_size": 1}, "past the limit"),
@@ -234,7 +234,7 @@ class Clipped(gdanim.Optimizer):
 def test_an_optimizer_of_one_s_own_needs_only_its_step():
     run = gdanim.minimize("x^2", init=3, optimizer=Clipped(2), lr=0.25, iterations=6)
     assert run.path[:, 0] == approx([3, 2.5, 2, 1.5, 1, 0.5, 0.25])
-    assert run.label == "Clipped, lr=0.25"
+    assert run.label == "Clipped(bound=2), lr=0.25"
     assert_follows_its_formula(run)
     assert gdanim.fit("mtcars", optimizer=Clipped(), batch_size=8).loss < 0.24
 

@@ -137,7 +137,8 @@ def test_optimizers_match_pytorch(optimizer):
 )
 def test_the_descents_of_dive_into_deep_learning(function, optimizer, lr, end):
     run = gdanim.minimize(function, init=[-5, -2], optimizer=optimizer, lr=lr, iterations=20)
-    assert run.path[20] == approx(end, abs=5e-7)
+    # The book's AdaGrad has an ε of 1e-6 under the root, which moves its last digit.
+    assert run.path[20] == approx(end, abs=1e-6 if optimizer == "adagrad" else 5e-7)
 
 
 @pytest.mark.parametrize(("lr", "end"), [(1, 26.834133), (0.5, 7.269860)])

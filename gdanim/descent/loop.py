@@ -71,7 +71,7 @@ def follow(objective: Objective, path: Floats) -> Trace:
 
 def _checkpoint_spacing(stepper: Stepper, iterations: int) -> int:
     size = len(stepper.objective.names)
-    numbers_in_step = 200 + 8 * size + size**2 * stepper.optimizer.is_second_order
+    numbers_in_step = 200 + 8 * size + 2 * size**2 * stepper.optimizer.is_second_order
     return math.ceil(iterations * numbers_in_step / _CHECKPOINT_NUMBERS)
 
 

@@ -1,5 +1,6 @@
 """How a run ended, and one true line about it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,12 +12,13 @@ from gdanim.descent.ending import Ending
 from gdanim.descent.loop import RUNAWAY_GROWTH
 from gdanim.descent.optimizers.second_order import Curvatures
 from gdanim.descent.symptoms import CONVERGED_GAP, Symptoms
+from gdanim.descent.trace import along
 from gdanim.phrases import counted
 from gdanim.spelling import option
 
 _GAP_AT_TOL = 1e-2  # near enough for a run that `tol` ended
 _FAR_GAP = 5e-2
-_SCANNED = 1024  # iterations at a time, in looking for the one where it converged
+_STRETCHES = 2000
 
 _REASONS = {
     Ending.STUCK: "no step in its direction lowers the loss",
@@ -48,7 +50,7 @@ class Verdict:
         if trace.interruption and symptoms.has_broken_off:
             return trace.interruption
         with np.errstate(all="ignore"):
-            if symptoms.is_converged(trace.path[-1], self._gap):
+            if not self._is_off(trace.iterations):
                 return Ending.CONVERGED
             is_function = trace.objective.data is None
             ending = (self._on_function() if is_function else None) or self._on_any_objective()
@@ -59,15 +61,16 @@ class Verdict:
         if self.ending is not Ending.CONVERGED:
             return None
         path = self.symptoms.trace.path
-        before, after = -1, len(path) - 1  # not converged, and converged from then on
+        sizes = self.symptoms.objective.parameter_sizes()
+        offsets = along(lambda points: np.abs((points - path[-1]) / sizes).max(axis=1), path)
+        # Of each stretch of a long run, only the point farthest from the end needs a look.
+        length = math.ceil(len(path) / _STRETCHES)
         with np.errstate(all="ignore"):
-            while after - before > 1:
-                for t in before + 1 + spread_over(after - before - 1, _SCANNED)[::-1]:
-                    if not self.symptoms.is_converged(path[t], self._gap):
-                        before = int(t)
-                        break
-                    after = int(t)
-        return after
+            for first in reversed(range(0, len(path), length)):
+                stretch = range(first, min(first + length, len(path)))
+                if self._is_off(first + int(offsets[first : stretch.stop].argmax())):
+                    return next(filter(self._is_off, reversed(stretch))) + 1
+        return 0
 
     @cached_property
     def is_far(self) -> bool:
@@ -103,6 +106,9 @@ class Verdict:
     def _gap(self) -> float:
         is_at_tol = self.symptoms.trace.interruption is Ending.SMALL_STEPS
         return _GAP_AT_TOL if is_at_tol else CONVERGED_GAP
+
+    def _is_off(self, iteration: int) -> bool:
+        return not self.symptoms.is_converged(self.symptoms.trace.path[iteration], self._gap)
 
     def _on_function(self) -> Ending | None:
         symptoms = self.symptoms

@@ -7,36 +7,19 @@ import math
 from dataclasses import replace
 
 from gdanim.arrays import Floats
-from gdanim.descent.defaults.choice import LONGER as LONGER
-from gdanim.descent.defaults.choice import (
-    SAFE_SHARE,
-    Choice,
-    rung_below,
-    two_digits,
-)
-from gdanim.descent.defaults.choice import rung_above as rung_above
+from gdanim.descent.defaults.choice import SAFE_SHARE, Choice, rung_below, two_digits
 from gdanim.descent.defaults.convex import ConvexSearch
 from gdanim.descent.defaults.function import FunctionSearch
-from gdanim.descent.defaults.quadratic import QuadraticModel as QuadraticModel
-from gdanim.descent.ending import Ending as Ending
-from gdanim.descent.line_search import Backtracking as Backtracking
-from gdanim.descent.loop import try_out as try_out
-from gdanim.descent.method import USUAL_ITERATIONS as USUAL_ITERATIONS
-from gdanim.descent.optimizers.momentum import Nesterov as Nesterov
-from gdanim.descent.optimizers.second_order import BFGS as BFGS
-from gdanim.descent.optimizers.second_order import ProximalNewton as ProximalNewton
 from gdanim.descent.stepper import Stepper
-from gdanim.descent.symptoms import ARRIVED_EXCESS as ARRIVED_EXCESS
-from gdanim.descent.symptoms import Symptoms as Symptoms
 
 
 def choose(usual: Stepper, start: Floats, *, may_change_rule: bool) -> Choice:
     objective = usual.objective
     limit = usual.stable_below() or math.inf
     if usual.lr >= limit * (1 - 1e-9):
-        usual = replace(usual, lr=two_digits(limit / 2))
-        if objective.data is None:
-            usual = replace(usual, lr=rung_below(limit / 4))
+        # Half the limit would cross a round bowl in one step, and a formula is drawn for its path.
+        rate = two_digits(limit / 2) if objective.data else rung_below(limit / 10)
+        usual = replace(usual, lr=rate)
     if objective.model is None:
         is_settled = objective.window is not None or usual.optimizer.usual_rate is not None
         return Choice(usual) if is_settled else FunctionSearch(usual, start).by_rate_and_length()
@@ -44,9 +27,8 @@ def choose(usual: Stepper, start: Floats, *, may_change_rule: bool) -> Choice:
         return Choice(usual)  # a network's usual rates are its own
     if not objective.model.scales_x:
         return Choice(usual)  # raw data is for worked examples, and for showing what scaling gains
-    if (
-        optimum := objective.optimum_near(start)
-    ) is None:  # separable classes: go as far as is safe
+    optimum = objective.optimum_near(start)
+    if optimum is None:  # separable classes: go as far as is safe
         safe = rung_below(limit / 2) if limit < math.inf else 10 * usual.lr
         return Choice(replace(usual, lr=max(usual.lr, safe)))
     search = ConvexSearch(usual, start, optimum)

@@ -11,12 +11,13 @@ from gdanim.descent.line_search import Backtracking
 from gdanim.descent.loop import try_out
 from gdanim.descent.method import USUAL_ITERATIONS
 from gdanim.descent.optimizers.momentum import Nesterov
-from gdanim.descent.optimizers.second_order import BFGS, ProximalNewton
+from gdanim.descent.optimizers.second_order import BFGS, DownhillNewton, ProximalNewton
 from gdanim.descent.stepper import Stepper
 from gdanim.descent.symptoms import ARRIVED_EXCESS, Symptoms
 
 _LARGE_STEP = 20_000  # rows × parameters, past which a trial runs on a stand-in
 _MOST_WORK = 2e9  # rows × parameters × iterations, in a lengthened run
+_MANY_PARAMETERS = 100
 _SETTLED_GAP = 1e-7  # so that the printed digits are the optimum's
 
 
@@ -60,7 +61,11 @@ class ConvexSearch:
         """For a valley too narrow for plain descent at any rate."""
         searching = replace(self.usual, line_search=Backtracking())
         if not self.usual.is_proximal:
-            return Choice(replace(searching, optimizer=BFGS()))
+            bfgs = replace(searching, optimizer=BFGS())
+            is_small = self._stand_in is None and len(self.start) <= _MANY_PARAMETERS
+            if is_small and self._arrives(self._try(bfgs)):
+                return Choice(bfgs)
+            return Choice(replace(searching, optimizer=DownhillNewton()))
         rolling = replace(self.usual, optimizer=Nesterov(0.99))
         rolling = replace(rolling, lr=two_digits(0.7 * (rolling.stable_below() or 1)))
         newton = replace(searching, optimizer=ProximalNewton(self.usual.lasso))

@@ -99,6 +99,10 @@ def _has_settled(trial: Symptoms) -> bool:
 def _overshoots(trial: Symptoms) -> bool:
     if trial.has_broken_off:  # which no rate would prevent, if there was no minimum to reach
         return trial.trace.interruption is Ending.DIVERGED or trial.target is not None
+    if trial.target is not None:  # it may have been flung far out, to creep back from there
+        excesses = trial.objective.excess(trial.trace.path, trial.target)
+        if excesses.min() < 0.9 * excesses[-1] and excesses[-1] > 0.01 * excesses[0]:
+            return True
     return trial.swings and trial.level_ground() is None
 
 

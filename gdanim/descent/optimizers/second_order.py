@@ -141,17 +141,17 @@ class BFGS(Optimizer):
     def step(self, objective: Differentiable, point: Floats, rate: float, previous: Step) -> Step:
         gradient = objective.gradient(point)
         estimate = np.eye(len(point)) if previous.hessian is None else previous.hessian
+        inverse = previous.parts.get("B⁻¹", estimate)
         move, change = -previous.rate * previous.direction, gradient - previous.gradient
-        secant = {}
-        if change @ move > _LEAST_SECANT * np.linalg.norm(change) * np.linalg.norm(move):
+        bend, secant = change @ move, {}
+        if bend > _LEAST_SECANT * np.linalg.norm(change) * np.linalg.norm(move):
             expected = estimate @ move
-            estimate = estimate + _projection(change, move) - _projection(expected, move)
+            gained, lost = np.outer(change, change / bend), np.outer(expected, expected)
+            estimate = estimate + gained - lost / (expected @ move)
+            # The same update of the inverse, which spares solving with B.
+            half = inverse - np.outer(move / bend, change @ inverse)
+            inverse = half + np.outer(move - half @ change, move / bend)
             secant = {"s": move, "y": change}
-        direction = Curvatures.of(estimate).solve(gradient)
-        parts = {"B": estimate, "d": direction} | secant
+        direction = inverse @ gradient
+        parts = {"B": estimate, "B⁻¹": inverse, "d": direction} | secant
         return Step(gradient, direction, rate, parts, hessian=estimate)
-
-
-def _projection(vector: Floats, move: Floats) -> Floats:
-    scaled: Floats = np.outer(vector, vector) / (vector @ move)
-    return scaled
