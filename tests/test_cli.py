@@ -140,6 +140,11 @@ def test_a_predictor_keeps_its_column_beside_a_series_of_the_same_name():
     assert (last["accuracy"], last["accuracy_"]) == (run.parameters["accuracy"], 0.5)
 
 
+def test_a_variable_called_loss_leaves_the_loss_its_column():
+    history = gdanim.minimize("J(loss) = loss^2", init=3, iterations=1).history
+    assert history[["loss", "loss_"]].iloc[0].tolist() == [9, 3]
+
+
 def test_divergence_fails_a_fit_but_makes_a_figure(cli):
     assert cli("fit --dataset mtcars --lr 2").exit_code == 1
     assert cli("render --dataset mtcars --lr 2 -o a.png").exit_code == 0
@@ -196,7 +201,6 @@ def test_an_output_never_replaces_the_input(cli):
         ("--strip", "needs a .png"),
         ("-o a.jpg", "must end in one of"),
         ("-o a.gif -o ./a.gif", "given twice"),
-        (" ".join(f"-x c{number}" for number in range(201)), "limit of 200"),
     ],
     ids=lambda value: value[:25],
 )
@@ -260,13 +264,18 @@ def test_list_and_version(cli):
 def test_long_work_shows_progress_on_a_terminal_only():
     import pty
 
-    command = [*COMMAND, *shlex.split("fit --dataset mtcars --batch-size 1 --iterations 400000")]
+    command = [*COMMAND, *shlex.split("fit --dataset mtcars --batch-size 1 --lr 0.01 --iterations")]
     screen, terminal = pty.openpty()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=terminal):
+    with subprocess.Popen(
+        [*command, "5000000"], stdout=subprocess.DEVNULL, stderr=terminal
+    ) as long:
         os.close(terminal)
-        assert b"Descending" in os.read(screen, 4096)
-        assert b"Descending" not in subprocess.run(command, capture_output=True).stderr
+        shown = os.read(screen, 4096)
+        long.kill()
     os.close(screen)
+    assert b"Descending" in shown
+    piped = subprocess.run([*command, "100000"], capture_output=True, check=True)
+    assert b"Descending" not in piped.stderr
 
 
 SUBJECTS = [

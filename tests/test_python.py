@@ -103,6 +103,10 @@ def test_one_gradient_is_not_taken_for_two_functions():
     )
 
 
+def test_too_many_predictors_are_refused():
+    assert "limit of 200" in refusal(gdanim.fit, x=np.eye(201), y=np.arange(201))
+
+
 def test_arrays_come_in_pairs():
     assert "both `x` and `y`" in refusal(gdanim.fit, x=[1, 2, 3])
     assert "give `dataset`" in refusal(gdanim.fit, x="wt", y="mpg")

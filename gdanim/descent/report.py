@@ -40,14 +40,17 @@ def at_point(objective: Objective, point: Floats) -> dict[str, Any]:
     }
 
 
-def history_columns(objective: Objective, points: Floats) -> dict[str, list[float]]:
-    """The parameters, and then the metrics."""
+def history_columns(
+    first: Mapping[str, list[Any]], objective: Objective, points: Floats
+) -> dict[str, list[Any]]:
+    """The first columns, then the parameters, and then the metrics."""
     values = objective.all_parameters(points).T.tolist()
-    columns = dict(zip((objective.model or objective).names, values, strict=True))
-    for name, series in metrics_at(objective, points).items():
-        while name in columns:  # a predictor may be called accuracy
+    parameters = zip((objective.model or objective).names, values, strict=True)
+    columns = dict(first)
+    for name, column in [*parameters, *metrics_at(objective, points).items()]:
+        while name in columns:  # a variable may be called loss, or a predictor accuracy
             name += "_"
-        columns[name] = series
+        columns[name] = column
     return columns
 
 

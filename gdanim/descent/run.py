@@ -151,12 +151,12 @@ class Run:
 
     def history_columns(self) -> dict[str, list[Any]]:
         recorded = list(self.recorded)
-        return {
+        first: dict[str, list[Any]] = {
             "run": [self.label] * len(recorded),
             "iteration": recorded,
             "loss": self.series("loss", recorded).tolist(),
-            **report.history_columns(self.objective, self.path[recorded]),
         }
+        return report.history_columns(first, self.objective, self.path[recorded])
 
     def summary(self) -> dict[str, Any]:
         """The result as `gdanim fit --json` gives it."""
