@@ -220,6 +220,16 @@ def test_classes_that_barely_overlap_have_an_optimum(x, y):
     assert objective.gradient(objective.minima[0]) == approx(0, abs=1e-10)
 
 
+def test_a_large_fixed_weight_saturates_every_row_and_still_has_its_optimum():
+    objective = objective_of("xor", fix="x1=1000")
+    assert objective.gradient(objective.minima[0]) == approx(0, abs=1e-9)
+
+
+def test_a_penalized_polynomial_starts_near_its_data():
+    objective = objective_of("mtcars", x="hp", degree=10, ridge=0.1)
+    assert objective.loss(objective.start(0)) < 100 * objective.loss_scale
+
+
 def test_a_softmax_converges_from_a_start_that_is_shifted_in_every_class():
     run = gdanim.fit(**SOFTMAX, optimizer="bfgs", init=[5.0] * 9)
     assert run.status == "converged"

@@ -80,7 +80,11 @@ class Convex(Training):
         return losses.reshape(points.shape[:-1])
 
     def start(self, seed: int) -> Floats:
-        return self.centred(super().start(seed))
+        start = super().start(seed)
+        if self.penalties and self.model.scales_x and self.model.degree > 2:
+            # These powers aren't whitened, and weights near 1 would throw the curve off the page.
+            start /= np.maximum(self.term_sizes, 1)
+        return self.centred(start)
 
     def centred(self, points: Floats) -> Floats:
         return points - points @ self.shifts @ self.shifts.T

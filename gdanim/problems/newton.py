@@ -12,6 +12,7 @@ from gdanim.problems.span import null_space, triangle
 
 _STEPS = 200
 _HALVINGS = 60
+_REACH = 10  # of a step, over the size of the scores
 _SETTLED = 1e-14  # the fall in the loss that a step promises
 _WELL_CURVED = 1e-11  # below this, a Hessian has lost too many digits to rounding
 _DECIDED = 1e-6  # a wrong class with less chance than this may be on its way to none
@@ -105,14 +106,17 @@ def minimize(
         step = stepper(root, gradient, point)
         if penalty(point) - penalty(point + step) - gradient @ step < _SETTLED:
             break
+        # Where the sigmoids are saturated, there is next to no curvature to bound the step.
+        reach = _REACH * (1 + np.linalg.norm(problem.offset + problem.mixing @ point))
+        step = step * min(1.0, float(reach / np.linalg.norm(step)))
         for _ in range(_HALVINGS):
-            if (trial := value(point + step)) <= level + _SETTLED:
+            if (trial := value(point + step)) <= level + _SETTLED * max(level, 1):
                 break
             step = step / 2
         point, level = point + step, trial
     if may_separate and not is_well_curved and _is_separable(problem, point):
         return None
-    return point + step if value(point + step) <= level + _SETTLED else point
+    return point + step if value(point + step) <= level + _SETTLED * max(level, 1) else point
 
 
 def _is_separable(problem: LogProblem, point: Floats) -> bool:
