@@ -15,7 +15,7 @@ PATTERNS = {"xor": [8, 8], "circles": [8, 8], "moons": [8, 8], "spirals": [16, 1
 def test_the_defaults_learn_each_pattern(name, activation):
     for run in gdanim.compare(name, hidden=PATTERNS[name], activation=activation, seed=[0, 1, 2]):
         assert run.series("accuracy")[-1] >= 0.95
-        assert (run.optimum, run.status) == (None, "stopped")
+        assert (run.optimum, run.status, run.iterations) == (None, "stopped", 500)
 
 
 @pytest.mark.parametrize("loss", ["mse", "sse"])

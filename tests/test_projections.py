@@ -20,6 +20,16 @@ def test_a_profile_is_the_least_loss_with_its_pair_fixed(problem, penalty):
     assert not plane.is_slice
 
 
+def test_a_lasso_profile_follows_a_weight_through_zero():
+    problem = {"dataset": "mtcars", "x": ["wt", "hp"], "scale": "none", "lasso": 0.1}
+    points = np.array([[60.0, 0], [-20, 0], [60, 1]])
+    for (intercept, wt), loss in zip(
+        points, objective_of(**problem).profile((0, 1), points), strict=True
+    ):
+        fixed = objective_of(**problem, fix={"intercept": intercept, "wt": wt})
+        assert loss == approx(fixed.loss(fixed.minima[0]))
+
+
 def test_a_profile_has_the_other_parameter_at_its_best():
     objective = objective_of(**LOGISTIC)
     intercepts = np.linspace(-6, 6, 24001)

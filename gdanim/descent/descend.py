@@ -24,7 +24,8 @@ def descend(objective: Objective, origin: Origin, *, at_best_rate: bool = False)
         is_open = method.optimizer is None and origin.problem.scale is None
         choice = defaults.choose(stepper, setup.start, may_change_rule=is_open)
         stepper = choice.stepper
-        iterations = iterations if has_length else max(iterations, choice.iterations)
+        if not has_length and choice.iterations > USUAL_ITERATIONS:
+            iterations = choice.iterations
     trace = iterate(stepper, setup.start, iterations, method.tol)
     is_short = (method.epochs or iterations) < USUAL_ITERATIONS
     is_deliberate = (has_length and is_short) or method.lr == "slow"

@@ -15,7 +15,7 @@ def lasso(root: Floats, target: Floats, strengths: Floats, start: Floats) -> Flo
     def loss(weights: Floats) -> float:
         return float(np.square(root @ weights - target).sum() + np.abs(weights) @ strengths)
 
-    point, signs = start, np.sign(start)
+    point, signs, tried = start, np.sign(start), np.full(len(start), np.nan)
     for _ in range(_STEPS_FOR_EACH_WEIGHT * len(start)):
         best = _best_with_signs(root, target, strengths, signs)
         crosses = (best * signs < 0) & (strengths > 0)
@@ -29,9 +29,9 @@ def lasso(root: Floats, target: Floats, strengths: Floats, start: Floats) -> Flo
         else:
             pulls = _pulls_off_zero(root, target, strengths, best)
             # Where rounding sent every newcomer back, nothing has moved, and nothing will.
-            if not pulls.any() or (np.array_equal(best, point) and point is not start):
+            if not pulls.any() or np.array_equal(np.sign(best), tried):
                 return best
-            point, signs = best, np.sign(best + pulls)
+            point, signs, tried = best, np.sign(best + pulls), np.sign(best)
     return point
 
 

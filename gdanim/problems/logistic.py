@@ -16,6 +16,7 @@ from gdanim.spelling import option
 
 _USUAL_EVALUATIONS = 10  # for each point of a profile
 _BOOKKEEPING = 200  # for each of those, in rows
+_FAR = 5  # times the loss of a blind guess
 
 
 class Logistic(Convex):
@@ -65,7 +66,19 @@ class Logistic(Convex):
         return _USUAL_EVALUATIONS * (8 if is_slow else 1) * (self.cost + _BOOKKEEPING)
 
     def _profile(self, pair: list[int], others: list[int], points: Floats) -> Floats:
-        anchor = self.minima[0] if len(self.minima) else np.zeros(len(self.names))
+        origin = np.zeros(len(self.names))
+        if not len(self.minima):
+            return self._profile_from(origin, pair, others, points)
+        losses = self._profile_from(self.minima[0], pair, others, points)
+        # Far from the optimum, the rows that it all but ignores take over, and mislead the search.
+        if (is_far := losses > _FAR * self.loss_scale).any():
+            again = self._profile_from(origin, pair, others, points[is_far])
+            losses[is_far] = np.minimum(losses[is_far], again)
+        return losses
+
+    def _profile_from(
+        self, anchor: Floats, pair: list[int], others: list[int], points: Floats
+    ) -> Floats:
         hessian = self.hessian(anchor)
         # The others must not undo the pair by shifting every other class along with it.
         undo_shift = np.linalg.pinv(self.shifts[others], 1e-9)
@@ -76,7 +89,7 @@ class Logistic(Convex):
         moves = np.zeros((len(points), len(anchor)))
         moves[:, pair] = points - anchor[pair]
         moves[:, others] = -moves @ self.shifts @ undo_shift
-        # Start where the quadratic at the optimum has the others at their best.
+        # Start where the quadratic at the anchor has the others at their best.
         starts = anchor + moves - moves @ hessian @ preconditioner
         lassos = self.penalty.lasso
         return np.concatenate(
