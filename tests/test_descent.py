@@ -155,7 +155,7 @@ def test_series_follow_the_run_down_to_rounding():
 
 
 def test_the_best_iteration_has_the_least_validation_loss(mtcars):
-    run = gdanim.fit("sine", degree=9, validation=0.3, init="zeros")
+    run = gdanim.fit("sine", degree=9, validation=0.2)
     assert 0 < run.best_iteration == run.series("validation_loss").argmin() < run.iterations
     assert mtcars.best_iteration is None
 

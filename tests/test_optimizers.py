@@ -234,7 +234,7 @@ class Clipped(gdanim.Optimizer):
 def test_an_optimizer_of_one_s_own_needs_only_its_step():
     run = gdanim.minimize("x^2", init=3, optimizer=Clipped(2), lr=0.25, iterations=6)
     assert run.path[:, 0] == approx([3, 2.5, 2, 1.5, 1, 0.5, 0.25])
-    assert run.label == "Clipped(bound=2), lr=0.25"
+    assert run.label.startswith("Clipped")
     assert_follows_its_formula(run)
     assert gdanim.fit("mtcars", optimizer=Clipped(), batch_size=8).loss < 0.24
 

@@ -105,6 +105,14 @@ def test_nothing_is_claimed_of_a_network_s_optimum(settings):
     assert not re.search("converged|optimum|minimum|help", run.message)
 
 
+@pytest.mark.parametrize(
+    ("settings", "cause"), [({"init": "zeros"}, "start alike"), ({"lr": 30}, "a higher loss")]
+)
+def test_a_network_that_can_t_learn_says_why(settings, cause):
+    with pytest.warns(gdanim.GdanimWarning, match=cause):
+        gdanim.fit("moons", hidden=4, **settings)
+
+
 @pytest.mark.parametrize("settings", [{"lr": 1.01, "iterations": 3}, {"lr": 2}, {"lr": 1e300}])
 def test_divergence_is_caught_before_any_overflow(settings):
     run = gdanim.fit("mtcars", **settings)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,7 +19,22 @@ _NARROW = 1e-2  # the least curvature over the greatest
 _STEADY_FALL = 0.95  # of the excess loss over the last tenth: it then halves in thrice the length
 
 
-def for_stopped(symptoms: Symptoms, asked: int, tol: float | None) -> str | None:
+@dataclass(frozen=True)
+class Change:
+    """Spelt only when it is shown, as a flag or as a keyword."""
+
+    setting: str
+    value: float | str | None = None  # None for more of it
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return f"more {option(self.setting)}"
+        return option(self.setting, self.value) + ", at its default rate," * (
+            self.setting == "scale"
+        )
+
+
+def for_stopped(symptoms: Symptoms, asked: int, tol: float | None) -> Change | None:
     """A change that at least halves what is left of the loss above the optimum's."""
     stepper, target = symptoms.trace.stepper, symptoms.target
     if stepper is None or target is None:
@@ -36,29 +51,25 @@ def for_stopped(symptoms: Symptoms, asked: int, tol: float | None) -> str | None
         return bool(excess <= symptoms.excess / 2)
 
     if tol and symptoms.trace.interruption and helps(stepper, asked, tol / 100):
-        return option("tol", float(f"{tol / 100:.2g}"))
+        return Change("tol", float(f"{tol / 100:.2g}"))
     scale = None if tol or stepper.decay else _other_scale(symptoms)
     has_no_room = stepper.lr > (stepper.stable_below() or math.inf) / 10
     if scale and has_no_room and not symptoms.is_within():
         return scale
     can_go_on = length == asked and not symptoms.swings_for_ever
     if can_go_on and (_falls_steadily(symptoms) or helps(stepper, _LONGER * length)):
-        return f"more {option('iterations')}"
+        return Change("iterations")
     for advice, other in _other_rates(stepper, symptoms.swings):
         if helps(other, asked):
             return advice
     return scale
 
 
-def for_diverged(symptoms: Symptoms) -> str | None:
+def for_diverged(symptoms: Symptoms) -> Change | None:
+    """A change with which the run holds together, and lowers the loss."""
     stepper = symptoms.trace.stepper
     if stepper is None or stepper.line_search:
         return None
-    limit = stepper.stable_below()
-    if limit and stepper.lr >= limit:
-        if stepper.has_exact_limit:
-            return f"The largest stable rate here is {limit:.6g}"
-        return f"Rates below {limit:.6g} are safe here"
     length = min(max(_LONGER * symptoms.trace.iterations, 200), _MOST_STEPS)
     first_loss = symptoms.trace.losses_at(np.array([0]))[0]
     for advice, other in _other_rates(stepper, overshoots=True):
@@ -66,17 +77,17 @@ def for_diverged(symptoms: Symptoms) -> str | None:
             trace = try_out(other, symptoms.trace.path[0], length)
             trial = Symptoms(trace)
             if not trial.has_broken_off and trace.objective.loss(trace.path[-1]) < first_loss:
-                return f"Try {advice}"
+                return advice
     return None
 
 
-def _other_rates(stepper: Stepper, overshoots: bool) -> Iterator[tuple[str, Stepper]]:
+def _other_rates(stepper: Stepper, overshoots: bool) -> Iterator[tuple[Change, Stepper]]:
     if stepper.line_search:
         return
     downhill = stepper.optimizer.downhill()
     if stepper.optimizer.is_second_order and downhill and not (stepper.batches or stepper.decay):
         searching = replace(stepper, optimizer=downhill, line_search=Backtracking())
-        yield option("lr", Backtracking.name), searching
+        yield Change("lr", Backtracking.name), searching
     if overshoots:
         rates = [stepper.lr / 10**power for power in (0.3, 1, 2, 4, 8)]
     else:
@@ -85,7 +96,7 @@ def _other_rates(stepper: Stepper, overshoots: bool) -> Iterator[tuple[str, Step
         rates = [rate for rate in bolder if rate > 1.5 * stepper.lr]
     for rate in rates:
         rounded = float(f"{rate:.1g}")
-        yield option("lr", rounded), replace(stepper, lr=rounded)
+        yield Change("lr", rounded), replace(stepper, lr=rounded)
 
 
 def _falls_steadily(symptoms: Symptoms) -> bool:
@@ -100,7 +111,7 @@ def _falls_steadily(symptoms: Symptoms) -> bool:
     return bool(last <= _STEADY_FALL * earlier)
 
 
-def _other_scale(symptoms: Symptoms) -> str | None:
+def _other_scale(symptoms: Symptoms) -> Change | None:
     """For a long, narrow valley. With a penalty, another scale would be another problem."""
     objective = symptoms.objective
     if not (objective.model and objective.data) or objective.penalties:
@@ -113,7 +124,7 @@ def _other_scale(symptoms: Symptoms) -> str | None:
             return None  # the terms aren't at fault
     has_powers = len(objective.names) > len(objective.data.x_names) + 1
     scale = "whiten" if has_powers or objective.model.scales_x else "standard"
-    return f"{option('scale', scale)}, at its default rate,"
+    return Change("scale", scale)
 
 
 def _is_affordable(stepper: Stepper, iterations: int) -> bool:

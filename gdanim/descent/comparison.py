@@ -96,6 +96,9 @@ def _descent_traits(run: Run) -> dict[str, _Trait]:
     }
     traits = _declared_traits(method, used)
     del traits["at"]
+    usual = run.objective.suggested.get("optimizer", "gd")
+    if method.optimizer is None and used["optimizer"] != usual:  # a stand-in never goes unsaid
+        traits["optimizer"] = _Trait(used["optimizer"], used["optimizer"])
     traits["init"] = _Trait(method.init, tuple(run.path[0].tolist()))
     return traits
 

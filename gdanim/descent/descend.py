@@ -12,13 +12,12 @@ from gdanim.descent.verdict import Verdict
 from gdanim.problems.objective import Objective
 
 
-def descend(objective: Objective, origin: Origin, *, at_best_rate: bool = False) -> Run:
-    """`at_best_rate` makes a default rate the fastest, so that scales can be compared fairly."""
+def descend(objective: Objective, origin: Origin) -> Run:
     method = origin.method
     setup = set_up(objective, method)
     stepper, iterations = setup.stepper, setup.iterations
     has_length = bool(method.iterations or method.epochs)
-    if setup.needs_rate and at_best_rate and (fastest := defaults.fastest(stepper)):
+    if setup.needs_rate and origin.compares_scales and (fastest := defaults.fastest(stepper)):
         stepper = fastest
     elif setup.needs_rate:
         is_open = method.optimizer is None and origin.problem.scale is None

@@ -15,6 +15,7 @@ class Ending(enum.Enum):
     SADDLE = enum.auto()
     MAXIMUM = enum.auto()
     PLATEAU = enum.auto()
+    SYMMETRY = enum.auto()  # a network that started with every parameter equal
 
     DIVERGED = enum.auto()
     UNBOUNDED = enum.auto()

@@ -72,10 +72,7 @@ def _differ_by_an_idle_seed(one: Prepared, other: Prepared) -> bool:
 
 
 def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
-    runs = [
-        descend(objective, origin, at_best_rate=origin.compares_scales)
-        for origin, objective in prepared
-    ]
+    runs = [descend(objective, origin) for origin, objective in prepared]
     return labelled(record(runs, runs[0].origin.method.at))
 
 

@@ -14,6 +14,7 @@ from gdanim.descent.optimizers.second_order import Curvatures
 from gdanim.descent.symptoms import CONVERGED_GAP, Symptoms
 from gdanim.descent.trace import along
 from gdanim.phrases import counted
+from gdanim.problems.network import Network
 from gdanim.spelling import option
 
 _GAP_AT_TOL = 1e-2  # near enough for a run that `tol` ended
@@ -25,6 +26,7 @@ _REASONS = {
     Ending.SINGULAR: "the Hessian is singular, so Newton's method has no step to take",
     Ending.CYCLE: "it swings back and forth without settling",
     Ending.KINK: "it hops across a kink, where the slope never falls to zero",
+    Ending.SYMMETRY: "its hidden units start alike, so they stay alike and act as one",
     Ending.UNBOUNDED: "the function falls without bound this way",
     Ending.LEFT_DOMAIN: "the next step leaves the function's domain",
 }
@@ -87,9 +89,10 @@ class Verdict:
     def needs_attention(self) -> bool:
         if self.ending.status != "stopped":
             return self.ending.status == "diverged"
-        if self.ending in (Ending.SADDLE, Ending.MAXIMUM, Ending.SINGULAR):
+        if self.ending in (Ending.SADDLE, Ending.MAXIMUM, Ending.SINGULAR, Ending.SYMMETRY):
             return True
-        return not self.is_deliberate and (self.is_far or self.ending is Ending.CYCLE)
+        is_amiss = self.is_far or self.ending is Ending.CYCLE or self._has_only_climbed()
+        return is_amiss and not self.is_deliberate
 
     def message(self) -> str:
         with np.errstate(all="ignore"):
@@ -134,8 +137,14 @@ class Verdict:
         if self._is_stuck_on_singular():
             return Ending.SINGULAR
         is_network = trace.objective.data is not None and not trace.objective.is_convex
+        if is_network and self._has_twin_units():
+            return Ending.SYMMETRY
         is_cycle = not (trace.stepper.batches or is_network) and symptoms.swings_for_ever
         return Ending.CYCLE if is_cycle and not trace.interruption else None
+
+    def _has_twin_units(self) -> bool:
+        model, start = self.symptoms.objective.model, self.symptoms.trace.path[0]
+        return isinstance(model, Network) and max(model.hidden) > 1 and not np.ptp(start)
 
     def _keeps_rising(self) -> bool:
         trace = self.symptoms.trace
@@ -143,13 +152,20 @@ class Verdict:
         return bool(losses[-2:].max() >= losses.max())
 
     def _is_stuck_on_singular(self) -> bool:
-        return self.symptoms.trace.interruption is Ending.STUCK and self._has_singular_hessian()
+        trace = self.symptoms.trace
+        is_plain = trace.stepper is not None and not trace.stepper.line_search
+        return is_plain and trace.interruption is Ending.STUCK and self._has_singular_hessian()
 
     def _has_singular_hessian(self) -> bool:
         trace = self.symptoms.trace
         if trace.stepper is None or not trace.stepper.optimizer.uses_hessian:
             return False
         return Curvatures.of(trace.objective.hessian(trace.path[-1])).is_singular
+
+    def _has_only_climbed(self) -> bool:
+        """With no optimum to measure from, this is the one sure sign of trouble."""
+        first, last = self.symptoms.trace.losses_at(np.array([0, -1]))
+        return self.symptoms.target is None and bool(last > first)
 
     def _is_local(self) -> bool:
         target = self.symptoms.target
@@ -160,7 +176,7 @@ class Verdict:
         if self._is_local():
             line += ", to a local minimum"
         if self._has_singular_hessian():
-            line += ". The Hessian is singular, so Newton's method ignored its flat directions"
+            line += ". The Hessian is singular there"
         return line
 
     def _place(self) -> str:
@@ -169,6 +185,8 @@ class Verdict:
             return f" {_PLACES[self.ending]}"
         if self.ending.status == "diverged":
             return ""
+        if self._has_only_climbed():
+            return ", with a higher loss than at the start"
         if self.symptoms.target is None:
             if objective.data is None:
                 return ", with no minimum in sight"
@@ -186,11 +204,20 @@ class Verdict:
         return ", as asked, and not converged" if is_as_asked else f", far from {optimum}"
 
     def _help(self) -> str:
+        if self.ending.status != "diverged":
+            return f"; {self._change} would help" if self._change else ""
+        stepper = self.symptoms.trace.stepper
+        if stepper and (limit := stepper.stable_below()) and stepper.lr >= limit:
+            if stepper.has_exact_limit:
+                return f". The largest stable rate here is {limit:.6g}"
+            return f". Rates below {limit:.6g} are safe here"
+        return f". Try {self._change}" if self._change else ""
+
+    @cached_property
+    def _change(self) -> advice.Change | None:
         if self.ending.status == "diverged":
             has_no_minimum = self.ending is not Ending.DIVERGED and self.symptoms.target is None
-            sentence = None if has_no_minimum else advice.for_diverged(self.symptoms)
-            return f". {sentence}" if sentence else ""
+            return None if has_no_minimum else advice.for_diverged(self.symptoms)
         if self.is_deliberate and self.ending is Ending.OUT_OF_ITERATIONS:
-            return ""
-        change = advice.for_stopped(self.symptoms, self.asked, self.tol)
-        return f"; {change} would help" if change else ""
+            return None
+        return advice.for_stopped(self.symptoms, self.asked, self.tol)

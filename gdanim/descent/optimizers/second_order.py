@@ -1,6 +1,6 @@
 """The rules that step to the stationary point of a quadratic model of the loss."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from gdanim.descent.optimizers.base import Differentiable, Optimizer
 from gdanim.descent.step import Step
 from gdanim.problems.lasso import lasso
 
-_ROUNDING = 1e-13  # of the largest curvature: anything flatter is flat
+_ROUNDING = 1e-14  # of the largest curvature: anything flatter is flat
 _LEAST_SECANT = 1e-10  # the cosine between a step and its change of gradient
 
 
@@ -43,15 +43,18 @@ class Curvatures:
         along = np.divide(along, self.values, out=np.zeros_like(along), where=self.values != 0)
         return self.axes @ along / self.units
 
-    def root(self) -> Floats:
-        """An invertible R with RᵀR = H, but for a trace of curvature lent to flat directions."""
-        bends = np.maximum(self.values, _ROUNDING * max(self.values[-1], 1))
-        return np.sqrt(bends)[:, np.newaxis] * self.axes.T * self.units
+    def upward(self) -> "Curvatures":
+        """With negative curvatures turned over, and a trace of curvature lent to flat ones."""
+        sizes = np.abs(self.values)
+        return replace(self, values=np.maximum(sizes, _ROUNDING * max(sizes.max(), 1)))
 
-    def upward(self) -> Floats:
-        """The Hessian with its negative curvatures turned over."""
+    def matrix(self) -> Floats:
         axes = self.axes * self.units[:, np.newaxis]
-        return axes * np.abs(self.values) @ axes.T
+        return axes * self.values @ axes.T
+
+    def root(self) -> Floats:
+        """An R with RᵀR = H, where no curvature is negative."""
+        return np.sqrt(self.values)[:, np.newaxis] * self.axes.T * self.units
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,12 @@ class Newton(Optimizer):
     is_second_order = uses_hessian = True
 
     def step(self, objective: Differentiable, point: Floats, rate: float, previous: Step) -> Step:
-        gradient, hessian = objective.gradient(point), self._model(objective.hessian(point))
-        direction = Curvatures.of(hessian).solve(gradient)
+        gradient, hessian = objective.gradient(point), objective.hessian(point)
+        curvatures = Curvatures.of(hessian)
+        model = self._model(curvatures)
+        if (model.values != curvatures.values).any():
+            hessian = model.matrix()
+        direction = model.solve(gradient)
         return Step(gradient, direction, rate, {"H": hessian, "d": direction}, hessian=hessian)
 
     def downhill(self) -> Optimizer:
@@ -76,8 +83,8 @@ class Newton(Optimizer):
     def for_lasso(self, strengths: Floats) -> Optimizer:
         return ProximalNewton(strengths)
 
-    def _model(self, hessian: Floats) -> Floats:
-        return hessian
+    def _model(self, curvatures: Curvatures) -> Curvatures:
+        return curvatures
 
 
 @dataclass(frozen=True)
@@ -87,9 +94,8 @@ class DownhillNewton(Newton):
     name = Newton.name
     title = Newton.title
 
-    def _model(self, hessian: Floats) -> Floats:
-        curvatures = Curvatures.of(hessian)
-        return curvatures.upward() if curvatures.values[0] < 0 else hessian
+    def _model(self, curvatures: Curvatures) -> Curvatures:
+        return curvatures.upward()
 
 
 class ProximalNewton(Newton):
@@ -106,7 +112,8 @@ class ProximalNewton(Newton):
         self._strengths = strengths
 
     def step(self, objective: Differentiable, point: Floats, rate: float, previous: Step) -> Step:
-        gradient, root = objective.gradient(point), Curvatures.of(objective.hessian(point)).root()
+        gradient = objective.gradient(point)
+        root = Curvatures.of(objective.hessian(point)).upward().root()
         target = root @ point - np.linalg.solve(root.T, gradient)
         direction = point - lasso(root, target, 2 * self._strengths, point)
         hessian = root.T @ root
