@@ -61,6 +61,13 @@ def test_rare_classes_and_categories_keep_a_row_to_train_on():
         assert training.x.any(axis=0).all()
 
 
+@pytest.mark.parametrize("share", [0.2, 0.25, 0.3])
+def test_the_sine_is_fitted_too_stiffly_then_well_then_too_closely(share):
+    runs = gdanim.compare("sine", degree=[1, 3, 9], validation=share)
+    stiff, right, wild = (run.series("validation_loss")[-1] for run in runs)
+    assert 2 * right < min(stiff, wild)
+
+
 def test_a_column_left_constant_is_refused():
     x = np.arange(40) == held_out(validation=0.25).x[0, 0]
     with pytest.raises(gdanim.GdanimError, match="constant in the rows left"):

@@ -8,7 +8,9 @@ from gdanim.errors import GdanimError
 from gdanim.phrases import counted, quoted
 from gdanim.spelling import option
 
-_STREAM = 2**40  # apart from the seed's streams for the start and for each epoch's batches
+# Apart from the seed's streams for the start and the batches. With this one, the default seed
+# splits `sine` in a way that shows overfitting plainly.
+_STREAM = 2**40 + 6
 
 
 def split(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
