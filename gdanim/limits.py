@@ -4,6 +4,7 @@ TEXT_FILE_BYTES = 250_000_000
 WORKBOOK_BYTES = 50_000_000
 UNPACKED_BYTES = 500_000_000  # of a workbook, which is a zip archive
 CELLS = 20_000_000  # it is these, more than the bytes, that take memory
+LINE_BYTES = 1_000_000
 HEADER_ROW = 1000
 LEVELS = 20  # of a category that is a predictor
 PREDICTORS = 200

@@ -123,6 +123,13 @@ def test_missing_values_drop_their_row_with_a_notice(marker):
         ("часы;балл\n1;2\n2;5\n".encode("cp1251"), {"encoding": "cp1251", "y": "балл"}, [2, 5]),
         ("x\ty\n1\t1 130,247\n2\t980\n", {}, [1130.247, 980]),
         ("name,x,y\nA,1,2\nB,3,6\nC,2,4\nMax,3,4\n", {}, [2, 6, 4, 4]),
+        ('x,y\n"$312,400","1,250"\n"$9,100","2,040"\n', {}, [1250, 2040]),
+        ("x;y\n1.5;1,250\n2;980\n", {}, [1250, 980]),
+        (
+            "x,y\n" + "".join(f"2020-03-1{n},{2**n}\n" for n in range(9)),
+            {},
+            [2**n for n in range(9)],
+        ),
         ("x:y\n1:2\n2:5\n", {"sep": ":"}, [2, 5]),
         ("x,y\n1,2\n2,5\n".encode("utf-16-le"), {"encoding": "utf-16-le"}, [2, 5]),
         ("x,y\n1,0.000000001234567891234\n2,0\n", {}, [1.234567891234e-9, 0]),
@@ -213,6 +220,10 @@ def test_a_table_past_the_limits_is_refused_before_it_is_parsed():
 def test_a_row_that_is_all_missing_is_counted_and_a_blank_one_is_not(gap):
     data = read(CLEAN.replace("Cy", f"{gap}\n,,\n\nCy"))
     assert (data.y.tolist(), data.dropped_rows) == (Y, 1)
+
+
+def test_a_first_row_with_a_missing_value_is_counted_without_a_header():
+    assert read("north,NA\nsouth,7\nnorth,6\nsouth,9\n").dropped_rows == 1
 
 
 def test_a_guessed_encoding_is_named():

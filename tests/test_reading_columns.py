@@ -105,6 +105,7 @@ def test_a_level_that_only_dropped_rows_have_gets_no_column():
         ("a|a|a|b|b|7", {}, "row 2.*'a' is not a number"),
         ("5 kg|7 kg|5 kg|7 kg", {}, "row 2.*move the unit"),
         ("$1.2M|$3M|$3M", {}, "row 2.*not a number"),
+        ("12.3 (0.4)|13.1 (0.5)|12.3 (0.4)", {}, "row 2.*not a number"),
         ("Ann|Bo|Cy|Di|Bo", {}, "names and identifiers"),
         ("|".join(f"S{n // 3}" for n in range(90)), {}, "30 different values.*limit of 20"),
         ("9:00|9:30|9:00|9:30", {}, "times"),

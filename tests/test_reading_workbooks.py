@@ -54,7 +54,9 @@ def test_a_hidden_sheet_is_read_only_by_name():
     book = workbook(Old=[["x", "y"], [1, 2], [2, 3]], Marks=ROWS)
     book["Old"].sheet_state, book.active = "veryHidden", 1
     path = saved(book)
-    assert load(path).y.tolist() == load(path, sheet=1).y.tolist() == SCORES
+    assert load(path).y.tolist() == load(path, sheet=2).y.tolist() == SCORES
+    with pytest.raises(gdanim.GdanimError, match=r"more than one way.*Marks.*Old"):
+        load(path, sheet=1)
     assert load(path, sheet="Old").y.tolist() == [2, 3]
 
 

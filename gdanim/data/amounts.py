@@ -17,6 +17,8 @@ from gdanim.phrases import quoted
 from gdanim.spelling import option
 
 _WITH_OTHER_UNIT = re.compile(r"\W*\d[\d.,]*\s*((?:[^\W\d]|°)\D{0,11})")
+_DOLLARS_IN_THOUSANDS = re.compile(r"[-( ]*(US)?[$£¥₹][-( ]*[1-9]\d{0,2},\d{3}[) ]*")
+_EARLY_ROWS = 5
 _UNGROUPED = re.compile(r"[^\d.,]*\d{2,3}[^\d.,]*")
 
 
@@ -31,7 +33,11 @@ class _Reading:
 
 def proven_marks(rows: Iterable[cells.Row]) -> frozenset[str]:
     """The decimal marks that cells of the numeric columns can't do without."""
-    possible = (cells.possible_marks(cell) for column in _numeric(rows) for cell in column)
+    possible = (
+        ["."] if _DOLLARS_IN_THOUSANDS.fullmatch(str(cell)) else cells.possible_marks(cell)
+        for column in _numeric(rows)
+        for cell in column
+    )
     return frozenset(marks[0] for marks in possible if len(marks) == 1)
 
 
@@ -103,9 +109,7 @@ def _settle_mark(column: Column, cell: str, hints: MarkEvidence) -> str | None:
     """The decimal mark of a cell such as 1,250, if all the evidence agrees on one."""
     written = "." if "." in cell else ","
     evidence = set(hints.proven)
-    if written == "," and cell.lstrip(" -(").startswith(("$", "US$", "£", "¥", "₹")):
-        evidence.add(".")
-    elif written == hints.usual and (evidence or not _may_be_grouped(column.cells)):
+    if written == hints.usual and not _may_be_grouped(column.cells):
         evidence.add(written)
     return evidence.pop() if len(evidence) == 1 else None
 
@@ -128,11 +132,10 @@ def _why_not_a_number(column: Column, row: int, mark: str) -> str:
         return f"is not a number with {quoted(mark)} as the decimal mark"
     if other_unit(str(cell)):
         return "is not a number. Mend it, or move the unit to the header"
-    if not any(map(cells.is_value, column.cells[:row])):
-        return (
-            "is not a number. If the row holds units, remove it; "
-            f"if it names the columns, give {option('header', column.row_numbers[row])}"
-        )
-    if not any(map(cells.is_value, column.cells[row + 1 :])):
+    if row and not any(map(cells.is_value, column.cells[row + 1 :])):
         return "is not a number. If the row holds totals or a note, remove it"
-    return "is not a number. If the value is missing, leave the cell empty or write NA"
+    advice = "is not a number. If the value is missing, leave the cell empty or write NA"
+    if row < _EARLY_ROWS and not re.search(r"\d", str(cell)):
+        header = option("header", column.row_numbers[row])
+        advice += f". If the row holds units, remove it; if it names the columns, give {header}"
+    return advice

@@ -15,6 +15,7 @@ from gdanim.errors import GdanimError
 from gdanim.phrases import listed, plain, quoted
 
 _NO = re.compile(r"(no|not|nein|nicht|não|nao|durchgefallen|reprovad[oa])\b", re.IGNORECASE)
+_FRACTION = re.compile(r"\W*\d*[.,]\d")
 _TIME_OR_DATE = re.compile(r"\d+:\d\d.*|\d+/\d+|\d+ days.*|\d+([-/.])\w+\1\d+.*")
 
 
@@ -26,8 +27,8 @@ def holds_labels(column: Column) -> bool:
         return False
     texts = {str(cell).strip() for cell in column.cells if not cells.is_missing(cell)}
     units = set(map(other_unit, texts))
-    is_measured = len(units) == 1 and None not in units
-    return bool(texts) and not is_measured and not any(map(cells.is_value, texts))
+    is_measured = (len(units) == 1 and None not in units) or all(map(_FRACTION.match, texts))
+    return not is_measured and not any(map(cells.is_value, texts))
 
 
 def read_labels(column: Column, kept: Any, most: int) -> tuple[Floats, tuple[str, ...]]:
@@ -38,10 +39,10 @@ def read_labels(column: Column, kept: Any, most: int) -> tuple[Floats, tuple[str
     if len(counts) > 100 * most:
         raise _too_many(column, list(map(str, counts)), most)
     label_of = {cell: _label(cell) for cell in counts}
-    spelling = {label.casefold(): label for label in reversed(label_of.values())}
+    spelling = {_folded(label): label for label in reversed(label_of.values())}
     levels = tuple(sorted(spelling.values(), key=_order))
-    position = {label.casefold(): code for code, label in enumerate(levels)}
-    code_of = {cell: position[label.casefold()] for cell, label in label_of.items()}
+    position = {_folded(label): code for code, label in enumerate(levels)}
+    code_of = {cell: position[_folded(label)] for cell, label in label_of.items()}
     codes = np.array([code_of[cell] for cell in raw])
     _refuse_non_labels(column, levels, np.bincount(codes).tolist(), most)
     return codes.astype(float), levels
@@ -85,6 +86,10 @@ def _too_many(column: Column, labels: list[str], most: int) -> GdanimError:
 def _label(cell: Any) -> str:
     amount = cells.amount(cell, ".")
     return str(amount) if amount and not amount.unit else normalize("NFC", plain(cell))
+
+
+def _folded(label: str) -> str:
+    return normalize("NFKC", label).casefold().removesuffix(".")
 
 
 def _order(label: str) -> tuple[bool, float, str]:

@@ -53,10 +53,10 @@ def row_naming(rows: Rows, wanted: Sequence[str]) -> int | None:
 
 
 def _first_data_row(rows: Rows) -> int:
-    is_data = (
-        any(map(cells.is_value, row)) or all(map(cells.is_missing, row)) for row in rows.values()
-    )
-    return next((number for number, own in zip(rows, is_data, strict=True) if own), min(rows))
+    def is_data(row: Row) -> bool:
+        return any(cells.kind(cell) != "text" for cell in row if not cells.is_blank(cell))
+
+    return next((number for number, row in rows.items() if is_data(row)), min(rows))
 
 
 def _header_row(rows: Rows, wanted: Sequence[str]) -> int | None:

@@ -89,7 +89,9 @@ def _labels(table: Table) -> Iterator[_Label]:
 def _is_unlabelled_summary(measured: list[Floats], row: int) -> bool:
     """Whether the row holds the sums or the means of those above it, and hardly by chance."""
     pairs = [(column[row], column[:row]) for column in measured]
-    if row < _FEWEST_SUMMANDS or not all(_is_any([np.sum, np.mean], *pair) for pair in pairs):
+    if row < _FEWEST_SUMMANDS or len(pairs) < 2:  # a lone column may simply be doubling
+        return False
+    if not all(_is_any([np.sum, np.mean], *pair) for pair in pairs):
         return False
     if any(abs(value) > 1.5 * np.nanmax(abs(above)) for value, above in pairs):
         return True

@@ -102,4 +102,4 @@ def refuse_too_large(rows: int, width: int) -> None:
 
 def folded(name: object) -> str:
     """Equal for names that differ in letter case, spaces, a comment sign or accents' coding."""
-    return normalize("NFC", plain(name)).casefold().lstrip("# ")
+    return normalize("NFKC", plain(name)).casefold().lstrip("# ")

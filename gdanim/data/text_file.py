@@ -77,13 +77,22 @@ def _lines(content: bytes) -> Iterator[str]:
     return (line.decode() for line in io.BytesIO(content))
 
 
+def _first_lines(content: bytes) -> Iterator[str]:
+    """Whole lines, and few enough of a very wide table's that judging them stays quick."""
+    if len(content) > limits.LINE_BYTES:
+        content = content[: content.rfind(b"\n", 0, limits.LINE_BYTES) + 1]
+        if not content:
+            raise GdanimError(f"row 1 is longer than the limit of {limits.LINE_BYTES:,} bytes")
+    return _lines(content)
+
+
 def _read_top(
     content: bytes, wanted: Sequence[str], given_header: int | str | None, sep: str | None
 ) -> tuple[list[str], list[list[str]], _Body]:
     """The columns' names, the first rows of data, and where all the data is."""
-    separator = sep or find_separator(filter(comments.is_uncommented, _lines(content)))
+    separator = sep or find_separator(filter(comments.is_uncommented, _first_lines(content)))
     content, commented = comments.remove(content, separator)
-    numbered = enumerate(records(_lines(content), separator), 1)
+    numbered = enumerate(records(_first_lines(content), separator), 1)
     filled = ((number, row, end) for number, (row, end) in numbered if cells.filled_width(row))
     most = SAMPLE_ROWS + (given_header if isinstance(given_header, int) else 0)
     top = list(islice(filled, most))

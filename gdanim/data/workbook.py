@@ -18,10 +18,11 @@ from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from gdanim import limits
 from gdanim.data import cells
+from gdanim.data.ambiguity import several_readings
 from gdanim.data.amounts import proven_marks
 from gdanim.data.files import read_bytes
 from gdanim.data.header import SAMPLE_ROWS, find_header, row_naming
-from gdanim.data.table import MarkEvidence, Table, columns_of, refuse_too_large
+from gdanim.data.table import MarkEvidence, Table, columns_of, folded, refuse_too_large
 from gdanim.errors import GdanimError, notify, unknown
 from gdanim.phrases import counted, listed, plain, quoted
 from gdanim.spelling import option
@@ -69,11 +70,7 @@ def read_workbook(
 def _choose_sheet(sheets: Sequence[Any], given: str | None, wanted: Sequence[str]) -> Any:
     visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
     if given is not None:
-        positions = {str(number): sheet for number, sheet in enumerate(visible, 1)}
-        choices = positions | {plain(sheet.title).casefold(): sheet for sheet in sheets}
-        if given.casefold() not in choices:
-            raise unknown("sheet", given, [plain(sheet.title) for sheet in sheets])
-        return choices[given.casefold()]
+        return _given_sheet(sheets, visible, given)
     first, *later = visible
     if later and not _holds_data(first, wanted):
         found = [plain(sheet.title) for sheet in later if _holds_data(sheet, wanted)]
@@ -86,6 +83,22 @@ def _choose_sheet(sheets: Sequence[Any], given: str | None, wanted: Sequence[str
         others = listed(plain(sheet.title) for sheet in later)
         notify(f"read the sheet {quoted(first.title)}. {option('sheet')} picks another: {others}")
     return first
+
+
+def _given_sheet(sheets: Sequence[Any], visible: Sequence[Any], given: str) -> Any:
+    by_name = {folded(sheet.title): sheet for sheet in sheets}
+    if folded(given) in by_name:
+        return by_name[folded(given)]
+    if not given.isdecimal() or not 1 <= int(given) <= len(sheets):
+        raise unknown("sheet", given, [plain(sheet.title) for sheet in sheets])
+    index = int(given) - 1
+    if index < len(visible) and visible[index] is not sheets[index]:
+        meanings = {
+            plain(visible[index].title): "the tab in that place",
+            plain(sheets[index].title): "the sheet there if hidden ones count",
+        }
+        raise several_readings(option("sheet", int(given)), "sheet", meanings)
+    return sheets[index]
 
 
 def _holds_data(sheet: Any, wanted: Sequence[str]) -> bool:
