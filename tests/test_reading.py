@@ -130,6 +130,7 @@ def test_missing_values_drop_their_row_with_a_notice(marker):
             {},
             [2**n for n in range(9)],
         ),
+        ("x;y\n1;$312,400\n2;$9,100\n", {}, [312400, 9100]),
         ("x:y\n1:2\n2:5\n", {"sep": ":"}, [2, 5]),
         ("x,y\n1,2\n2,5\n".encode("utf-16-le"), {"encoding": "utf-16-le"}, [2, 5]),
         ("x,y\n1,0.000000001234567891234\n2,0\n", {}, [1.234567891234e-9, 0]),

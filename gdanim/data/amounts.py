@@ -109,7 +109,8 @@ def _settle_mark(column: Column, cell: str, hints: MarkEvidence) -> str | None:
     """The decimal mark of a cell such as 1,250, if all the evidence agrees on one."""
     written = "." if "." in cell else ","
     evidence = set(hints.proven)
-    if written == hints.usual and not _may_be_grouped(column.cells):
+    is_usual = written == hints.usual and not _DOLLARS_IN_THOUSANDS.fullmatch(cell)
+    if is_usual and not _may_be_grouped(column.cells):
         evidence.add(written)
     return evidence.pop() if len(evidence) == 1 else None
 
