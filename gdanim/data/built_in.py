@@ -45,7 +45,7 @@ def _random(seed: int) -> "np.random.RandomState":
 
 
 def _sine() -> Table:
-    random, count = _random(10), 26
+    random, count = _random(29), 26
     x = 2 * np.pi * (np.arange(count) + random.uniform(size=count)) / count
     return _generated({"x": x, "y": np.sin(x) + random.normal(0, 0.25, count)})
 
