@@ -1,7 +1,7 @@
 """Fit a model by gradient descent, and turn the descent into course figures."""
 
 from gdanim.animation import Animation
-from gdanim.api import animate, compare, fit, minimize, render, replay
+from gdanim.api import animate, compare, draw, fit, minimize, render, replay
 from gdanim.descent.optimizers import Optimizer
 from gdanim.descent.run import Run
 from gdanim.descent.step import Step
@@ -18,6 +18,7 @@ __all__ = [
     "__version__",
     "animate",
     "compare",
+    "draw",
     "fit",
     "minimize",
     "render",

@@ -3,55 +3,84 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gdanim.arrays import Bytes, rgb
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
 from gdanim.export import outputs
 from gdanim.export.files import check_writable
-from gdanim.views.look import Look
+from gdanim.figure.settings import FigureSettings
+from gdanim.views.settings import ViewSettings
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from gdanim.render.movie import Movie
 
 
 class Animation:
     """Made by `gdanim.animate`. Its length is its number of frames."""
 
-    def __init__(self, runs: Sequence[Run], look: Look) -> None:
-        from gdanim.scene.film import Film  # matplotlib loads only once something is to be drawn
+    def __init__(self, runs: Sequence[Run], settings: FigureSettings, views: ViewSettings) -> None:
+        # matplotlib loads only once something is to be drawn.
+        from gdanim.render.movie import Movie
+        from gdanim.render.scene import Scene
 
         self.runs = tuple(runs)
-        self._film = Film(self.runs, look)
+        self._movie = Movie(Scene(self.runs, settings, views))
+        self._has_lent_axes = False
+
+    @property
+    def axes(self) -> "dict[str, Axes]":
+        """Each panel's matplotlib Axes, by its view's name. What you add shows in every format.
+
+        A view's later panels are "fit 2", "fit 3" and so on.
+        """
+        self._has_lent_axes = True
+        parts = [part for group in self._movie.scene.groups for part in group]
+        names = [part.view.name for part in parts]
+        numbers = [names[: at + 1].count(name) for at, name in enumerate(names)]
+        return {
+            name if number == 1 else f"{name} {number}": panel.ax
+            for name, number, panel in zip(names, numbers, self._movie.section.panels, strict=True)
+        }
+
+    def _current(self) -> "Movie":
+        if self._has_lent_axes:
+            self._movie.repaint()
+        return self._movie
 
     @property
     def size(self) -> tuple[int, int]:
         """Width and height in pixels."""
-        return self._film.size
+        return self._movie.size
 
     @property
     def alt_text(self) -> str:
         """A description for those who can't see the figure, from the runs' own numbers."""
-        return self._film.alt_text
+        return self._movie.alt_text
 
     def save(self, *paths: str | os.PathLike[str]) -> None:
         """Write each file in the format of its ending, from one drawing pass."""
         if not paths:
             raise GdanimError("save needs a file name")
         checked = outputs.Outputs.pick({"output": [Path(path) for path in paths]}).output
-        outputs.check_formats(checked, self._film.look)
+        outputs.check_formats(checked, self._movie.settings)
         sources = [run.objective.data.file for run in self.runs if run.objective.data]
         check_writable(checked, filter(None, sources))
-        outputs.save(self._film, checked)
+        outputs.save(self._current(), checked)
 
     def frame(self, index: int) -> Bytes:
         """One frame as an RGB array. Negative indices count from the end."""
         if not -len(self) <= index < len(self):
             raise IndexError(f"frame {index} is out of range: there are {len(self)}")
-        film = self._film
-        with film.style.applied():
-            return rgb(film.pixels(index)).copy()
+        movie = self._current()
+        with movie.style.applied():
+            return rgb(movie.pixels(index)).copy()
 
     def __len__(self) -> int:
-        return self._film.look.frames
+        return self._movie.settings.frames
 
     def __repr__(self) -> str:
         return self.alt_text
@@ -60,8 +89,8 @@ class Animation:
         # Quarto and nbconvert ignore GIFs. They take the HTML, or the PNG for paper.
         from gdanim.export import player, still
 
-        with self._film.style.applied():
-            png = still.png(self._film)
-            page = player.fragment(self._film, png)
+        with self._movie.style.applied():
+            png = still.png(self._current())
+            page = player.fragment(self._movie, png)
         bundle = {"text/html": page, "image/png": png, "text/plain": repr(self)}
         return bundle, {"image/png": {"alt": self.alt_text}}

@@ -1,9 +1,10 @@
 """The Python calls. Their keywords are the command's long options, with _ for -."""
 
 import inspect
+import pkgutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from gdanim.export.files import check_writable
 from gdanim.keywords import (
     CompareKeywords,
     DataFrame,
+    DrawKeywords,
     FigureKeywords,
     File,
     FitKeywords,
@@ -30,7 +32,12 @@ from gdanim.request import FIT_SETTINGS, RENDER_SETTINGS, FitRequest, RenderRequ
 from gdanim.settings import declared_in, described, items_of, refuse_unknown
 from gdanim.signatures import with_keywords
 from gdanim.spelling import option
-from gdanim.views.look import Look
+from gdanim.views.settings import ViewSettings
+from gdanim.views.view import View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+from gdanim.figure.settings import FigureSettings
 
 
 @with_keywords
@@ -94,8 +101,47 @@ def replay(
 @with_keywords
 def animate(runs: Run | Iterable[Run], **settings: Unpack[FigureKeywords]) -> Animation:
     """Turn one run, or several to compare, into a figure. It plays in a notebook."""
-    _refuse_misplaced("animate", settings, Look.declared())
-    return Animation(_as_runs("animate", runs), Look.pick(settings))
+    _refuse_misplaced("animate", settings, declared_in(ViewSettings, FigureSettings))
+    return Animation(
+        _as_runs("animate", runs), FigureSettings.pick(settings), ViewSettings.pick(settings)
+    )
+
+
+@with_keywords
+def draw(
+    runs: Run | Iterable[Run],
+    view: str | View = "fit",
+    *,
+    ax: "Axes | None" = None,
+    at: int | Literal["last"] = "last",
+    **settings: Unpack[DrawKeywords],
+) -> "Axes":
+    """Draw one view at one iteration in your own Axes, with your fonts and layout.
+
+    Without `ax`, it makes a figure with pyplot. It returns the Axes.
+    """
+    from matplotlib.axes import Axes
+
+    from gdanim.render.hosted import draw_in
+    from gdanim.render.scene import Scene
+
+    _refuse_misplaced("draw", settings, DrawKeywords.__annotations__)
+    shown = _as_runs("draw", runs)
+    chosen = ViewSettings.pick({**settings, "view": view})
+    if not chosen.view or len(chosen.view) > 1:
+        raise GdanimError("draw takes one view. Call it once for each Axes")
+    if ax is None:
+        ax = pkgutil.resolve_name("matplotlib.pyplot:subplots")(layout="constrained")[1]
+    if not isinstance(ax, Axes) or ax.name != "rectilinear":
+        raise GdanimError(
+            f"{option('ax')} must be one ordinary matplotlib Axes, not {described(ax)}"
+        )
+    try:
+        iteration = FigureSettings.declared()["still"].check(at)
+    except GdanimError as error:
+        raise GdanimError(f"{option('at')}: {error}") from None
+    draw_in(ax, Scene(shown, FigureSettings.pick(settings), chosen, ax), iteration)
+    return ax
 
 
 @with_keywords
@@ -113,7 +159,9 @@ def render(
 
 def render_request(request: RenderRequest) -> Animation:
     check_writable(request.outputs, request.inputs)
-    animation = Animation(run_all(request.fit), request.look)
+    prepared = prepare(request.fit)
+    check(request, prepared)
+    animation = Animation(_descend(prepared), request.figure, request.views)
     animation.save(*request.outputs)
     return animation
 
@@ -125,12 +173,20 @@ def prepare(request: FitRequest) -> list[recipe.Prepared]:
 
 def check(request: RenderRequest, prepared: Sequence[recipe.Prepared] = ()) -> None:
     """Raise what rendering would raise of the settings, without descending or drawing."""
-    recipe.check(prepared or prepare(request.fit))
+    from gdanim.render.plan import choose_views
+
+    prepared = prepared or prepare(request.fit)
+    recipe.check(prepared)
+    choose_views([objective for _, objective in prepared], request.figure, request.views)
 
 
 def run_all(request: FitRequest) -> list[Run]:
     prepared = prepare(request)
     recipe.check(prepared)  # so that a mistake in the last run doesn't wait for the others
+    return _descend(prepared)
+
+
+def _descend(prepared: Sequence[recipe.Prepared]) -> list[Run]:
     runs = recipe.descend_all(prepared)
     for run in runs:
         if run.needs_attention:
@@ -172,4 +228,4 @@ def _as_runs(call: str, given: object) -> list[Run]:
     return runs
 
 
-_CALLS = (fit, minimize, compare, replay, animate, render)
+_CALLS = (fit, minimize, compare, replay, animate, draw, render)

@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol, TypeAlias, TypedDict, TypeVar
 
 from gdanim.arrays import Floats
 from gdanim.descent.optimizers import Optimizer
+from gdanim.views.view import View
 
 
 class DataFrame(Protocol):
@@ -128,23 +129,31 @@ class ReplayKeywords(_Data, _Model, _Record, total=False):
     function: str | Function | None
 
 
-class FigureKeywords(TypedDict, total=False):
-    view: str | Iterable[str] | None
-    facet: bool
+class DrawKeywords(TypedDict, total=False):
+    set: str | Iterable[str] | Mapping[str, Any]
+    xlabel: str
+    ylabel: str
+    units: str | None
     residuals: bool
     parameters: str | Iterable[str] | None
-    units: str
+    theme: File
+    lang: str
+    notation: str | Iterable[str]
+
+
+class FigureKeywords(DrawKeywords, total=False):
+    view: str | View | Iterable[str | View] | None
+    title: str
+    facet: bool
     size: str | tuple[int, int] | list[int] | None
+    font_size: float | None
+    readout: str | Iterable[str] | None
     frames: int
     fps: int
     pause: float
+    no_loop: bool
+    still: int | Literal["last"] | None
     strip: bool
-    theme: File
-    lang: str
-    notation: str
-    title: str
-    xlabel: str
-    ylabel: str
 
 
 class RenderKeywords(CompareKeywords, FigureKeywords, total=False):

@@ -14,6 +14,7 @@ from gdanim.descent.method import Method
 from gdanim.descent.origin import Origin, data_settings, refuse_data_settings
 from gdanim.errors import GdanimError
 from gdanim.export.outputs import Outputs, check_formats
+from gdanim.figure.settings import FigureSettings
 from gdanim.phrases import counted
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
@@ -29,7 +30,7 @@ from gdanim.settings import (
     text,
 )
 from gdanim.spelling import option
-from gdanim.views.look import Look
+from gdanim.views.settings import ViewSettings
 
 _LONGEST_STEM = 32
 
@@ -46,7 +47,7 @@ class Labels(Settings):
 
 
 FIT_SETTINGS: tuple[type[Settings], ...] = (Source, Problem, Method, Labels)
-RENDER_SETTINGS: tuple[type[Settings], ...] = (*FIT_SETTINGS, Look, Outputs)
+RENDER_SETTINGS: tuple[type[Settings], ...] = (*FIT_SETTINGS, ViewSettings, FigureSettings, Outputs)
 DATA_SETTINGS = data_settings(*RENDER_SETTINGS)
 
 
@@ -117,7 +118,8 @@ class FitRequest:
 @dataclass(frozen=True)
 class RenderRequest:
     fit: FitRequest
-    look: Look
+    views: ViewSettings
+    figure: FigureSettings
     outputs: tuple[Path, ...]
 
     @classmethod
@@ -125,14 +127,16 @@ class RenderRequest:
         refuse_unknown(given, *RENDER_SETTINGS)
         for_fit = declared_in(*FIT_SETTINGS)
         fit = FitRequest.of({name: given[name] for name in given if name in for_fit}, gradient)
-        look = Look.pick(given)
+        figure = FigureSettings.pick(given)
         outputs = Outputs.pick(given).output or (Path("outputs", f"{fit.name}.gif"),)
-        check_formats(outputs, look)
-        return cls(fit, look, outputs)
+        check_formats(outputs, figure)
+        return cls(fit, ViewSettings.pick(given), figure, outputs)
 
     @property
     def inputs(self) -> list[Path]:
-        return self.fit.inputs + ([self.look.theme] if isinstance(self.look.theme, Path) else [])
+        return self.fit.inputs + (
+            [self.figure.theme] if isinstance(self.figure.theme, Path) else []
+        )
 
 
 def _pair_up(given: Mapping[str, Any]) -> tuple[tuple[str, ...], list[dict[str, Any]]]:

@@ -13,7 +13,9 @@ import pytest
 from PIL import Image, ImageSequence
 
 import gdanim
-from gdanim.views.look import Look
+from gdanim.figure.settings import FigureSettings
+from gdanim.settings import declared_in
+from gdanim.views.settings import ViewSettings
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "gdanim"]
@@ -28,13 +30,16 @@ GALLERY = _course["figures"]
 def figure(**settings):
     """The Animation for render's settings."""
     settings.pop("output", None)
-    look = {name: settings.pop(name) for name in Look.declared() if name in settings}
-    return gdanim.animate(gdanim.compare(**settings), **look)
+    figure = {
+        name: settings.pop(name)
+        for name in declared_in(ViewSettings, FigureSettings)
+        if name in settings
+    }
+    return gdanim.animate(gdanim.compare(**settings), **figure)
 
 
 def panels(animation):
-    with animation._film.style.applied():
-        return animation._film.picture.stages[0].panels
+    return animation._movie.section.panels
 
 
 def lacking(what):

@@ -14,16 +14,16 @@ LAYERS = [
     {"problems"},
     {"descent"},
     {"text"},
-    {"figure", "timeline"},
+    {"figure"},
     {"views"},
-    {"render", "scene"},
+    {"render"},
     {"export"},
     {"request", "keywords", "signatures", "animation", "api"},
     {"course"},
     {"cli"},
     {"__init__", "__main__"},
 ]
-FIRST_USERS = {"matplotlib": "text", "mpl_toolkits": "figure", "PIL": "text", "click": "cli"}
+FIRST_USERS = {"matplotlib": "figure", "PIL": "figure", "click": "cli"}
 NEVER_IMPORTED = ("matplotlib.pyplot", "scipy", "sklearn")
 SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

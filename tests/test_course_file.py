@@ -44,7 +44,7 @@ def assert_its_command_makes_it(figure):
     typed, built = RenderRequest.of(given(options)), figure.request
     assert (typed.fit.runs, typed.fit.labels) == (built.fit.runs, built.fit.labels)
     assert typed.fit.source.changed() == built.fit.source.changed()
-    assert (typed.look, typed.outputs) == (built.look, built.outputs)
+    assert (typed.figure, typed.outputs) == (built.figure, built.outputs)
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,7 @@ def test_a_course_reads_under_its_repository_and_the_working_folder(monkeypatch)
     text = "[figures.a]\ndataset = '../data/marks.csv'\ntitle = '../data/marks.csv'"
     (figure,) = figures(text, "week/course.toml")
     assert figure.request.inputs == [Path("week/../data/marks.csv")]
-    assert figure.request.look.title == "../data/marks.csv"
+    assert figure.request.figure.title == "../data/marks.csv"
     monkeypatch.chdir("week")
     with pytest.raises(gdanim.GdanimError, match="outside the course's folder"):
         figures(text)

@@ -16,7 +16,7 @@ from support import differing_pixels, gif_frames
 import gdanim
 from gdanim.cli import main
 from gdanim.course.words import WORDS
-from gdanim.views.languages import LANGUAGES
+from gdanim.text.languages import LANGUAGES
 
 pytestmark = pytest.mark.system
 

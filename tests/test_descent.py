@@ -8,7 +8,6 @@ from pytest import approx  # noqa: PT013
 
 import gdanim
 from gdanim.problems.logistic import Logistic
-from gdanim.timeline import pace
 
 
 def test_the_usual_iterations_are_recorded_and_the_path_between_is_kept(mtcars):
@@ -203,17 +202,3 @@ def test_scaled_and_original_lines_predict_the_same(data, scale, degree):
     expected = scaled * y.std(ddof=1) + y.mean() if scale == "standard" else scaled
     original = np.polyval(list(run.original_units.values())[::-1], x)
     assert original == approx(expected, abs=1e-4 * np.abs(expected).max())
-
-
-@given(st.sets(st.integers(1, 5000), max_size=60), st.integers(2, 400), st.integers(1, 60))
-def test_the_timeline_stops_at_every_recorded_iteration_that_fits(later, frames, fps):
-    recorded = [0, *sorted(later)]
-    timeline = pace(recorded, frames, fps)
-    positions = [moment.position for moment in timeline.moments]
-    assert len(positions) == frames
-    assert positions == sorted(positions)
-    assert (positions[0], positions[-1]) == (0, recorded[-1])
-    assert all(moment.named <= moment.position for moment in timeline.moments)
-    if frames >= len(recorded):
-        assert [timeline.moments[stop].named for stop in timeline.stops] == recorded
-        assert [positions[stop] for stop in timeline.stops] == recorded

@@ -54,7 +54,7 @@ def test_the_gallery_s_commands_are_those_of_its_pictures():
     for name, block in shown.items():
         typed = RenderRequest.of(given(render.make_context("", commands(block)[0][1:]).params))
         built = RenderRequest.of(GALLERY[name] | {"frames": None, "fps": None})
-        assert (typed.fit.runs, typed.look) == (built.fit.runs, built.look)
+        assert (typed.fit.runs, typed.figure) == (built.fit.runs, built.figure)
         assert typed.fit.source.changed() == built.fit.source.changed()
     assert sum(path.stat().st_size for path in (ROOT / "outputs/gallery").iterdir()) < 5_000_000
 

@@ -20,24 +20,25 @@ from gdanim.export import FORMATS
 from gdanim.export.files import check_writable
 from gdanim.export.history import write_history
 from gdanim.export.outputs import Outputs
+from gdanim.figure.settings import FigureSettings
+from gdanim.figure.themes import THEMES
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
 from gdanim.request import FitRequest, Labels, RenderRequest
 from gdanim.settings import Settings
 from gdanim.spelling import as_flags
+from gdanim.text.languages import LANGUAGES
+from gdanim.text.notations import NOTATIONS
 from gdanim.version import __version__
 from gdanim.views import VIEWS
-from gdanim.views.languages import LANGUAGES
-from gdanim.views.look import Look
-from gdanim.views.notations import NOTATIONS
-from gdanim.views.themes import THEMES
+from gdanim.views.settings import ViewSettings, view_keys
 
 _FIT_GROUPS: dict[str, list[type[Settings]]] = {
     "The data": [Source],
     "What is minimized": [Problem],
     "How it descends": [Method, Labels],
 }
-OPTION_GROUPS = _FIT_GROUPS | {"What is drawn": [Outputs, Look]}
+OPTION_GROUPS = _FIT_GROUPS | {"What is drawn": [Outputs, ViewSettings, FigureSettings]}
 _REGISTRIES: dict[str, Mapping[str, Any]] = {
     "Data sets": DATASETS,
     "Functions": LANDSCAPES,
@@ -167,4 +168,6 @@ def list_choices() -> None:
         "\n".join([title, *(f"  {name:<17}{entry.summary}" for name, entry in registry.items())])
         for title, registry in _REGISTRIES.items()
     ]
+    rows = [f"  {key:<21}{own.help}" for key, own in view_keys().items()]
+    blocks.append("\n".join(["Keys of views, for --set", *rows]))
     click.echo("\n\n".join(blocks))

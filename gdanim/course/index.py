@@ -34,13 +34,13 @@ def has_index(course: Course) -> bool:
 
 
 def needs_poster(figure: Figure) -> bool:
-    """Whether the page shows the last frame: for a film at rest, or for a PDF's last page."""
+    """Whether the page shows the last frame: for a movie at rest, or for a PDF's last page."""
     suffix = _shown(figure).suffix.lower()
     return suffix in (".gif", ".mp4") or (suffix == ".pdf" and "still" not in figure.entries)
 
 
 def write_index(course: Course, cache: Cache, path: Path) -> None:
-    language = mode(figure.request.look.lang for figure in course.figures)
+    language = mode(figure.request.figure.lang for figure in course.figures)
     language = str(course.defaults.get("lang", language)).strip().lower()
     words, title = WORDS[language], escape(course.path.stem)
     sections = [_section(figure, cache.record(figure), words) for figure in course.figures]
@@ -97,7 +97,7 @@ def _picture(figure: Figure, record: Record) -> str:
     shown = _shown(figure)
     url, alt = _url(figure, shown), escape(record.alt_text)
     poster = f"data:image/webp;base64,{quote(record.poster, safe='+/=')}"
-    language = f'lang="{figure.request.look.lang}"'
+    language = f'lang="{figure.request.figure.lang}"'
     common = f'{language} width="{record.width}" height="{record.height}"'
     image = f'<img src="{url}" alt="{alt}" {common} loading="lazy">'
     match shown.suffix.lower():

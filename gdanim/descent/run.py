@@ -1,6 +1,5 @@
 """The record of one descent."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdanim.arrays import Floats, Indices, between_rows
+from gdanim.arrays import Floats, Indices
 from gdanim.descent import report, series
 from gdanim.descent.ending import Ending
 from gdanim.descent.optimizers import Optimizer
@@ -23,9 +22,6 @@ from gdanim.problems.objective import Objective
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_SWINGS_FRAMED = 4
-_FRAMED_GROWTH = 20  # of the loss
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -180,28 +176,3 @@ class Run:
 
     def _repr_html_(self) -> str:
         return report.Table(self.summary(), self.objective).as_html()
-
-    @cached_property
-    def framed(self) -> int:
-        """How many rows may set a figure's limits: of a diverging run, only its first swings."""
-        if self.ending not in (Ending.DIVERGED, Ending.UNBOUNDED):
-            return len(self.path)
-        optimum = self.objective.optimum_near(self.path[0])
-        lowest = 0.0 if optimum is None else float(self.objective.loss(optimum))
-        height = abs(self.losses[0] - lowest) or self.objective.loss_scale
-        heights = np.abs(self.losses - lowest)
-        if self.ending is Ending.UNBOUNDED:
-            return max(
-                1, int(np.argmax(heights > _FRAMED_GROWTH * max(height, self.objective.loss_scale)))
-            )
-        near = np.logical_and.accumulate(heights <= _FRAMED_GROWTH * height)
-        rising = np.cumsum(self.losses > self.losses[0])
-        return int((near & (rising < _SWINGS_FRAMED)).sum())
-
-    def point(self, position: float) -> Floats:
-        """The parameters at an iteration, or on the straight step between two."""
-        return between_rows(self.path, position)
-
-    def step_at(self, position: float) -> int:
-        """The step that is under way at a position, or that has just led to it."""
-        return max(min(math.ceil(position), self.iterations) - 1, 0)

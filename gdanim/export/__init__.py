@@ -1,6 +1,6 @@
 """One format each. The registry names its writers as text, so that --help needs no matplotlib.
 
-A writer is a context manager of a path and a Film. It yields a function that takes each Frame in
+A writer is a context manager of a path and a Movie. It yields a function that takes each Frame in
 turn or, if it draws its own pages, None. The file is complete when the context ends.
 """
 
@@ -8,20 +8,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gdanim.errors import GdanimError
-from gdanim.views.look import Look
+from gdanim.figure.settings import FigureSettings
 
 _FASTEST_GIF = 50
 
 
-def _check_gif(look: Look) -> None:
-    if look.fps > _FASTEST_GIF:
+def _check_gif(settings: FigureSettings) -> None:
+    if settings.fps > _FASTEST_GIF:
         raise GdanimError(
             f"browsers slow down a GIF of more than {_FASTEST_GIF} fps. Lower --fps, or write .mp4"
         )
 
 
-def _check_mp4(look: Look) -> None:
-    if look.size and (look.size[0] % 2 or look.size[1] % 2):
+def _check_mp4(settings: FigureSettings) -> None:
+    if settings.size and any(side % 2 for side in settings.size.pixels):
         raise GdanimError("an MP4 needs an even width and height. Change --size by one pixel")
 
 
@@ -29,7 +29,7 @@ def _check_mp4(look: Look) -> None:
 class Format:
     summary: str
     writer: str
-    check: Callable[[Look], None] = lambda look: None
+    check: Callable[[FigureSettings], None] = lambda settings: None
     is_still: bool = False
 
 

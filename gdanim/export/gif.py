@@ -10,7 +10,7 @@ from PIL import GifImagePlugin, Image
 
 from gdanim.arrays import Bytes, Indices
 from gdanim.export.palette import Screen
-from gdanim.scene.film import Film, Frame
+from gdanim.render.movie import Frame, Movie
 
 _UNCHANGED = 0
 _KEEP_FRAME = 1  # GIF's disposal method: draw the next frame over this one
@@ -19,10 +19,12 @@ _TRAILER = b";"
 
 
 @contextmanager
-def write(path: Path, film: Film) -> Iterator[Callable[[Frame], None]]:
-    screen = Screen(film)
-    width, height = film.size
-    delays = enumerate(centiseconds(film.look.frames, film.look.fps, film.look.pause))
+def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
+    screen = Screen(movie)
+    width, height = movie.size
+    delays = enumerate(
+        centiseconds(movie.settings.frames, movie.settings.fps, movie.settings.pause)
+    )
 
     def add(frame: Frame) -> None:
         number, delay = next(delays)
@@ -35,9 +37,11 @@ def write(path: Path, film: Film) -> Iterator[Callable[[Frame], None]]:
         file.writelines(chunks)
         chunks.clear()  # Pillow keeps this list on a class, which lives until a full collection
 
-    blank = Image.new("P", film.size)
+    blank = Image.new("P", movie.size)
     blank.putpalette(screen.palette.colours.tobytes())
-    info = {"loop": 0, "background": 1, "comment": film.made_with}
+    info = {"background": 1, "comment": movie.made_with} | (
+        {} if movie.settings.no_loop else {"loop": 0}
+    )
     with path.open("wb") as file:
         file.writelines(GifImagePlugin.getheader(blank, info=info)[0])
         yield add

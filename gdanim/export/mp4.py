@@ -13,7 +13,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, Pixels, rgb
 from gdanim.errors import GdanimError
-from gdanim.scene.film import Film, Frame
+from gdanim.render.movie import Frame, Movie
 
 # BT.709 in the limited range. Untagged, players guess the matrix and the red shifts.
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
@@ -56,8 +56,8 @@ def _yuv(pixels: Pixels) -> Floats:
 
 
 @contextmanager
-def write(path: Path, film: Film) -> Iterator[Callable[[Frame], None]]:
-    planes = _Planes(*film.size, film.paper)
+def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
+    planes = _Planes(*movie.size, movie.paper)
     sending: Future[None] | None = None
 
     def send() -> None:
@@ -71,25 +71,27 @@ def write(path: Path, film: Film) -> Iterator[Callable[[Frame], None]]:
         planes.update(frame)
         send()
 
-    with ThreadPoolExecutor(1) as feeder, _encoder(path, film) as pipe:
+    with ThreadPoolExecutor(1) as feeder, _encoder(path, movie) as pipe:
         yield add
-        for _ in range(round(film.look.pause * film.look.fps)):
+        for _ in range(round(movie.settings.pause * movie.settings.fps)):
             send()
         if sending:
             sending.result()
 
 
 @contextmanager
-def _encoder(path: Path, film: Film) -> Iterator[Callable[[bytes], None]]:
+def _encoder(path: Path, movie: Movie) -> Iterator[Callable[[bytes], None]]:
     """imageio's own writer ignores ffmpeg's exit status, so a failed file could pass for whole."""
-    width, height = film.size
-    source = f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {film.look.fps} {_TAGS} -i -"
+    width, height = movie.size
+    source = (
+        f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {movie.settings.fps} {_TAGS} -i -"
+    )
     options = f"-v error -xerror -y {source} {_TAGS} {_ENCODING} {_CONTAINER} -metadata".split()
     # The system limits a command's length; only a huge --at or --init list comes near it.
     command = [
         imageio_ffmpeg.get_ffmpeg_exe(),
         *options,
-        f"comment={film.made_with[:16000]}",
+        f"comment={movie.made_with[:16000]}",
         f"file:{path}",
     ]
     with tempfile.TemporaryFile() as log:

@@ -11,12 +11,12 @@ from gdanim import progress
 from gdanim.errors import GdanimError
 from gdanim.export import FORMATS
 from gdanim.export.files import atomically
+from gdanim.figure.settings import FigureSettings
 from gdanim.phrases import quoted
 from gdanim.settings import Settings, file_path, setting
-from gdanim.views.look import Look
 
 if TYPE_CHECKING:
-    from gdanim.scene.film import Film
+    from gdanim.render.movie import Movie
 
 
 def _paths(value: Any) -> tuple[Path, ...]:
@@ -38,23 +38,23 @@ class Outputs(Settings):
     )
 
 
-def check_formats(paths: Sequence[Path], look: Look) -> None:
+def check_formats(paths: Sequence[Path], settings: FigureSettings) -> None:
     formats = [FORMATS[path.suffix.lower()] for path in paths]
     for chosen in formats:
-        chosen.check(look)
-    if look.strip and not any(chosen.is_still for chosen in formats):
+        chosen.check(settings)
+    if settings.strip and not any(chosen.is_still for chosen in formats):
         raise GdanimError("--strip needs a .png or .svg output")
 
 
-def save(film: "Film", paths: Sequence[Path]) -> None:
+def save(movie: "Movie", paths: Sequence[Path]) -> None:
     writers = [pkgutil.resolve_name(FORMATS[path.suffix.lower()].writer) for path in paths]
-    with atomically(paths) as drafts, film.style.applied(), ExitStack() as stack:
+    with atomically(paths) as drafts, movie.style.applied(), ExitStack() as stack:
         entered = [
-            stack.enter_context(write(draft, film))
+            stack.enter_context(write(draft, movie))
             for write, draft in zip(writers, drafts, strict=True)
         ]
         if sinks := [sink for sink in entered if sink]:
-            for number, frame in enumerate(film.frames(), 1):
+            for number, frame in enumerate(movie.frames(), 1):
                 for sink in sinks:
                     sink(frame)
-                progress.report("Drawing", number, film.look.frames)
+                progress.report("Drawing", number, movie.settings.frames)

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from gdanim.arrays import Bytes, Indices, Pixels, rgb, spread_over
-from gdanim.scene.film import Film, Frame
+from gdanim.render.movie import Frame, Movie
 
 _SAMPLED_FRAMES = 6
 _MOST_COLOURS = 255  # index 0 is kept for "unchanged"
@@ -23,8 +23,8 @@ class Palette:
         self._known = np.zeros(1 << 24, np.uint8)
 
     @classmethod
-    def of(cls, film: Film) -> Self:
-        return cls(map(film.pixels, spread_over(film.look.frames, _SAMPLED_FRAMES)))
+    def of(cls, movie: Movie) -> Self:
+        return cls(map(movie.pixels, spread_over(movie.settings.frames, _SAMPLED_FRAMES)))
 
     def indices(self, pixels: Pixels) -> Bytes:
         keys = pixels & 0xFFFFFF
@@ -45,9 +45,9 @@ class Palette:
 class Screen:
     """What a viewer has on screen, in palette indices."""
 
-    def __init__(self, film: Film) -> None:
-        self.palette = Palette.of(film)
-        self.shown = self.palette.indices(film.paper).repeat(film.size[0] * film.size[1])
+    def __init__(self, movie: Movie) -> None:
+        self.palette = Palette.of(movie)
+        self.shown = self.palette.indices(movie.paper).repeat(movie.size[0] * movie.size[1])
 
     def update(self, frame: Frame) -> tuple[Indices, Bytes]:
         """The pixels whose index changes, and the indices that they had."""

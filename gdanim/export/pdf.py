@@ -10,26 +10,26 @@ from pypdf import PdfWriter
 from pypdf.generic import ArrayObject, NameObject
 
 from gdanim import progress
-from gdanim.scene.film import Film
-from gdanim.timeline import Moment
+from gdanim.render.movie import Movie
 
 _CONTENTS = NameObject("/Contents")
 
 
 @contextmanager
-def write(path: Path, film: Film) -> Iterator[None]:
+def write(path: Path, movie: Movie) -> Iterator[None]:
     """matplotlib draws the background once, then only what moves. A page's contents may be a list
     of streams, so every page then names that one background before its own.
     """
-    layers, picture = io.BytesIO(), film.picture
-    words = {"Title": film.look.title, "Subject": film.alt_text, "Keywords": film.made_with}
+    layers, chart = io.BytesIO(), movie.chart
+    words = {"Title": movie.settings.title, "Subject": movie.alt_text, "Keywords": movie.made_with}
     with PdfPages(layers, metadata=words | {"CreationDate": None}) as pages:
-        pages.savefig(picture.figure)
-        with picture.without_background():
-            for number, iteration in enumerate(film.recorded, 1):
-                with picture.posed([Moment.at(iteration)]) as figure:
-                    pages.savefig(figure)
-                progress.report("Drawing pages", number, len(film.recorded))
+        moments = movie.pages()
+        with chart.showing(moments[-1:], moving=False) as figure:
+            pages.savefig(figure)
+        for number, moment in enumerate(moments, 1):
+            with chart.showing([moment], fixed=False) as figure:
+                pages.savefig(figure)
+            progress.report("Drawing pages", number, len(moments))
 
     document = PdfWriter(clone_from=layers)
     background, *foregrounds = document.pages

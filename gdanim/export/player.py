@@ -17,54 +17,54 @@ from typing import TextIO
 import numpy as np
 
 from gdanim.export.palette import Screen
-from gdanim.scene.film import Film, Frame
+from gdanim.render.movie import Frame, Movie
 
 _WORDS = ("play", "pause", "previous", "next", "speed", "iteration")
 
 
 @contextmanager
-def write(path: Path, film: Film) -> Iterator[Callable[[Frame], None]]:
+def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
     with path.open("w", encoding="utf-8", errors="replace") as file:
         file.write(
-            f'<!doctype html>\n<html lang="{film.look.lang}">\n<meta charset="utf-8">\n'
+            f'<!doctype html>\n<html lang="{movie.settings.lang}">\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-            f'<meta name="gdanim" content="{html.escape(film.made_with)}">\n'
+            f'<meta name="gdanim" content="{html.escape(movie.made_with)}">\n'
             '<link rel="icon" href="data:,">\n'  # or the browser asks the server for one
-            f"<title>{html.escape(film.look.title or film.alt_text)}</title>\n"
-            f'<body style="margin:0;background:{film.style.paper}">\n'
+            f"<title>{html.escape(movie.settings.title or movie.alt_text)}</title>\n"
+            f'<body style="margin:0;background:{movie.style.paper}">\n'
         )
-        with _element(file, film, html.escape(film.alt_text), alone=True) as add:
+        with _element(file, movie, html.escape(movie.alt_text), alone=True) as add:
             yield add
         file.write("</body>\n</html>\n")
 
 
-def fragment(film: Film, still: bytes) -> str:
+def fragment(movie: Movie, still: bytes) -> str:
     """The player for a notebook. Where scripts may not run, the still shows in its place."""
     text = io.StringIO()
     source = f"data:image/png;base64,{base64.b64encode(still).decode()}"
-    stand_in = f'<img src="{source}" alt="{html.escape(film.alt_text)}">'
-    with _element(text, film, stand_in, alone=False) as add:
-        for frame in film.frames():
+    stand_in = f'<img src="{source}" alt="{html.escape(movie.alt_text)}">'
+    with _element(text, movie, stand_in, alone=False) as add:
+        for frame in movie.frames():
             add(frame)
     return text.getvalue()
 
 
 @contextmanager
 def _element(
-    file: TextIO, film: Film, stand_in: str, *, alone: bool
+    file: TextIO, movie: Movie, stand_in: str, *, alone: bool
 ) -> Iterator[Callable[[Frame], None]]:
-    screen, style = Screen(film), film.style
+    screen, style = Screen(movie), movie.style
     about = {
-        "size": film.size,
-        "fps": film.look.fps,
-        "pause": film.look.pause,
+        "size": movie.size,
+        "fps": movie.settings.fps,
+        "pause": movie.settings.pause,
         "palette": screen.palette.colours.tolist(),
-        "stops": film.timeline.stops,
+        "stops": movie.timeline.stops,
         "blank": int(screen.shown[0]),
-        "captions": film.captions(),
-        "alt": film.alt_text,
-        "words": {word: style.say(word) for word in _WORDS},
-        "decimal": style.say.numerals.decimal,
+        "captions": {0: movie.alt_text},
+        "alt": movie.alt_text,
+        "words": {word: movie.scene.context.words(word) for word in _WORDS},
+        "decimal": movie.scene.context.words.numerals.decimal,
         "colours": {"paper": style.paper, "ink": style.ink, "accent": style.colour(0)},
         "alone": alone,
     }

@@ -5,33 +5,33 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import imageio.v3 as iio
-import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import PngImagePlugin
 
-from gdanim.scene.film import Film
+from gdanim.arrays import rgb
+from gdanim.render.movie import Movie
+from gdanim.render.painter import blank_renderer
 
 
-def png(film: Film) -> bytes:
-    with film.still() as figure:
-        canvas = FigureCanvasAgg(figure)
-        canvas.draw()
+def png(movie: Movie) -> bytes:
+    with movie.still() as chart:
+        renderer, pixels = blank_renderer(chart)
+        chart.draw(renderer)
     words = PngImagePlugin.PngInfo()
-    words.add_text("Description", film.alt_text)
-    words.add_text("Comment", film.made_with)
-    rgb = np.asarray(canvas.buffer_rgba())[..., :3]
-    return iio.imwrite("<bytes>", rgb, extension=".png", pnginfo=words)
+    words.add_text("Description", movie.alt_text)
+    words.add_text("Comment", movie.made_with)
+    dpi = (chart.figure.dpi,) * 2
+    return iio.imwrite("<bytes>", rgb(pixels), extension=".png", pnginfo=words, dpi=dpi)
 
 
 @contextmanager
-def write_png(path: Path, film: Film) -> Iterator[None]:
-    path.write_bytes(png(film))
+def write_png(path: Path, movie: Movie) -> Iterator[None]:
+    path.write_bytes(png(movie))
     yield
 
 
 @contextmanager
-def write_svg(path: Path, film: Film) -> Iterator[None]:
-    words = {"Title": film.alt_text, "Description": film.made_with, "Date": None}
-    with film.still() as figure:
-        figure.savefig(path, format="svg", metadata=words)
+def write_svg(path: Path, movie: Movie) -> Iterator[None]:
+    words = {"Title": movie.alt_text, "Description": movie.made_with, "Date": None}
+    with movie.still() as chart:
+        chart.figure.savefig(path, format="svg", metadata=words)
     yield

@@ -49,9 +49,6 @@ class Function(Objective):
         self.names, self.symbols = names, symbols
         self.key = self.loss_key = key
         self.minima = np.empty((0, len(names)))
-        self.fit_picture = "tangent" if len(names) == 1 else None
-        self.default_views = ("fit" if len(names) == 1 else "contour", "loss")
-        self.traits = {}
         self._optima: dict[bytes, Floats | None] = {}
 
     def gap(self, point: Floats, start: Floats) -> float:
@@ -81,7 +78,6 @@ class FormulaFunction(Function):
         formula = parse(text)
         self.formula, self.symbol = typeset(formula.expression), formula.symbol
         super().__init__(formula.names, formula.symbols, key=(formula.symbols, self.formula))
-        self.traits = {"function": text}
         self._slopes = [derivatives([formula.expression], name)[0] for name in self.symbols]
         self._value = Evaluator([formula.expression], self.symbols)
         self._gradient = Evaluator(self._slopes, self.symbols)

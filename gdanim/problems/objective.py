@@ -25,9 +25,6 @@ class Objective(ABC):
     loss_name: str
     loss_scale: float  # a loss that is ordinary here, to tell divergence by
     minima: Floats  # a row for each minimum that is known exactly
-    default_views: tuple[str, ...]
-    fit_picture: str | None  # how the `fit` view shows it, if it can
-    traits: dict[str, str | int]  # what may set it apart in a comparison
 
     model: Model | None = None
     data: Dataset | None = None  # the training rows
@@ -45,7 +42,6 @@ class Objective(ABC):
     scaling: str = "none"  # what was standardized, as --scale names it
     window: Window | None = None  # the region worth drawing, where it isn't up to the path
     curvature: tuple[float, float] | None = None  # λmin and λmax, where the Hessian is constant
-    is_smooth: bool = False  # so that a coarse grid of the loss may be interpolated
     cost: int = 1  # the work in one evaluation of the loss, in rows
 
     @abstractmethod

@@ -42,7 +42,6 @@ class Criterion:
 class Training(Objective):
     model: Model
     data: Dataset
-    is_smooth = True
     notice: str | None = None  # what the user should know of its optimum
 
     def __init__(self, model: Model, criterion: Criterion) -> None:
@@ -70,11 +69,6 @@ class Training(Objective):
             *(self.data.key, self.loss_key, model.scaling, model.degree, model.shape),
             *(frozenset(criterion.penalties.items()), frozenset(criterion.fixed.items())),
         )
-        self.traits = {"scale": self.scaling, "degree": model.degree, "loss": criterion.loss}
-        self.traits["predictors"] = " + ".join(self.data.x_names)
-        flat = "boundary" if self.data.classes else "plane"
-        self.fit_picture = {1: "curve", 2: flat}.get(len(self.data.x_names), "prediction")
-        self.default_views = ("fit", "contour" if len(self.names) == 2 else "coefficients", "loss")
 
     @cached_property
     def unpenalized(self) -> Self | None:

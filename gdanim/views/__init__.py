@@ -1,21 +1,47 @@
-"""One panel each. The registry names its classes as text, so that --help needs no matplotlib."""
+"""The views, one to a file.
 
+They load when they are first used, so that commands which draw nothing need no matplotlib.
+"""
+
+import pkgutil
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gdanim.views.coefficients import Coefficients
+    from gdanim.views.contour import Contour
+    from gdanim.views.cost import Cost
+    from gdanim.views.fit import Fit
+    from gdanim.views.loss import Loss
+    from gdanim.views.view import View
+
+__all__ = ["Coefficients", "Contour", "Cost", "Fit", "Loss", "View"]
 
 
 @dataclass(frozen=True)
-class View:
+class Entry:
     summary: str
-    panel: str
 
 
 VIEWS = {
-    "fit": View("the model on the data, or the ball on a curve", "gdanim.views.fit:FitPanel"),
-    "contour": View("the path across the loss contours", "gdanim.views.contour:ContourPanel"),
-    "loss": View("the loss over the iterations", "gdanim.views.loss:LossPanel"),
-    "coefficients": View(
-        "each parameter over the iterations", "gdanim.views.coefficients:CoefficientsPanel"
-    ),
-    "surface": View("the path on the loss in 3D", "gdanim.views.surface:SurfacePanel"),
-    "step": View("the update rule with this step's numbers", "gdanim.views.step:StepPanel"),
+    "fit": Entry("the model on the data, or the ball on a curve"),
+    "contour": Entry("the path across the loss contours"),
+    "loss": Entry("the loss, or how far it has to go, over the iterations"),
+    "coefficients": Entry("each parameter over the iterations"),
+    "cost": Entry("the loss against one parameter, with the tangent"),
 }
+
+
+def view_class(name: str) -> "type[View]":
+    found: type[View] = pkgutil.resolve_name(f"{__name__}.{name}:{name.title()}")
+    return found
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return view_class(name.lower())
+
+
+def __dir__() -> list[str]:
+    return __all__

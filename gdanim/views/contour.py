@@ -1,72 +1,129 @@
 """The path across the contours of the loss."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.patches import Polygon
+from matplotlib.axes import Axes
 
-from gdanim.descent.run import Run
-from gdanim.timeline import Moment
-from gdanim.views import terrain
-from gdanim.views.look import Look
-from gdanim.views.panel import Panel
-from gdanim.views.trail import Trail
+from gdanim import limits
+from gdanim.arrays import Floats, Indices
+from gdanim.errors import GdanimError
+from gdanim.figure import landscape
+from gdanim.figure.contours import draw_contours, label_contours
+from gdanim.figure.landscape import Landscape
+from gdanim.figure.levels import HeightScale
+from gdanim.figure.panel import Context, Panel, Update
+from gdanim.figure.settings import FigureSettings
+from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.step_marks import StepMarks
+from gdanim.figure.stroke import Pen
+from gdanim.figure.timeline import Moment
+from gdanim.figure.trail import Curve
+from gdanim.problems.objective import Objective
+from gdanim.settings import choice, finite, items_of, setting, several, whole
+from gdanim.views.view import View
 
-_GRID = 220
-_RINGS = 11
-_ARROW_HEAD = 15.0
+_GRID = 170
+_BEYOND = 0.6
 
 
-class ContourPanel(Panel):
-    @classmethod
-    def for_run(cls, run: Run, look: Look) -> type[Panel]:
-        terrain.chosen_pair(run.objective, look)
-        return cls
+def _levels(value: Any) -> int | tuple[float, ...]:
+    """One number is a count, unless it is in a list or has a comma after it."""
+    if items_of(value) == [value] and "," not in str(value):
+        count: int = whole(1, limits.CONTOUR_LEVELS)(value)
+        return count
+    heights = several(finite)(value.rstrip(", ") if isinstance(value, str) else value)
+    if len(heights) > limits.CONTOUR_LEVELS:
+        raise GdanimError(f"{len(heights)} levels are past the limit of {limits.CONTOUR_LEVELS}")
+    return tuple(sorted(set(heights)))
 
-    def build(self) -> None:
-        first, second = pair = terrain.chosen_pair(self.objective, self.look)
-        x, y = terrain.window(self, pair, beyond=0.45)
-        sizes = terrain.proportions(self, pair)
-        self.plot(x, y, terrain.key(self), aspect=sizes[1] / sizes[0])
-        self.ax.grid(False)
-        self._draw_rings(*terrain.heights(self.objective, pair, self.x, self.y, _GRID))
 
-        ink = self.style.ink
-        starts = np.array([actor.run.path[0] for actor in self.actors])
-        self.mark(*starts[:, pair].T, **terrain.START, color=ink, mfc=self.style.panel, zorder=3)
-        self.mark(*terrain.minima(self)[:, pair].T, **terrain.MINIMUM, color=ink, zorder=3)
-        for actor in self.actors:
-            path = actor.run.path
-            self.add_trail(actor, self.x.place(path[:, first]), self.y.place(path[:, second]))
-        self._arrow = self.loose(Polygon([(0, 0)], fc=ink, ec=self.style.panel, lw=0.7))
-        self._arrow.set_transform(self.sheet.points)
+@dataclass(frozen=True, kw_only=True)
+class Contour(View):
+    """The path across the contours of the loss."""
 
-    def _draw_rings(self, *grid: np.ndarray) -> None:
-        z = grid[-1]
-        levels = terrain.levels(z, _RINGS)
-        if not len(levels):
-            return
-        shades = [self.style.shade(depth) for depth in np.linspace(1, 0, len(levels) + 1)]
-        self.ax.contourf(*grid, [np.nanmin(z), *levels], colors=shades, extend="max")
-        self.ax.contour(*grid, levels, colors=self.style.shade(2.4), linewidths=0.9, linestyles="-")
+    area, shape, names_runs = 1.65, 1.3, True
 
-    def moving(self, moment: Moment) -> Iterator[Artist]:
-        yield from super().moving(moment)
-        if "step" in (self.look.view or ()):
-            for actor, trail in zip(self.actors, self.trails, strict=True):
-                yield from self._step_arrow(trail, actor.run.step_at(moment.named_step))
+    levels: int | tuple[float, ...] | list[float] | None = setting(
+        None, _levels, "N|A,B,...", "How many contours, or their heights."
+    )
+    aspect: str | None = choice(None, "aspect", ("equal", "auto"), "Whether units are equally long")
+    colormap: str | None = landscape.colormap_setting()
+    projection: str | None = landscape.projection_setting()
 
-    def _step_arrow(self, trail: Trail, step: int) -> Iterator[Artist]:
-        start, tip = self.to_sheet.transform([trail.at(step), trail.at(step + 1)])
-        if not (length := float(np.hypot(*(tip - start)))):
-            return
-        along = (tip - start) / length
-        across = np.array([-along[1], along[0]])
-        # A step shorter than the head still shows its direction.
-        head = float(np.clip(length, 0.6 * _ARROW_HEAD, _ARROW_HEAD))
-        neck, tail = tip - head * along, tip - max(length, head) * along
-        half = [(tail, 2), (neck, 2), (neck, 0.42 * head)]
-        left, right = ([at + side * width * across for at, width in half] for side in (1, -1))
-        self._arrow.set_xy([*left, tip, *right[::-1]])
-        yield self._arrow
+    def check(self, objective: Objective, settings: FigureSettings) -> None:
+        landscape.chosen_pair(objective, settings)
+        landscape.is_principal(objective, settings, self.projection)
+
+    def uses(self, objective: Objective) -> tuple[str, ...]:
+        return ("parameters",)
+
+    def limits_key(self, shown: ShownRun, context: Context) -> Hashable:
+        return landscape.limits_key(shown, context, self.projection)
+
+    def draw(self, ax: Axes, panel: Panel) -> Update:
+        ground = Landscape(panel, self.projection)
+        place = ground.projection.place
+        aspect = {"equal": 1.0, "auto": None}.get(self.aspect or "", ground.aspect)
+        if self.xlim and self.ylim and not self.aspect:
+            aspect = None
+        x, y = panel.set_axes(*ground.axes(_BEYOND), aspect=aspect)
+        ax.grid(False)
+        across, up, heights = ground.heights(x, y, _GRID)
+        scale = HeightScale.of(heights)
+        usual = int(np.clip(np.sqrt(panel.size.prod()) / panel.style.em / 2.2, 6, 11))
+        levels = self.levels or usual
+        chosen = scale.levels(levels) if isinstance(levels, int) else np.array(levels)
+        colours = landscape.colormap(panel.style, self.colormap)
+        lines = draw_contours(panel, (across, up, heights), chosen, colours)
+        if panel.objective.penalties and ground.is_pair:
+            self._mark_origin(panel)
+
+        curves = {shown: Curve(shown, partial(_locate, ground, shown)) for shown in panel.runs}
+        for shown, curve in curves.items():
+            panel.trail(curve, panel.pen(shown, halo=True))
+            panel.follow(curve.roughly)
+        marks = [
+            StepMarks(panel, shown, place)
+            for shown in panel.runs
+            if shown.run.optimizer and shown.run.iterations
+        ]
+        starts = np.array([curve.points[0] for curve in curves.values()])
+        lowest = landscape.minima(panel)
+        landscape.mark_minima(panel, lowest, place(lowest))
+        landscape.mark_unpenalized(panel, place(ground.unpenalized_minima()))
+        landscape.mark_starts(panel, starts)
+        label_contours(panel, lines)
+        # Runs from different starts are named there, since they may well end together.
+        differ = len(np.unique(starts, axis=0)) == len(starts)
+        panel.name_runs(
+            {
+                shown: partial(_start, curve) if differ else curve.at
+                for shown, curve in curves.items()
+            }
+        )
+
+        def update(moment: Moment) -> Iterator[Artist]:
+            for own in marks:
+                yield from own.at(moment)
+
+        return update
+
+    def _mark_origin(self, panel: Panel) -> None:
+        """A penalty pulls towards these lines."""
+        pen = Pen(panel.style.muted, 0.8 * panel.style.unit)
+        for draw in (panel.ax.axhline, panel.ax.axvline):
+            draw(0, color=pen.colour, linewidth=pen.width, zorder=2.2)
+
+
+def _locate(ground: Landscape, shown: ShownRun, iterations: Indices) -> Floats:
+    return ground.projection.place(shown.run.path[iterations])
+
+
+def _start(curve: Curve, moment: Moment) -> Floats:
+    start: Floats = curve.points[0]
+    return start

@@ -1,27 +1,75 @@
-"""The fit view. Each objective names the picture that suits it."""
+"""The model on its data. Each kind of model has the picture that suits it."""
 
-from gdanim.descent.run import Run
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.axes import Axes
+
 from gdanim.errors import GdanimError
-from gdanim.views.fit.boundary import BoundaryPanel
-from gdanim.views.fit.curve import CurvePanel
-from gdanim.views.fit.plane import PlanePanel
-from gdanim.views.fit.prediction import PredictionPanel
-from gdanim.views.fit.tangent import TangentPanel
-from gdanim.views.look import Look
-from gdanim.views.panel import Panel
+from gdanim.figure.panel import Context, Panel, Update
+from gdanim.figure.settings import FigureSettings
+from gdanim.figure.shown_run import ShownRun
+from gdanim.problems.objective import Objective
+from gdanim.settings import setting, switch
+from gdanim.spelling import option
+from gdanim.views.cost import CostCurve
+from gdanim.views.fit.curve import CurvePicture
+from gdanim.views.fit.picture import Picture
+from gdanim.views.fit.prediction import PredictionPicture
+from gdanim.views.view import View
 
-PICTURES: dict[str, type[Panel]] = {
-    "curve": CurvePanel,
-    "plane": PlanePanel,
-    "boundary": BoundaryPanel,
-    "prediction": PredictionPanel,
-    "tangent": TangentPanel,
-}
+_PICTURES: tuple[type[Picture], ...] = (CurvePicture, PredictionPicture)  # the first that suits
 
 
-class FitPanel(Panel):
-    @classmethod
-    def for_run(cls, run: Run, look: Look) -> type[Panel]:
-        if run.objective.fit_picture is None:
-            raise GdanimError("a function of two variables has no fit view. Use contour or surface")
-        return PICTURES[run.objective.fit_picture]
+def _truth(value: Any) -> bool:
+    words = {"true": True, "false": False}
+    return switch(words.get(value.strip().lower(), value) if isinstance(value, str) else value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fit(View):
+    """The model on its data or, for a function of one variable, the ball on its curve."""
+
+    area, shape, names_runs = 1.65, 1.15, True
+
+    exact: bool = setting(True, _truth, "true|false", "Draw the exact solution.")
+
+    def check(self, objective: Objective, settings: FigureSettings) -> None:
+        if not objective.model and len(objective.names) > 1:
+            raise GdanimError(
+                f"a function of several variables has no fit view. Use {option('view', 'contour')}"
+            )
+
+    def uses(self, objective: Objective) -> tuple[str, ...]:
+        return (
+            ("residuals",)
+            if objective.data and _picture(objective).has_residuals(objective)
+            else ()
+        )
+
+    def limits_key(self, shown: ShownRun, context: Context) -> Hashable:
+        objective, quantities = shown.run.objective, shown.quantities
+        if not objective.data:
+            return objective.key
+        return (
+            objective.data.key,
+            objective.data.classes,
+            quantities.x_scaling,
+            quantities.y_scaling,
+        )
+
+    def panel_key(self, shown: ShownRun, context: Context) -> Hashable:
+        objective = shown.run.objective
+        own = _picture(objective).panel_key(shown, context) if objective.data else None
+        return self.limits_key(shown, context), own
+
+    def draw(self, ax: Axes, panel: Panel) -> Update:
+        if not panel.objective.data:
+            return CostCurve(panel).update
+        return _picture(panel.objective)(panel, self.exact).update
+
+
+def _picture(objective: Objective) -> type[Picture]:
+    assert objective.data
+    return next(picture for picture in _PICTURES if picture.suits(objective.data))

@@ -1,59 +1,140 @@
 """Many predictors: predicted against observed, with the points closing in on the diagonal."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
-from gdanim.descent.run import Run
-from gdanim.views.axis import Axis
-from gdanim.views.fit.data import MOST_MOVING_POINTS, DataPanel, segments
-from gdanim.views.style import Actor
+from gdanim.data.dataset import Dataset
+from gdanim.figure.axis import Axis
+from gdanim.figure.panel import Context
+from gdanim.figure.panel_axes import Key
+from gdanim.figure.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
+from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.stroke import segments
+from gdanim.figure.timeline import Moment
+from gdanim.views.fit.picture import Picture
+
+_SPREAD = 0.22  # of a class's points to each side, so that they don't hide each other
+_PROBES = 12
 
 
-class PredictionPanel(DataPanel):
-    shows_residuals = True
+class PredictionPicture(Picture):
+    """For classes, each row's chance of class 1 or, among several, of its own class."""
 
-    def build(self) -> None:
-        data = self.model.data
-        self._rows = rows = self.sample(MOST_MOVING_POINTS)
-        self._observed = self.data_y
-        if data.classes:  # each class is spread out sideways, or its points would hide each other
-            self._observed = self.data_y + np.random.default_rng(0).uniform(-0.1, 0.1, len(data.y))
-        x = Axis.around(self._observed[rows], self.say("observed", self.y_label()), 0.1)
-        if data.classes:
-            label = f"{data.y_name} (0 = {data.classes[0]}, 1 = {data.classes[1]})"
-            x = replace(x, label=label, whole=True)
-        reach = [self.data_y[rows]] + [
-            self.predicted(run, point, data.x[rows])
-            for run in self.peers
-            for point in run.path[self.framed_rows(run)][[0, -1]]
-        ]
-        near = np.clip(np.concatenate(reach), x.low - 0.6 * x.span, x.high + 0.6 * x.span)
-        self.plot(
-            x, Axis.around(near, self.say("predicted", self.y_label())), self.count(len(rows))
-        )
-        self.mark([x.low, x.high], [x.low, x.high], color=self.style.muted, lw=1.2, ls="--")
-        self._lines = {
-            actor: (
-                self.markers(self.point_marker(len(rows), actor.colour, actor.marker)),
-                self.stems(actor),
+    @classmethod
+    def suits(cls, data: Dataset) -> bool:
+        return True
+
+    @classmethod
+    def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:
+        return shown  # several clouds of points would hide each other
+
+    def draw(self) -> None:
+        panel, style, (shown,) = self.panel, self.style, self.panel.runs
+        self._is_softmax = len(self.data.classes or ()) > 2
+        self._sets = [self.data.take(self.sample())]
+        if self.held_out:
+            self._sets.append(
+                self.held_out.take(sample_rows(len(self.held_out.y), MOST_MOVING_POINTS // 2))
             )
-            for actor in self.actors
-        }
+        self._predictors = [self.predictor(shown, data.x) for data in self._sets]
+        self._observed = [self._across(data) for data in self._sets]
+        x, _ = panel.set_axes(*(self._class_axes() if self.data.classes else self._axes()))
 
-    def locate(self, run: Run, point: Floats, rows: Indices) -> tuple[Floats, Floats]:
-        return self._observed[rows], self.y.place(
-            self.predicted(run, point, self.model.data.x[rows])
+        markers = [point_marker(style, len(self._sets[0].y), shown.colour)]
+        if self.held_out:
+            markers.append(
+                point_marker(style, len(self._sets[0].y), style.held_out, "^", filled=True)
+            )
+            panel.keys += list(map(Key, map(self.words, ("training", "validation")), markers))
+        self._points = [panel.stroke(marker=marker) for marker in markers]
+        self._stems = panel.stroke(replace(panel.faded(panel.pen(shown), 0.6, 0.45), dashes=()))
+        last = self._places(0, shown.usual_points[-1])
+        panel.space.add_points(panel.to_points(last), radius=markers[0].size / 2)
+        if not self._is_softmax:
+            line = np.array(
+                [(x.low, 0.5), (x.high, 0.5)]
+                if self.data.classes
+                else [(x.low,) * 2, (x.high,) * 2]
+            )
+            panel.fix(line, panel.guide())
+            panel.space.add_line(panel.to_points(line))
+            if not self.data.classes:
+                panel.label(
+                    self.words("perfect"), np.linspace(line[0], line[1], 9)[5:], style.muted
+                )
+        panel.follow(partial(self._probes, shown))
+
+    def _axes(self) -> tuple[Axis, Axis]:
+        observed = np.concatenate(self._observed)
+        x, data = self.y_axis(observed), self._sets[0]
+        reach = [observed] + [
+            self.predictor(own, data.x)(own.run.path[row])
+            for own in self.panel.peers
+            for row in (0, self.panel.framed_rows(own) - 1)
+        ]
+        y = self.y_axis(
+            np.concatenate(reach).clip(x.low - 0.4 * x.span, x.high + 0.4 * x.span), 0.05
+        )
+        return replace(x, label=self.words("observed", x.label)), replace(
+            y, label=self.words("predicted", y.label)
         )
 
-    def fit(self, actor: Actor, point: Floats) -> Iterator[Artist]:
-        points, stems = self._lines[actor]
-        x, y = self.locate(actor.run, point, self._rows)
-        if self.look.residuals:
-            stems.set_data(*segments((x, y), (x, self.data_y[self._rows])))
-            yield stems
-        points.set_data(x, y)
-        yield points
+    def _class_axes(self) -> tuple[Axis, Axis]:
+        classes, style = self.data.classes or (), self.style
+        room = (
+            self.panel.cell.width - 6 * style.em if self.panel.cell else self.panel.size[0]
+        ) / len(classes)
+        names = [
+            style.regular.fit(name, style.small, room - 0.6 * style.em, least=1)[0]
+            for name in classes
+        ]
+        x = Axis(
+            -0.5,
+            len(classes) - 0.5,
+            self.words("observed", self.data.y_name),
+            names=dict(enumerate(names)),
+        )
+        return x, Axis(
+            -0.05, 1.05, self.words("own_class") if self._is_softmax else self.data.response
+        )
+
+    def _across(self, data: Dataset) -> Floats:
+        if not data.classes:
+            return self.shown(data)[1]
+        # Irregular, but the same for a row wherever it is drawn.
+        spread: Floats = np.sin(
+            1e4 * self.x_scaler.apply(data.x) @ np.arange(1, data.x.shape[1] + 1)
+        )
+        return data.y + _SPREAD * np.arcsin(spread) / (np.pi / 2)
+
+    def _heights(self, data: Dataset, predicted: Floats) -> Floats:
+        return (
+            predicted[np.arange(len(data.y)), data.y.astype(int)] if self._is_softmax else predicted
+        )
+
+    def _places(self, index: int, point: Floats) -> Floats:
+        heights = self._heights(self._sets[index], self._predictors[index](point))
+        return np.column_stack([self._observed[index], heights])
+
+    def _probes(self, shown: ShownRun, iterations: Floats) -> Floats:
+        return np.array(
+            [self._places(0, point)[:_PROBES] for point in self.panel.points_of(shown, iterations)]
+        )
+
+    def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:
+        data = self.data.take(rows)
+        predicted = self.predictor(shown, data.x)(shown.point(moment))
+        return np.column_stack([self._across(data), self._heights(data, predicted)])
+
+    def model_at(self, shown: ShownRun, moment: Moment) -> Iterator[Artist]:
+        places = [self._places(index, shown.point(moment)) for index in range(len(self._sets))]
+        if self.shows_residuals:
+            ends = np.column_stack([self._observed[0], self.shown(self._sets[0])[1]])
+            yield self._stems.set_points(segments(places[0], ends))
+        for points, own in zip(self._points, places, strict=True):
+            yield points.set_points(own)

@@ -1,0 +1,1 @@
+"""What views draw with: the theme, axes, moving artists, layout and time."""

@@ -1,0 +1,54 @@
+"""Ticks at whole years, months, days or hours, for an axis of decimal years."""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+_YEAR_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
+_MONTH_STEPS = (1, 2, 3, 6)
+_MINUTE_STEPS = (1, 5, 15, 30, 60, 180, 360, 720, *(1440 * days for days in (1, 2, 7, 14)))
+
+
+def ticks(low: float, high: float, most: int) -> list[float]:
+    low, high = max(low, 1), min(high, 9998)
+    first, years = math.floor(low), high - low
+    if years * 365 * 1440 / _MINUTE_STEPS[-1] <= most:
+        step = next(step for step in _MINUTE_STEPS if years * 365 * 1440 / step <= most)
+        start, length = _date(low), timedelta(minutes=step)
+        start -= (start - datetime.min) % length
+        return [_years(start + count * length) for count in range(most + 2)]
+    if years * 12 / _MONTH_STEPS[-1] <= most and years < 2.5:
+        step = next(step for step in _MONTH_STEPS if years * 12 / step <= most)
+        months = range(12 * first, 12 * math.ceil(high) + 1, step)
+        return [_years(datetime(month // 12, month % 12 + 1, 1)) for month in months]
+    step = next(step for step in _YEAR_STEPS if years / step <= most)
+    return [float(year) for year in range(first - first % step, math.ceil(high) + 1, step)]
+
+
+def labels(values: Sequence[float], months: Sequence[str]) -> list[str]:
+    """As exact as the ticks need, with the larger unit where it changes."""
+    moments = [_date(value) for value in values]
+    if any(moment.hour or moment.minute for moment in moments):
+        parts = [(f"{at:%H:%M}", f"{at.day} {months[at.month - 1]}") for at in moments]
+    elif any(moment.day > 1 for moment in moments):
+        parts = [(f"{at.day} {months[at.month - 1]}", str(at.year)) for at in moments]
+    elif any(moment.month > 1 for moment in moments):
+        parts = [(months[at.month - 1], str(at.year)) for at in moments]
+    else:
+        return [str(moment.year) for moment in moments]
+    return [
+        small if index and large == parts[index - 1][1] else f"{small} {large}"
+        for index, (small, large) in enumerate(parts)
+    ]
+
+
+def _date(years: float) -> datetime:
+    year = min(max(math.floor(years), 1), 9998)
+    start = datetime(year, 1, 1)
+    length = datetime(year + 1, 1, 1) - start
+    return start + timedelta(minutes=round((years - year) * length / timedelta(minutes=1)))
+
+
+def _years(moment: datetime) -> float:
+    start = datetime(moment.year, 1, 1)
+    return moment.year + (moment - start) / (datetime(moment.year + 1, 1, 1) - start)

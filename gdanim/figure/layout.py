@@ -1,0 +1,102 @@
+"""Shares a figure's area among its panels, so that each gets a shape that suits it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, combinations, pairwise
+
+_LEAD_FACTORS = {2.0: 0.0, 1.5: 0.015, 1.15: 0.04}  # the lead's extra area, and its misfit
+_MOST_STRETCH = 1.9  # past this much taller than it would like to be, a cell leaves room unused
+
+
+@dataclass(frozen=True)
+class Box:
+    """In points, from the figure's lower left corner."""
+
+    left: float
+    bottom: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def top(self) -> float:
+        return self.bottom + self.height
+
+    def inset(self, left: float = 0, bottom: float = 0, right: float = 0, top: float = 0) -> "Box":
+        width, height = self.width - left - right, self.height - bottom - top
+        return Box(self.left + left, self.bottom + bottom, max(width, 1), max(height, 1))
+
+    def split(self, shares: Sequence[float], *, across: bool) -> list["Box"]:
+        """From left to right, or else from top to bottom."""
+        spans = pairwise(edge / sum(shares) for edge in accumulate(shares, initial=0.0))
+        return [
+            self.inset(left=start * self.width, right=(1 - end) * self.width)
+            if across
+            else self.inset(top=start * self.height, bottom=(1 - end) * self.height)
+            for start, end in spans
+        ]
+
+    def grid(self, columns: int, rows: int) -> list["Box"]:
+        """Equal cells, in reading order."""
+        lines = self.split([1] * rows, across=False)
+        return [cell for line in lines for cell in line.split([1] * columns, across=True)]
+
+
+@dataclass(frozen=True)
+class Group:
+    """The panels of one view, which stand together in equal cells."""
+
+    count: int
+    area: float  # of each, in relation to other views'
+    shape: float  # the width over the height that suits each
+
+
+def arrange(groups: Sequence[Group], box: Box) -> list[Box]:
+    """A cell for each panel of each group. The first group is the lead, and gets the most."""
+    _, cells = min(_candidates(groups, box), key=lambda candidate: candidate[0])
+    shapes = [group.shape for group in groups for _ in range(group.count)]
+    return [_trimmed(cell, shape) for cell, shape in zip(cells, shapes, strict=True)]
+
+
+def _candidates(groups: Sequence[Group], box: Box) -> Iterator[tuple[float, list[Box]]]:
+    """Every way to put the groups, in their order, into columns or into rows."""
+    for factor, base_misfit in _LEAD_FACTORS.items():
+        areas = [group.area * group.count for group in groups]
+        areas[0] = max(areas[0], *(groups[0].count * group.area for group in groups))
+        areas[0] *= factor ** (1 / groups[0].count)
+        for across in (True, False):
+            for lines in _partitions(len(groups)):
+                strips = box.split([sum(areas[line]) for line in lines], across=across)
+                boxes = [
+                    own
+                    for strip, line in zip(strips, lines, strict=True)
+                    for own in strip.split(areas[line], across=not across)
+                ]
+                grids = list(map(_best_grid, groups, boxes))
+                misfit = sum(area * own for area, (own, _) in zip(areas, grids, strict=True))
+                yield base_misfit + misfit / sum(areas), [c for _, cells in grids for c in cells]
+
+
+def _partitions(count: int) -> Iterator[list[slice]]:
+    for cuts in range(min(count, 4)):
+        for inner in combinations(range(1, count), cuts):
+            yield [slice(*ends) for ends in pairwise((0, *inner, count))]
+
+
+def _best_grid(group: Group, box: Box) -> tuple[float, list[Box]]:
+    def misfit(rows: int) -> float:
+        columns = math.ceil(group.count / rows)
+        shape = box.width / columns / (box.height / rows)
+        return math.log(shape / group.shape) ** 2 + 2.5 * (1 - group.count / (rows * columns))
+
+    rows = min(range(1, group.count + 1), key=misfit)
+    return misfit(rows), box.grid(math.ceil(group.count / rows), rows)[: group.count]
+
+
+def _trimmed(cell: Box, shape: float) -> Box:
+    spare = max(cell.height - _MOST_STRETCH * cell.width / min(shape, 1.5), 0)
+    return cell.inset(top=spare / 2, bottom=spare / 2)

@@ -1,0 +1,106 @@
+"""One line of text that changes or moves from frame to frame."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox
+
+from gdanim.arrays import Bytes
+from gdanim.figure.stroke import in_pixels
+from gdanim.figure.typeface import Typeface
+from gdanim.text.markup import Markup
+
+_ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
+_ASCENT, _DESCENT = 1.0, 0.3  # of the size, with room for accents and subscripts
+_HALO = 0.3  # of the size
+
+
+class LiveText(Text):
+    """It stands on its baseline, upright. A `halo` colour keeps it legible on a picture.
+
+    matplotlib shapes and rasterizes text anew on each draw, which costs more than all the rest of
+    a frame. On pixels this fills cached outlines instead; elsewhere it is ordinary text.
+    """
+
+    def __init__(
+        self, x: float, y: float, face: Typeface, halo: str | None = None, **properties: Any
+    ) -> None:
+        super().__init__(x, y, family=face.families, weight=face.weight, **properties)
+        self.set_usetex(False)
+        self._face, self.halo = face, halo
+        self._content = ""
+        self._outlines: dict[str, tuple[Path, float]] = {}
+        self._sprite: tuple[object, Bytes] | None = None
+
+    def show(self, text: str, position: tuple[float, float] | None = None) -> "LiveText":
+        if text is not self._content:
+            self._content = text
+            self.set_text(text)
+            self.set_parse_math(isinstance(text, Markup))
+        if position is not None:
+            self.set_position(position)
+        return self
+
+    def _placed(self, renderer: RendererBase) -> tuple[Path, float, float, float, float]:
+        """The outline, with its size, left edge, baseline and width in pixels."""
+        text = self._content
+        if text not in self._outlines:
+            self._outlines = {text: (self._face.outline(text), self._face.width(text, 1))}
+        outline, width = self._outlines[text]
+        size = in_pixels(renderer, float(self.get_fontsize()))
+        x, y = self.get_transform().transform(self.get_unitless_position()).tolist()
+        x -= size * width * _ALIGNMENTS[self.get_horizontalalignment()]
+        return outline, size, x, y, size * width
+
+    def get_window_extent(
+        self, renderer: RendererBase | None = None, dpi: float | None = None
+    ) -> Bbox:
+        if not isinstance(renderer, RendererAgg):
+            return super().get_window_extent(renderer, dpi)
+        _, size, x, y, width = self._placed(renderer)
+        side = _HALO * size * bool(self.halo)
+        return Bbox([(x - side, y - _DESCENT * size), (x + width + side, y + _ASCENT * size)])
+
+    def draw(self, renderer: RendererBase) -> None:
+        if not self._content or not self.get_visible():
+            return
+        if not isinstance(renderer, RendererAgg):
+            if self.halo:
+                self._trace(renderer, *self._placed(renderer)[:4], fills=False)
+            super().draw(renderer)
+            return
+        outline, size, x, y, width = self._placed(renderer)
+        if not self.halo:
+            self._trace(renderer, outline, size, x, round(y), fills=True)
+            return
+        # A halo is slow to stroke, and its text seldom changes: it is stamped as an image.
+        left, below = math.ceil(_HALO * size), math.ceil(_DESCENT * size)
+        key = (self._content, size, self.get_color())
+        if not self._sprite or self._sprite[0] != key:
+            height = math.floor(_ASCENT * size) + below
+            own = RendererAgg(math.ceil(width) + 2 * left, height, renderer.dpi)
+            self._trace(own, outline, size, left, below, fills=True)
+            self._sprite = key, np.array(own.buffer_rgba())[::-1].copy()
+        renderer.draw_image(renderer.new_gc(), round(x) - left, round(y) - below, self._sprite[1])
+
+    def _trace(
+        self, renderer: RendererBase, outline: Path, size: float, x: float, y: float, *, fills: bool
+    ) -> None:
+        place = Affine2D.from_values(size, 0, 0, size, x, y)
+        pen = renderer.new_gc()
+        pen.set_snap(False)
+        if self.halo:
+            pen.set_foreground(self.halo)
+            pen.set_linewidth(_HALO * float(self.get_fontsize()))
+            pen.set_joinstyle("round")
+            renderer.draw_path(pen, outline, place)
+        if fills:
+            pen.set_linewidth(0)
+            renderer.draw_path(pen, outline, place, to_rgba(self.get_color()))
+        pen.restore()

@@ -1,0 +1,146 @@
+"""What a view is given to draw with: the runs, and their Axes with helpers."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from gdanim.arrays import Floats
+from gdanim.figure.layout import Box
+from gdanim.figure.panel_axes import PanelAxes
+from gdanim.figure.run_names import Anchor, RunNames
+from gdanim.figure.settings import FigureSettings, PanelSettings
+from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.stroke import ABOVE_FIXED, Pen
+from gdanim.figure.style import Style
+from gdanim.figure.timeline import Moment, Motion
+from gdanim.figure.trail import Curve, Trail
+from gdanim.text.words import Words
+
+Update = Callable[[Moment], Iterable[Artist]]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What holds for the whole figure."""
+
+    settings: FigureSettings
+    style: Style
+    words: Words
+    runs: Sequence[ShownRun]
+    view_names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Share:
+    """The runs of one panel."""
+
+    runs: Sequence[ShownRun]
+    peers: Sequence[ShownRun]  # all that set its limits, so that panels side by side compare
+    is_lead: bool = True  # it belongs to the figure's first view
+    names_runs: bool = True  # it is the one to say which run is which
+    title: str = ""  # what its runs have in common, where the figure has others
+
+
+class Panel(PanelAxes):
+    """A view draws what stays, asks for trails and names here, and returns what else moves."""
+
+    def __init__(
+        self, ax: Axes, settings: PanelSettings, context: Context, share: Share, cell: Box | None
+    ) -> None:
+        super().__init__(ax, settings, context.style, context.words, cell)
+        self.context, self.runs, self.peers = context, share.runs, share.peers
+        self.is_lead, self.names_runs = share.is_lead, share.names_runs
+        self.has_title = bool(share.title)
+        self.objective, self.quantities = self.runs[0].run.objective, self.runs[0].quantities
+        self.trails: list[Trail] = []
+        self.motions: list[Motion] = []
+        self.updates: list[Update] = []
+        self._anchors: dict[ShownRun, Anchor] = {}
+        self._names: RunNames | None = None
+        self._foreground: list[Artist] = []
+
+    def pen(self, shown: ShownRun, weight: float = 1, *, halo: bool = False) -> Pen:
+        """For a run's line. Where many share the panel, it is thinner."""
+        width = weight * self.style.line_width * (1 if len(self.runs) <= 3 else 0.8)
+        return Pen(shown.colour, width, shown.dashes, self.style.panel if halo else None)
+
+    def guide(self, colour: str | None = None) -> Pen:
+        """For a dashed line that runs are measured against."""
+        return Pen(colour or self.style.muted, 1.3 * self.style.unit, (4, 3))
+
+    def trail(self, curve: Curve, pen: Pen, *, dots: bool = True, head: bool = True) -> None:
+        """Draw a run's path as far as it has come, with a dot at its head."""
+        self.trails.append(Trail(self, curve, pen, dots=dots, head=head))
+        self.space.add_line(self.to_points(curve.points))
+
+    def follow(self, places: Callable[[Floats], Floats], axes: slice = slice(2)) -> None:
+        """Let the film spend its time where these move. From the figure's iterations, `places`
+        gives points in data coordinates: one for each, or several along a second axis.
+        """
+
+        def in_shares(iterations: Floats) -> Floats:
+            points = places(iterations).reshape(-1, 2)
+            shares: Floats = (self.to_points(points) / self.size)[:, axes]
+            return shares.reshape(len(iterations), -1)
+
+        self.motions.append(Motion(in_shares, 1 if self.is_lead else 0.12))
+
+    def name_runs(self, anchors: Mapping[ShownRun, Anchor]) -> None:
+        """Label each run at a point that may move, if the figure leaves that to this panel."""
+        if self.names_runs and len(self.runs) > 1:
+            self._anchors = dict(anchors)
+
+    def framed_rows(self, shown: ShownRun) -> int:
+        """How many rows may set the limits. Beside a run that stays, a diverging one has one."""
+        has_company = not all(peer.leaves for peer in self.peers)
+        return (
+            1 if has_company and shown.leaves and shown.run.status == "diverged" else shown.framed
+        )
+
+    def schedule(self, moments: Sequence[Moment]) -> None:
+        """Say when the panel will be shown, so that its labels can plan their way."""
+        self._names = RunNames(self, self._anchors, moments) if self._anchors else None
+
+    def lift_moving(self, moments: Sequence[Moment]) -> list[Artist]:
+        """The children of the Axes that a background must leave out: those that move, and the
+        fixed ones that lie above something that moves.
+        """
+        own = {artist for moment in moments for update in self.updates for artist in update(moment)}
+        floor = min((artist.zorder for artist in own), default=ABOVE_FIXED)
+        ax, legend = self.ax, self.ax.get_legend()
+        children: list[Artist] = [*ax.lines, *ax.collections, *ax.patches, *ax.texts, *ax.images]
+        children += [*ax.artists, *([legend] if legend else [])]
+        self._foreground = [
+            child
+            for child in children
+            if floor < child.zorder
+            and floor < ABOVE_FIXED
+            and child not in own
+            and child.get_visible()
+        ]
+        return [*self._foreground, *(child for child in children if child in own)]
+
+    def moving(self, moment: Moment, *, whole_trails: bool = False) -> Iterator[Artist]:
+        """All that moves, from the bottom up. Finished pieces of trail are left out."""
+        own = [artist for update in self.updates for artist in update(moment)]
+        layers = sorted(self._foreground + own, key=lambda artist: artist.zorder)
+        yield from (artist for artist in layers if artist.zorder < ABOVE_FIXED)
+        for trail in self.trails:
+            yield trail.whole(moment) if whole_trails else trail.tail(moment)
+        yield from (artist for artist in layers if artist.zorder >= ABOVE_FIXED)
+        if self._names:
+            yield from self._names.at(moment)
+        for trail in self.trails:
+            yield from trail.head(moment)
+
+    def faded(self, pen: Pen, strength: float, weight: float = 1) -> Pen:
+        colour = self.style.tint(pen.colour, strength)
+        return replace(pen, colour=colour, width=weight * pen.width, halo=None)
+
+    def points_of(self, shown: ShownRun, iterations: Floats) -> Floats:
+        """A run's parameters at each of the figure's iterations."""
+        points: Floats = shown.run.path[shown.positions(iterations).astype(np.intp)]
+        return points

@@ -1,0 +1,113 @@
+"""A run as a figure shows it: its label, its colour, and the part of it that must be in view."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gdanim.arrays import Floats, between_rows, spread_over
+from gdanim.descent.ending import Ending
+from gdanim.descent.run import Run
+from gdanim.figure.style import MARKERS, Style
+from gdanim.figure.timeline import Moment
+from gdanim.text.markup import joined
+from gdanim.text.quantities import Quantities
+from gdanim.text.run_labels import failure
+from gdanim.text.words import Words
+
+_SWINGS_FRAMED = 4
+_FRAMED_GROWTH = 20  # of the loss
+_FRAMED_DISTANCE = 2.5  # of a run that has no minimum ahead, in its start's distances from zero
+_SAMPLED_ITERATIONS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class ShownRun:
+    run: Run
+    quantities: Quantities
+    label: str
+    colour: str
+    dashes: tuple[float, ...]
+    marker: str
+    pace: float  # its iterations for each of the figure's: below 1 where epochs keep time
+
+    def position(self, moment: Moment) -> float:
+        return float(self.positions(np.array(moment.position)))
+
+    def positions(self, of_figure: Floats) -> Floats:
+        own = of_figure if self.pace == 1 else np.round(of_figure * self.pace, 9)
+        return np.minimum(own, self.run.iterations)
+
+    def iteration(self, moment: Moment) -> int:
+        """The last one that it has reached."""
+        return int(self.position(moment))
+
+    def step(self, moment: Moment) -> int:
+        """The step that leaves that iteration or, at the end, that led to it."""
+        return max(min(self.iteration(moment), self.run.iterations - 1), 0)
+
+    def point(self, moment: Moment) -> Floats:
+        """Its parameters, at an iteration or on the straight step between two."""
+        return between_rows(self.run.path, self.position(moment))
+
+    @property
+    def failure(self) -> str:
+        return failure(self.quantities.words, self.run)
+
+    @property
+    def last_label(self) -> str:
+        """Its label once it is known how the run ends."""
+        is_said = not self.failure or self.run.settings.get("lr") == "diverging"
+        return self.label if is_said else joined(self.label, f": {self.failure}")
+
+    @property
+    def leaves(self) -> bool:
+        return self.framed < len(self.run.path)
+
+    @cached_property
+    def framed(self) -> int:
+        """How many rows may set a panel's limits: of a run that leaves, only its first swings."""
+        run = self.run
+        if run.ending is Ending.DIVERGED:
+            return _first_swings(run)
+        if run.objective.model or run.status == "converged" or run.target is not None:
+            return len(run.path)
+        reach = _FRAMED_DISTANCE * max(float(np.abs(run.path[0]).max()), 1)
+        is_near = np.abs(run.path - run.path[0]).max(axis=1) <= reach
+        return int(np.logical_and.accumulate(is_near).sum())
+
+    @cached_property
+    def usual_points(self) -> Floats:
+        """A sample of the framed path."""
+        return self.run.path[spread_over(self.framed, _SAMPLED_ITERATIONS)]
+
+
+def _first_swings(run: Run) -> int:
+    losses = run.series("loss", np.arange(min(len(run.path), 10_000)))
+    lowest = 0.0 if run.target is None else float(run.objective.loss(run.target))
+    height = abs(losses[0] - lowest) or run.objective.loss_scale
+    is_near = np.logical_and.accumulate(np.abs(losses - lowest) <= _FRAMED_GROWTH * height)
+    return int((is_near & (np.cumsum(losses > losses[0]) < _SWINGS_FRAMED)).sum())
+
+
+def show_runs(
+    runs: Sequence[Run], labels: Sequence[str], style: Style, words: Words, is_original: bool
+) -> list[ShownRun]:
+    longest_epoch = max(run.steps_per_epoch for run in runs)
+    return [
+        ShownRun(
+            run,
+            Quantities(run.objective, words, is_original),
+            label,
+            style.colour(index),
+            style.dashes(index),
+            MARKERS[index] if style.is_grey else "o",
+            run.steps_per_epoch / longest_epoch if counts_epochs(runs) else 1,
+        )
+        for index, (run, label) in enumerate(zip(runs, labels, strict=True))
+    ]
+
+
+def counts_epochs(runs: Sequence[Run]) -> bool:
+    return all("epochs" in run.settings for run in runs)

@@ -1,0 +1,121 @@
+"""Maps each frame to a moment of the descent, giving most frames to where the picture changes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from gdanim.arrays import Floats, Indices, spread_over
+
+_KNOTS = 240
+_EARLY = 10  # iterations: time runs evenly well before this, and logarithmically after
+_MOTION_POWER = 0.6  # below 1, so that a descent that slows down is still seen to slow down
+_INVISIBLE = 0.003  # of a panel's side
+_EASED_FRAMES = 4  # a step with this many frames starts and ends gently
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All that a frame depends on."""
+
+    position: float  # an iteration, or part of the step past one
+    progress: float = 1.0  # the share of the film that has passed
+    traces: tuple[int, ...] = ()  # the earlier iterations that a still shows faintly
+
+    @property
+    def iteration(self) -> int:
+        """The last one that the picture has reached. Its numbers are those that are printed."""
+        return int(self.position)
+
+
+@dataclass(frozen=True)
+class Motion:
+    """Where something is at each of some iterations, in shares of its panel's sides."""
+
+    places: Callable[[Floats], Floats]
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Timeline:
+    moments: tuple[Moment, ...]  # one for each frame
+    stops: tuple[int, ...]  # the frames that show a recorded iteration
+
+    def at(self, iteration: float) -> Moment:
+        """The moment at which the film reaches this iteration."""
+        passed = sum(moment.position < iteration for moment in self.moments)
+        return Moment(iteration, min(passed / (len(self.moments) - 1), 1))
+
+
+class Pacing:
+    """How much of the action has passed by each iteration."""
+
+    def __init__(self, last: int, motions: Sequence[Motion]) -> None:
+        logs = np.linspace(np.log(_EARLY), np.log(last + _EARLY), _KNOTS)
+        self._knots = np.unique(np.r_[0, np.round(np.exp(logs) - _EARLY), last])
+        travel = np.zeros(len(self._knots) - 1)
+        for motion in motions:
+            travel += motion.weight * _shares_of_travel(motion.places(self._knots))
+        spans = np.diff(np.log(self._knots + _EARLY))
+        action = travel**_MOTION_POWER * spans ** (1 - _MOTION_POWER) if travel.any() else spans
+        # A trace of even time keeps it strictly rising.
+        self._passed = np.cumsum(np.r_[0, action / (action.sum() or 1) + 1e-9 * spans])
+
+    def passed(self, iterations: Sequence[float] | Floats) -> Floats:
+        return np.asarray(np.interp(iterations, self._knots, self._passed))
+
+    def iterations(self, passed: Floats) -> Floats:
+        return np.asarray(np.interp(passed, self._passed, self._knots))
+
+    def spaced(self, count: int) -> list[int]:
+        """At most this many iterations from the first to the last, with equal action between."""
+        found = self.iterations(np.linspace(0, self._passed[-1], count))
+        return sorted(set(found.round().astype(int).tolist()))
+
+    def timeline(self, recorded: Sequence[int], frames: int) -> Timeline:
+        """Each recorded iteration gets a frame, as far as they go."""
+        shown = [recorded[index] for index in spread_over(len(recorded), frames)]
+        if len(shown) == 1:
+            positions, stops = [float(shown[0])] * frames, np.array([frames - 1])
+        else:
+            stops = _stop_frames(self.passed(shown), frames)
+            positions = [float(shown[0])]
+            for (start, end), count in zip(pairwise(shown), np.diff(stops), strict=True):
+                positions += [*self._between(start, end, count).tolist(), float(end)]
+        moments = (Moment(at, frame / (frames - 1)) for frame, at in enumerate(positions))
+        return Timeline(tuple(moments), tuple(stops.tolist()))
+
+    def _between(self, start: int, end: int, frames: int) -> Floats:
+        first, last = self.passed([start, end])
+        positions = self.iterations(np.linspace(first, last, frames + 1)[1:-1]).clip(start, end)
+        if end - start >= 1.5 * frames:  # with iterations to spare, each frame shows a real one
+            return positions.round()
+        if frames >= _EASED_FRAMES * (end - start):
+            whole, part = np.divmod(positions, 1)
+            eased: Floats = whole + part * part * (3 - 2 * part)
+            return eased
+        return positions
+
+
+def _shares_of_travel(places: Floats) -> Floats:
+    """Of each stretch between knots. It is none once what remains can't be seen."""
+    steps = np.nan_to_num(np.abs(np.diff(places.clip(-0.05, 1.05), axis=0))).max(axis=1)
+    remaining = np.cumsum(steps[::-1])[::-1]
+    shares: Floats = steps * (remaining > _INVISIBLE) / max(steps.sum(), 0.1)
+    return shares
+
+
+def _stop_frames(passed: Floats, frames: int) -> Indices:
+    """Frames in proportion to the action, but at least one for each stretch."""
+    wanted = np.diff(passed) + 1e-12
+    is_least = np.zeros(len(wanted), bool)
+    while True:
+        scale = (frames - 1 - is_least.sum()) / wanted[~is_least].sum()
+        short = ~is_least & (wanted * scale < 1 - 1e-9)
+        if not short.any():
+            break
+        is_least |= short
+    spare = np.where(is_least, 0, np.maximum(wanted * scale - 1, 0))
+    stops: Indices = np.arange(len(passed)) + np.cumsum(np.r_[0, spare]).round().astype(np.intp)
+    return stops

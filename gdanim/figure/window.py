@@ -1,0 +1,52 @@
+"""The part of a landscape that is worth showing."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gdanim.arrays import Floats
+
+_MARGIN = 0.07
+_SCAN = np.linspace(0, 1, 1201)[1:] ** 1.5  # finer near the middle
+_LEAST_SCAN = 8.0
+
+
+def holding(points: Floats, own: Floats) -> Floats:
+    """A named function's own window, as rows of lows and highs, grown to hold the points."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    margin = 0.05 * (np.maximum(high, own[1]) - np.minimum(low, own[0]))
+    return np.array([np.minimum(low - margin, own[0]), np.maximum(high + margin, own[1])])
+
+
+def around(points: Floats, centres: Floats, sizes: Floats, beyond: float, least: float) -> Floats:
+    """Holds the points, and goes on past the centres by `beyond` of the way to them.
+
+    `sizes` are the spans that look alike along each axis, and `least` of them will do where the
+    points don't move.
+    """
+    reach = np.abs(points[:, np.newaxis] - centres).min(axis=1).max(axis=0)
+    room = np.maximum(beyond * reach, 0.35 * ((reach / sizes).max() or least) * sizes)
+    ends = np.vstack([points, centres - room, centres + room])
+    low, high = ends.min(axis=0), ends.max(axis=0)
+    margin = np.maximum(_MARGIN * (high - low), 1e-12 * np.abs(ends).max(axis=0))
+    return np.array([low - margin, high + margin])
+
+
+def with_neighbours(window: Floats, centre: Floats, height: Callable[[Floats], Floats]) -> Floats:
+    """Grown to the next hills along each axis or, on a curve, to the valleys behind them."""
+    window, turns_wanted = window.copy(), 3 - len(centre)
+    for axis, direction in enumerate(np.eye(len(centre))):
+        length = max(3 * np.ptp(window[:, axis]), _LEAST_SCAN)
+        for side, sign in enumerate((-1, 1)):
+            distances = length * _SCAN
+            with np.errstate(all="ignore"):
+                heights = height(centre + sign * distances[:, np.newaxis] * direction)
+                slopes = np.sign(np.diff(heights)) * (
+                    np.abs(np.diff(heights)) > 1e-12 * np.abs(heights[1:])
+                )
+            sloping = np.flatnonzero(np.nan_to_num(slopes))
+            turns = distances[sloping[1:][np.diff(slopes[sloping]) != 0]][:turns_wanted]
+            if len(turns):
+                edge = centre[axis] + sign * (turns[-1] + 0.45 * turns[0])
+                window[side, axis] = sign * max(sign * edge, sign * window[side, axis])
+    return window

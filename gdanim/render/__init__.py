@@ -1,0 +1,1 @@
+"""Puts the views together into one figure, and turns it into frames."""

@@ -1,0 +1,186 @@
+"""A scene laid out on a matplotlib Figure: once for a film, or several times for a strip."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.transforms import Affine2D
+
+from gdanim import limits
+from gdanim.figure.header import MARGIN, Header, HeaderLayout
+from gdanim.figure.layout import Box, Group, arrange
+from gdanim.figure.panel_axes import TITLE_HEIGHT
+from gdanim.figure.readouts import header_readouts
+from gdanim.figure.settings import PRINT_DPI, Size
+from gdanim.figure.style import SLIDE_EM
+from gdanim.figure.timeline import Moment
+from gdanim.render.plan import needs_legend
+from gdanim.render.scene import Scene
+from gdanim.render.section import Section
+from gdanim.text.markup import Markup, typed
+
+DEFAULT_SIZE = Size(1280, 720)
+_SLIDE_AREA = 960 * 540  # in points: a figure sized in pixels counts as a slide of its own shape
+_PRINT_EM = 9.0
+_LEAST_EM_PIXELS = 14
+_LEAST_CELL = (13.5, 10.5)  # in ems; text gets smaller rather than crowd a panel out
+_TITLE_SIZE, _TITLE_PITCH = 1.5, 1.9
+_STRIP_COLUMNS = 6
+_STRIP_CELL = (480, 420)  # in pixels
+
+
+class _Canvas(Figure):
+    """A Figure that draws its chart's moving artists too, whoever saves it."""
+
+    chart: "Chart"
+
+    def draw(self, renderer: RendererBase) -> None:
+        self.chart.draw(renderer)
+
+
+class Chart:
+    """Make it and draw it while the scene's style is applied."""
+
+    def __init__(self, scene: Scene, sections: int = 1, size: Size | None = None) -> None:
+        self.scene, settings = scene, scene.settings
+        rows = math.ceil(sections / _STRIP_COLUMNS)
+        self._grid, self._count = (math.ceil(sections / rows), rows), sections
+        readouts = header_readouts(scene.context, needs_legend(scene.groups, scene.context))
+        self._header = HeaderLayout(readouts, scene.style, scene.sample_moments)
+
+        size = size or settings.size or self._usual_size()
+        self.size = width, height = size.pixels
+        dpi = PRINT_DPI if size.inches else 72 * math.sqrt(width * height / _SLIDE_AREA)
+        if sections > 1 and not settings.size:
+            dpi = 96 * width / (self._grid[0] * _STRIP_CELL[0])
+        inches = size.inches or (width / dpi, height / dpi)
+        self._box = Box(0, 0, 72 * inches[0], 72 * inches[1])
+        self.style = scene.style.sized(settings.font_size or self._usual_em(dpi, bool(size.inches)))
+
+        with self.style.applied():
+            # A hair over the size, because matplotlib truncates inches × dpi to whole pixels.
+            self.figure = _Canvas(figsize=(inches[0] + 1e-9, inches[1] + 1e-9), dpi=dpi)
+            self.figure.chart = self
+            self._write_title()
+            self.sections = [self._section(box) for box in self._section_boxes(self.style.em)]
+        self.moments: Sequence[Moment] = [Moment(scene.recorded[-1])] * sections
+        """What the Figure shows when it is drawn whole."""
+        self._layers = (True, True)
+
+    def _usual_size(self) -> Size:
+        if self._count == 1:
+            return DEFAULT_SIZE
+        panels = sum(map(len, self.scene.groups))
+        width = self._grid[0] * _STRIP_CELL[0]
+        height = self._grid[1] * (_STRIP_CELL[1] * panels**0.85 + 70) + 40 * bool(
+            self.scene.settings.title
+        )
+        share = min(1, limits.LARGEST_SIDE / height)
+        return Size(round(share * width), round(share * height))
+
+    def _usual_em(self, dpi: float, is_physical: bool) -> float:
+        """Readable from the back row, as far as the panels have room for that."""
+        area = self._box.width * self._box.height
+        em = max(SLIDE_EM * math.sqrt(area / _SLIDE_AREA), self._box.height / 40)
+        if self._count > 1:
+            em = min(em, self._box.width / self._grid[0] / 24)
+        em = max(em, _PRINT_EM if is_physical else _LEAST_EM_PIXELS * 72 / dpi)
+        while True:
+            cells = self._cells(self._section_boxes(em)[0], em)
+            has_titles = any(map(self.scene.has_titles, self.scene.views))
+            least = em * _LEAST_CELL[0], em * (_LEAST_CELL[1] + TITLE_HEIGHT * has_titles)
+            share = min(min(cell.width / least[0], cell.height / least[1]) for cell in cells)
+            if share >= 0.99:
+                return em
+            em *= max(share, 0.85)
+
+    def _title_lines(self, em: float) -> list[str]:
+        room = self._box.width - 2 * MARGIN * em
+        # Lines may run a little long, since text that doesn't fit is set smaller.
+        return self.scene.style.bold.wrap(
+            typed(self.scene.settings.title), _TITLE_SIZE * em, 1.12 * room, 5
+        )
+
+    def _write_title(self) -> None:
+        style, em, lines = self.style, self.style.em, self._title_lines(self.style.em)
+        room = self._box.width - 2 * MARGIN * em
+        size = min((style.bold.fit(line, _TITLE_SIZE * em, room)[1] for line in lines), default=0)
+        points = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
+        for number, line in enumerate(lines, 1):
+            text, _ = style.bold.fit(line, size, room, least=0.99)
+            y = self._box.top - (_TITLE_PITCH * number + 0.1) * em
+            self.figure.text(
+                MARGIN * em,
+                y,
+                text,
+                size=size,
+                weight="bold",
+                transform=points,
+                parse_math=isinstance(text, Markup),
+            )
+
+    def _section_boxes(self, em: float) -> list[Box]:
+        lines = len(self._title_lines(em))
+        below = self._box.inset(top=(_TITLE_PITCH * lines + 0.3 * bool(lines)) * em)
+        return below.grid(*self._grid)[: self._count]
+
+    def _cells(self, box: Box, em: float) -> list[Box]:
+        body = box.inset(
+            0.2 * em, 0.15 * em, 0.1 * em, self._header.height(box.width, em) + 0.1 * em
+        )
+        groups = [
+            Group(len(group), group[0].view.area, group[0].view.shape)
+            for group in self.scene.groups
+        ]
+        if self._count > 1:
+            return body.split(
+                [group.area**0.6 for group in groups for _ in range(group.count)], across=False
+            )
+        return arrange(groups, body)
+
+    def _section(self, box: Box) -> Section:
+        parts = [part for group in self.scene.groups for part in group]
+        panels = [
+            self.scene.draw_panel(part, self.figure.add_axes((0, 0, 1, 1)), self.style, cell)
+            for part, cell in zip(parts, self._cells(box, self.style.em), strict=True)
+        ]
+        return Section(Header(self.figure, box, self._header, self.style), panels)
+
+    @contextmanager
+    def showing(
+        self, moments: Sequence[Moment], *, fixed: bool = True, moving: bool = True
+    ) -> Iterator[Figure]:
+        """The Figure with each section at its moment, ready for any backend to draw."""
+        before = self.moments, self._layers
+        self.moments, self._layers = moments, (fixed, moving)
+        try:
+            yield self.figure
+        finally:
+            self.moments, self._layers = before
+
+    def draw(self, renderer: RendererBase) -> None:
+        fixed, moving = self._layers
+        with self.style.applied():
+            posed = list(zip(self.sections, self.moments, strict=True))
+            lifted = [artist for section, moment in posed for artist in section.lift_moving(moment)]
+            if fixed:
+                with _hidden(lifted):
+                    Figure.draw(self.figure, renderer)
+            for section, moment in posed if moving else ():
+                for artist in section.everything(moment):
+                    artist.draw(renderer)
+
+
+@contextmanager
+def _hidden(artists: Sequence[Artist]) -> Iterator[None]:
+    shown = [artist for artist in artists if artist.get_visible()]
+    for artist in shown:
+        artist.set_visible(False)
+    try:
+        yield
+    finally:
+        for artist in shown:
+            artist.set_visible(True)

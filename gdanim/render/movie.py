@@ -1,0 +1,170 @@
+"""A figure as the writers see it: frames, pages and stills, with nothing of regression."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+
+from gdanim import limits
+from gdanim.arrays import Indices, Pixels
+from gdanim.errors import GdanimError, notify
+from gdanim.figure.alt_text import alt_text
+from gdanim.figure.timeline import Moment, Motion, Pacing
+from gdanim.render.chart import Chart
+from gdanim.render.painter import Painter, paper_of
+from gdanim.render.scene import Scene
+from gdanim.spelling import option
+from gdanim.version import __version__
+
+_STRIP_ITERATIONS = 4  # where `at` names none
+_TRACES = 6
+
+
+@dataclass(frozen=True)
+class Frame:
+    pixels: Pixels  # the whole frame, row after row; only good until the next is drawn
+    changed: Indices  # the pixels that differ from the frame before or, at first, from the paper
+
+
+class Movie:
+    """Draw from it while `style` is applied."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.settings = scene, scene.settings
+        with scene.style.applied():
+            self.chart = Chart(scene)
+        self.style, self.size, self.paper = self.chart.style, self.chart.size, paper_of(self.chart)
+        (self.section,) = self.chart.sections
+        with self.style.applied():
+            motions = [motion for panel in self.section.panels for motion in panel.motions]
+            self._pacing = Pacing(scene.recorded[-1], motions or self._parameter_motions())
+            self.timeline = self._pacing.timeline(scene.recorded, self.settings.frames)
+            for panel in self.section.panels:
+                panel.schedule(self.timeline.moments)
+        self._own_children = {child for ax in self.chart.figure.axes for child in ax.get_children()}
+        self._still = (
+            None if self.settings.still is None else scene.iteration(self.settings.still, "still")
+        )
+        self._strip = self._strip_iterations() if self.settings.strip else None
+
+    def _parameter_motions(self) -> list[Motion]:
+        """For views that don't say where they move."""
+        panel = self.section.panels[0]
+        return [
+            Motion(
+                lambda times, own=own: (
+                    (panel.points_of(own, times) - own.usual_points.min(axis=0))  # type: ignore[misc]
+                    / (np.ptp(own.usual_points, axis=0).max() or 1)
+                )
+            )
+            for own in self.scene.context.runs
+        ]
+
+    @cached_property
+    def alt_text(self) -> str:
+        return alt_text(self.scene.context)
+
+    @property
+    def made_with(self) -> str:
+        """The settings that made the figure, as JSON."""
+        runs = [{"lr": own.run.lr} | dict(own.run.settings) for own in self.scene.context.runs]
+        figure = self.scene.chosen.shareable() | self.settings.shareable()
+        return json.dumps({"gdanim": __version__, "runs": runs, "figure": figure}, default=str)
+
+    @cached_property
+    def _painter(self) -> Painter:
+        return Painter(self.chart)
+
+    def repaint(self) -> None:
+        """Forget the background, which someone may have changed through the Axes."""
+        vars(self).pop("_painter", None)
+
+    def pixels(self, frame: int) -> Pixels:
+        """The canvas itself, which the next frame paints over."""
+        self._painter.paint(self.timeline.moments[frame])
+        return self._painter.pixels
+
+    def frames(self) -> Iterator[Frame]:
+        if (stops := len(self.scene.recorded)) > self.settings.frames:
+            notify(f"{self.settings.frames} frames can't show all {stops} recorded iterations")
+        shown = self.pixels(0).copy()
+        yield Frame(shown.ravel(), np.flatnonzero(shown != self.paper))
+        for moment in self.timeline.moments[1:]:
+            changed = [np.empty(0, np.intp)]
+            for rectangle in self._painter.paint(moment):
+                old, new = shown[rectangle], self._painter.pixels[rectangle]
+                rows, columns = np.divmod(np.flatnonzero(old != new), max(old.shape[1], 1))
+                old[rows, columns] = new[rows, columns]
+                changed.append(
+                    (rows + rectangle[0].start) * shown.shape[1] + columns + rectangle[1].start
+                )
+            yield Frame(shown.ravel(), np.sort(np.concatenate(changed), kind="stable"))
+
+    def pages(self) -> list[Moment]:
+        """One for each recorded iteration, or only the one that `still` asks for."""
+        iterations = self.scene.recorded if self._still is None else [self._still]
+        return [self.timeline.at(iteration) for iteration in iterations]
+
+    @contextmanager
+    def still(self) -> Iterator[Chart]:
+        """A chart that shows one iteration, the last with traces of those before, or the strip."""
+        if self._strip:
+            chart, moments = self._strip_chart(self._strip)
+        else:
+            chart, moments = self.chart, self.pages()[-1:]
+            if self._still is None:
+                moments = [replace(moments[0], traces=tuple(self._pacing.spaced(_TRACES + 2)[:-2]))]
+        with chart.showing(moments):
+            yield chart
+
+    def _strip_iterations(self) -> list[int]:
+        last = self.scene.recorded[-1]
+        lists = [shown.run.settings.get("at") for shown in self.scene.context.runs]
+        asked = sorted({min(t, last) for at in lists if isinstance(at, tuple) for t in at})
+        if len(asked) > limits.STRIP_ITERATIONS:
+            raise GdanimError(
+                f"{option('strip')} shows at most {limits.STRIP_ITERATIONS} iterations, "
+                f"and {option('at')} has {len(asked)}"
+            )
+        return asked or self._pacing.spaced(_STRIP_ITERATIONS)
+
+    def _strip_chart(self, iterations: Sequence[int]) -> tuple[Chart, list[Moment]]:
+        chart = Chart(self.scene, len(iterations))
+        moments = [self.timeline.at(iteration) for iteration in iterations]
+        for section, moment in zip(chart.sections, moments, strict=True):
+            for panel, original in zip(section.panels, self.section.panels, strict=True):
+                with chart.style.applied():
+                    panel.schedule([moment])
+                added = [
+                    child for child in original.ax.get_children() if child not in self._own_children
+                ]
+                panel.ax.add_artist(_Borrowed(original.ax, panel.ax, added))
+        return chart, moments
+
+
+class _Borrowed(Artist):
+    """Draws what a user has added to one Axes in another, by moving theirs there for a moment."""
+
+    zorder = 5
+
+    def __init__(self, source: Axes, target: Axes, artists: Sequence[Artist]) -> None:
+        super().__init__()
+        self._source, self._target, self._artists = source, target, artists
+
+    def draw(self, renderer: RendererBase) -> None:
+        source = self._source
+        position, limits = source.get_position(original=True), source.viewLim.frozen()
+        source.set_position(self._target.bbox.transformed(source.figure.transFigure.inverted()))
+        source.viewLim.set(self._target.viewLim)
+        try:
+            for artist in self._artists:
+                artist.draw(renderer)
+        finally:
+            source.set_position(position)
+            source.viewLim.set(limits)

@@ -1,0 +1,127 @@
+"""All that is settled about a figure before it has a size: its runs, views, words and style."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from gdanim import limits
+from gdanim.descent.run import Run
+from gdanim.errors import GdanimError
+from gdanim.figure.heading import draw_heading
+from gdanim.figure.layout import Box
+from gdanim.figure.panel import Context, Panel
+from gdanim.figure.panel_axes import TITLE_HEIGHT
+from gdanim.figure.readouts import Readout, run_numbers
+from gdanim.figure.settings import FigureSettings
+from gdanim.figure.shown_run import show_runs
+from gdanim.figure.style import Style
+from gdanim.figure.timeline import Moment
+from gdanim.render.plan import Part, choose_views, is_original, plan_panels
+from gdanim.spelling import option
+from gdanim.text.markup import joined, typed
+from gdanim.text.run_labels import run_labels
+from gdanim.text.words import Words
+from gdanim.views.settings import ViewSettings
+from gdanim.views.view import View
+
+_SAMPLED_MOMENTS = 24
+
+
+class Scene:
+    """With `host`, it takes its fonts and ground from those Axes, and not from the theme."""
+
+    def __init__(
+        self,
+        runs: Sequence[Run],
+        settings: FigureSettings,
+        chosen: ViewSettings,
+        host: Axes | None = None,
+    ) -> None:
+        if not 1 <= len(runs) <= limits.RUNS:
+            raise GdanimError(f"a figure shows from 1 to {limits.RUNS} runs, not {len(runs)}")
+        objectives = [run.objective for run in runs]
+        self.settings, self.chosen = settings, chosen
+        self.views = choose_views(objectives, settings, chosen)
+        words = Words(settings.lang, settings.notation)
+        labels = run_labels(words, runs)
+        typed_by_user = [settings.title, *labels]
+        typed_by_user += [
+            text for view in self.views for text in (view.title, view.xlabel, view.ylabel)
+        ]
+        text = "".join([*typed_by_user, settings.notation, *map(_names_in, runs)])
+        if host:
+            theme = settings.changed().get("theme")
+            self.style = Style.of_caller(theme, text, host.get_facecolor())
+        else:
+            self.style = Style.of_theme(settings.theme, text)
+        with self.style.applied():
+            for own in typed_by_user:  # bad maths is refused before any work
+                self.style.regular.width(typed(own), 1)
+        shown = show_runs(runs, labels, self.style, words, is_original(objectives, settings.units))
+        self.context = Context(
+            settings, self.style, words, shown, tuple(view.name for view in self.views)
+        )
+        self.groups = plan_panels(self.views, self.context)
+        self.recorded = sorted({round(t / own.pace) for own in shown for t in own.run.recorded})
+        """The iterations that the figure stops at."""
+
+    @cached_property
+    def sample_moments(self) -> list[Moment]:
+        """Enough of them to show how wide each printed number gets."""
+        last = self.recorded[-1]
+        ends = [round(shown.run.iterations / shown.pace) for shown in self.context.runs]
+        spread = np.geomspace(1, last + 1, _SAMPLED_MOMENTS).round() - 1
+        return [
+            Moment(t) for t in sorted({*spread.tolist(), *ends, *(max(t - 1, 0) for t in ends)})
+        ]
+
+    def iteration(self, asked: int | str, name: str) -> int:
+        """The figure's iteration for a number or "last", which the setting `name` gave."""
+        last = self.recorded[-1]
+        if isinstance(asked, int) and asked > last:
+            raise GdanimError(f"{option(name, asked)} is past the last iteration, {last:,}")
+        return asked if isinstance(asked, int) else last
+
+    def draw_panel(self, part: Part, ax: Axes, style: Style, cell: Box | None) -> Panel:
+        """`cell` holds the panel's title too."""
+        context, share, view = replace(self.context, style=style), part.share, part.view
+        if cell and self.has_titles(view):
+            cell = cell.inset(top=TITLE_HEIGHT * style.em)
+        panel = Panel(ax, view, context, share, cell)
+        panel.place(left=4.6 * style.em)
+        panel.is_framed = False
+        if update := view.draw(ax, panel):
+            panel.updates.append(update)
+        if not panel.is_framed:
+            panel.adopt_axes()
+
+        is_one_of_several = len(share.runs) == 1 < len(context.runs)
+        shows_numbers = is_one_of_several and share.is_lead and not self.settings.readout
+        numbers = Readout(run_numbers(share.runs[0]), style.ink) if shows_numbers else None
+        title = typed(view.title) or share.title
+        if view.title and share.title:
+            title = joined(title, ": ", share.title)
+        colour = share.runs[0].colour if is_one_of_several else style.ink
+        draw_heading(panel, title, colour, numbers, self.sample_moments)
+        return panel
+
+    def has_titles(self, view: View) -> bool:
+        """Views side by side keep their tops in line."""
+        return any(
+            part.view.title or part.share.title
+            for group in self.groups
+            for part in group
+            if part.view is view
+        )
+
+
+def _names_in(run: Run) -> str:
+    data = run.objective.data
+    if not data:
+        return "".join([run.objective.formula or "", *run.objective.symbols])
+    levels = [level for variable in data.predictors for level in variable.levels]
+    units = [variable.unit for variable in (*data.predictors, data.outcome)]
+    return "".join([*data.x_names, data.y_name, *(data.classes or ()), *levels, *units])

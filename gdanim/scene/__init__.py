@@ -1,1 +1,0 @@
-"""Lays the panels out once, and draws any frame."""

@@ -1,0 +1,1 @@
+"""Words and numbers as a figure prints them. Nothing here needs matplotlib."""

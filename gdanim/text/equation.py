@@ -1,0 +1,112 @@
+"""Where a run stands, in one line: the model's equation, or a function's variables."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.data.scaling import Scaler
+from gdanim.problems.linear import Linear
+from gdanim.text.numerals import magnitude
+from gdanim.text.quantities import Quantities, brief_names, term_name
+
+_MOST_TERMS = 4
+_MOST_VARIABLES = 3
+_LONGEST_NAME = 16
+_TOLERANCE = 0.002  # of y's spread: what rounding one coefficient may move the curve by
+_FAR_FROM_ZERO = {"line": 30, "curve": 4}  # in x's spreads; past this, terms would mostly cancel
+
+Printer = Callable[[Floats], str]
+
+
+def equation(quantities: Quantities, usual: Floats) -> Printer | None:
+    """Prints a point, if that fits in a line. `usual` holds points that the run passes."""
+    model = quantities.objective.model
+    if model is None:
+        return _variables(quantities, usual) if usual.shape[1] <= _MOST_VARIABLES else None
+    is_short = isinstance(model, Linear) and len(model.terms) == len(model.names) <= _MOST_TERMS
+    return _Polynomial(quantities, model, usual) if is_short and isinstance(model, Linear) else None
+
+
+def _variables(quantities: Quantities, usual: Floats) -> Printer:
+    numerals, size = quantities.words.numerals, float(np.abs(usual).max()) or 1
+    error = max(5e-4 * min(size, float(np.ptp(usual, axis=0).max()) or size, 1e3), 1e-15 * size)
+    return lambda point: numerals.joined(
+        [
+            f"{symbol} = {numerals.within(value, error, size)}"
+            for symbol, value in zip(quantities.symbols, point, strict=True)
+        ]
+    )
+
+
+class _Polynomial:
+    """In the fit panel's units, with enough digits to give the drawn curve."""
+
+    def __init__(self, quantities: Quantities, model: Linear, usual: Floats) -> None:
+        self._quantities, self._model, self._words = quantities, model, quantities.words
+        x_scaler, self._y_scaler = quantities.scalers(model)
+        x = x_scaler.apply(model.data.x)
+        powers = np.array(model.terms)
+        origins = _origins(x, "line" if powers.sum(axis=1).max() == 1 else "curve")
+        if len(quantities.objective.names) < len(model.names):
+            origins[:] = 0  # a parameter that is held must be seen as it was given
+        self._x_scaler = Scaler(x_scaler.undo(origins), x_scaler.spread)
+
+        spread = 2.0 if model.data.classes else float(self._y_scaler.apply(model.data.y).std())
+        reach = (np.abs(x - origins).max(axis=0) ** powers).prod(axis=1)
+        self._errors = _TOLERANCE * spread / reach
+        coefficients = self._coefficients(usual)
+        self._sizes = np.maximum(np.abs(coefficients).max(axis=0), spread / reach)
+        columns = [self._column(index, origin) for index, origin in enumerate(origins)]
+        self._factors = [term_name(own, columns) for own in model.terms]
+
+        free = quantities.objective.names
+        order = [
+            index
+            for index, name in enumerate(model.names)
+            if name in free or coefficients[:, index].any()
+        ]
+        if self._words.notation.intercept:
+            order = order[::-1] if len(columns) == 1 else sorted(order, key=lambda index: not index)
+        self._order = order
+
+    def _column(self, index: int, origin: float) -> str:
+        names = brief_names(self._model.data.x_names)
+        name = names[index] if len(names) > 1 else "x"
+        name = name[:_LONGEST_NAME] + "…" * (len(name) > _LONGEST_NAME)
+        if not origin:
+            return name
+        return (
+            f"({name} {'−' if origin > 0 else '+'} {self._words.numerals.short(abs(origin), 15)})"
+        )
+
+    def _coefficients(self, points: Floats) -> Floats:
+        parameters = self._quantities.objective.all_parameters(points)
+        return self._model.coefficients(parameters, self._x_scaler, self._y_scaler)
+
+    def __call__(self, point: Floats) -> str:
+        values = self._coefficients(point)
+        terms: list[str] = []
+        for index in self._order:
+            number = self._words.numerals.within(
+                values[index], self._errors[index], self._sizes[index]
+            )
+            if terms:
+                number = f"− {number[1:]}" if number.startswith("−") else f"+ {number}"
+            terms.append(f"{number} {self._factors[index]}".strip())
+        total = " ".join(terms)
+        line = f"p = σ({total})" if self._model.data.classes else f"ŷ = {total}"
+        # Beside the columns' names, the numbers would pass for the file's units.
+        is_named = len(self._model.data.x_names) > 1
+        return self._words.qualified(line, self._quantities.x_scaling * is_named)
+
+
+def _origins(x: Floats, shape: str) -> Floats:
+    """For each column that lies far from zero, a round number in its middle."""
+    means, spreads = x.mean(axis=0), x.std(axis=0)
+    return np.array(
+        [
+            round(mean, -magnitude(spread)) if abs(mean) > _FAR_FROM_ZERO[shape] * spread else 0.0
+            for mean, spread in zip(means.tolist(), spreads.tolist(), strict=True)
+        ]
+    )

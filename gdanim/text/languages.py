@@ -1,0 +1,165 @@
+"""Every word of a figure and of the player, in each language."""
+
+from dataclasses import dataclass
+
+# English, Portuguese, German.
+WORDS = {
+    # Quantities
+    "iteration": ("Iteration", "Iteração", "Iteration"),
+    "epoch": ("Epoch", "Época", "Epoche"),
+    "mse": ("MSE", "EQM", "MQF"),
+    "half-mse": ("½ MSE", "½ EQM", "½ MQF"),
+    "sse": ("SSE", "SQE", "SQF"),
+    "log-loss": ("Log loss", "Perda log", "Log-Verlust"),
+    "penalized": ("{} + penalty", "{} + penalidade", "{} + Strafterm"),
+    "gap": ("{} − minimum", "{} − mínimo", "{} − Minimum"),
+    "local_gap": ("{} − local minimum", "{} − mínimo local", "{} − lokales Minimum"),
+    "gradient_norm": ("Gradient norm", "Norma do gradiente", "Gradientennorm"),
+    "distance": ("Distance to the minimum", "Distância ao mínimo", "Abstand zum Minimum"),
+    "local_distance": (
+        "Distance to the local minimum",
+        "Distância ao mínimo local",
+        "Abstand zum lokalen Minimum",
+    ),
+    "accuracy": ("accuracy", "acurácia", "Trefferquote"),
+    "intercept": ("intercept", "intercepto", "Achsenabschnitt"),
+    "slope": ("slope", "inclinação", "Steigung"),
+    "coefficient": ("Coefficient", "Coeficiente", "Koeffizient"),
+    "weight": ("Weight", "Peso", "Gewicht"),
+    "value": ("Value", "Valor", "Wert"),
+    "direction": ("Principal direction {}", "Direção principal {}", "Hauptrichtung {}"),
+    "observed": ("{}, observed", "{}, observado", "{}, beobachtet"),
+    "predicted": ("{}, predicted", "{}, previsto", "{}, vorhergesagt"),
+    "months": (
+        "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec",
+        "jan fev mar abr mai jun jul ago set out nov dez",
+        "Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez",
+    ),
+    # What an axis adds to its quantity's name
+    "standardized": ("standardized", "padronizado", "standardisiert"),
+    "whitened": ("whitened", "descorrelacionado", "dekorreliert"),
+    "logarithmic": ("log scale", "escala log", "log. Skala"),
+    # Marks and notes
+    "start": ("start", "início", "Start"),
+    "minimum": ("minimum", "mínimo", "Minimum"),
+    "local_minimum": ("local minimum", "mínimo local", "lokales Minimum"),
+    "least_squares": ("least squares", "mínimos quadrados", "kleinste Quadrate"),
+    "exact": ("exact solution", "solução exata", "exakte Lösung"),
+    "unpenalized": ("no penalty", "sem penalidade", "ohne Strafterm"),
+    "perfect": ("perfect fit", "ajuste perfeito", "perfekte Anpassung"),
+    "training": ("training", "treino", "Training"),
+    "validation": ("validation", "validação", "Validierung"),
+    "best": ("best: {}", "melhor: {}", "am besten: {}"),
+    "batch": ("this batch", "este lote", "dieser Batch"),
+    "sampled": ("{} of {} rows", "{} de {} linhas", "{} von {} Zeilen"),
+    "profiled": (
+        "other parameters at their best",
+        "demais parâmetros no ótimo",
+        "übrige Parameter optimal",
+    ),
+    "sliced": (
+        "other parameters as at the end",
+        "demais parâmetros como no fim",
+        "übrige Parameter wie am Ende",
+    ),
+    "held": (
+        "other parameters as they are now",
+        "demais parâmetros como estão",
+        "übrige Parameter wie derzeit",
+    ),
+    "explained": (
+        "this plane holds {} of the variance",
+        "este plano contém {} da variância",
+        "diese Ebene enthält {} der Varianz",
+    ),
+    "tangent": ("tangent", "tangente", "Tangente"),
+    "quadratic": ("quadratic model", "modelo quadrático", "quadratisches Modell"),
+    "refused": ("refused", "recusado", "verworfen"),
+    "diverged": ("diverged", "divergiu", "divergiert"),
+    "unbounded": ("falls for ever", "cai sem limite", "fällt endlos"),
+    "undefined": ("left the domain", "saiu do domínio", "nicht mehr definiert"),
+    "arrow_step": ("step", "passo", "Schritt"),
+    "arrow_gradient": ("from the gradient", "do gradiente", "vom Gradienten"),
+    "arrow_momentum": ("momentum", "momento", "Momentum"),
+    "wrong": ("misclassified", "mal classificado", "falsch eingeordnet"),
+    "own_class": ("P(observed class)", "P(classe observada)", "P(beobachtete Klasse)"),
+    "largest": ("the largest {} of {}", "os {} maiores de {}", "die größten {} von {}"),
+    "best_iteration": ("best", "melhor", "am besten"),
+    # Settings that tell runs apart
+    "gd": ("gradient descent", "gradiente descendente", "Gradientenabstieg"),
+    "momentum": ("momentum", "momento", "Momentum"),
+    "lr=slow": ("slow", "lenta", "langsam"),
+    "lr=optimal": ("optimal", "ótima", "optimal"),
+    "lr=oscillating": ("oscillating", "oscilante", "oszillierend"),
+    "lr=diverging": ("diverging", "divergente", "divergierend"),
+    "lr=exact": ("exact line search", "busca linear exata", "exakte Liniensuche"),
+    "lr=backtracking": ("backtracking", "busca com retrocesso", "Backtracking"),
+    "batch_size": ("batches of {}", "lotes de {}", "Batchgröße {}"),
+    "batch_size=full": ("full batch", "lote completo", "alle Daten"),
+    "batch_size=1": ("stochastic", "estocástico", "stochastisch"),
+    "decay": ("decay {}", "decaimento {}", "Abnahme {}"),
+    "degree": ("degree {}", "grau {}", "Grad {}"),
+    "seed": ("seed {}", "semente {}", "Seed {}"),
+    "init": ("start {}", "início {}", "Start {}"),
+    "iterations": ("{} iterations", "{} iterações", "{} Iterationen"),
+    "epochs": ("{} epochs", "{} épocas", "{} Epochen"),
+    "ridge": ("ridge λ = {}", "ridge λ = {}", "Ridge λ = {}"),
+    "lasso": ("lasso λ = {}", "lasso λ = {}", "Lasso λ = {}"),
+    "hidden": ("hidden units: {}", "unidades ocultas: {}", "verdeckte Neuronen: {}"),
+    "hidden=none": ("no hidden layer", "sem camada oculta", "ohne verdeckte Schicht"),
+    "activation=tanh": ("tanh", "tanh", "tanh"),
+    "activation=relu": ("ReLU", "ReLU", "ReLU"),
+    "activation=sigmoid": ("sigmoid", "sigmoide", "Sigmoid"),
+    "model=linear": ("linear", "linear", "linear"),
+    "model=logistic": ("logistic", "logístico", "logistisch"),
+    "scale=none": ("unscaled", "sem padronizar", "unskaliert"),
+    "scale=features": ("x standardized", "x padronizado", "x standardisiert"),
+    "scale=standard": ("x and y standardized", "x e y padronizados", "x und y standardisiert"),
+    "scale=whiten": ("whitened", "descorrelacionado", "dekorreliert"),
+    "named_function": ("{} function", "Função de {}", "{}-Funktion"),
+    # The player
+    "play": ("Play", "Reproduzir", "Abspielen"),
+    "pause": ("Pause", "Pausar", "Anhalten"),
+    "previous": ("Previous iteration", "Iteração anterior", "Vorige Iteration"),
+    "next": ("Next iteration", "Próxima iteração", "Nächste Iteration"),
+    "speed": ("Speed", "Velocidade", "Tempo"),
+    # Alt text
+    "alt_data": (
+        "Gradient descent fits {y} to {x}, on {rows} rows.",
+        "O gradiente descendente ajusta {y} a {x}, com {rows} linhas.",
+        "Der Gradientenabstieg passt {y} an {x} an, mit {rows} Zeilen.",
+    ),
+    "alt_held_out": (
+        "Another {} rows are held out.",
+        "Outras {} linhas ficam para validação.",
+        "Weitere {} Zeilen dienen der Validierung.",
+    ),
+    "alt_function": (
+        "A descent on {}.",
+        "Uma descida em {}.",
+        "Ein Abstieg auf {}.",
+    ),
+    "alt_run": (
+        "{label}: the loss starts at {first}. At iteration {iterations}: {end}.",
+        "{label}: a perda começa em {first}. Na iteração {iterations}: {end}.",
+        "{label}: Der Verlust beginnt bei {first}. Bei Iteration {iterations}: {end}.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Language:
+    summary: str
+    column: int  # of WORDS
+    decimal: str
+    thousands: str
+
+    def word(self, key: str) -> str:
+        return WORDS[key][self.column]
+
+
+LANGUAGES = {
+    "en": Language("English", 0, ".", ","),
+    "pt": Language("Portuguese", 1, ",", "."),
+    "de": Language("German", 2, ",", "."),
+}

@@ -1,0 +1,92 @@
+"""Numbers as a figure prints them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_FIRST_GROUPED = 10_000  # so that years stay as they are
+_FIRST_SCIENTIFIC = 1e7
+
+
+def raised(exponent: int) -> str:
+    return str(exponent).translate(_SUPERSCRIPTS)
+
+
+def lowered(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def magnitude(value: float) -> int:
+    """The power of ten of the first digit."""
+    return math.floor(math.log10(abs(value)) + 1e-9) if value else 0
+
+
+@dataclass(frozen=True)
+class Numerals:
+    decimal: str = "."
+    thousands: str = ","
+
+    def short(self, value: float, digits: int = 4) -> str:
+        """For a number that stands still: no trailing zeros."""
+        if 10**digits <= abs(value) + 0.5 < _FIRST_SCIENTIFIC:
+            return self.fixed(value, 0)
+        return self._typeset(f"{value:z.{digits}g}")
+
+    def significant(self, value: float, digits: int = 4) -> str:
+        """Trailing zeros too, so that it keeps its length as it changes."""
+        if 10 ** (digits - 1) - 0.05 <= abs(value) < _FIRST_SCIENTIFIC:
+            return self.fixed(value, 0)
+        return self._typeset(f"{value:z#.{digits}g}") if value else "0"
+
+    def within(self, value: float, error: float, size: float) -> str:
+        """With the digits that keep it within `error`, for a number that is usually of this size.
+
+        A number that has run away far past that size gets two digits.
+        """
+        if abs(value) >= 1e3 * max(size, 1):
+            return self._typeset(f"{value:.1e}")
+        places = math.ceil(-math.log10(2 * error))
+        if -4 <= magnitude(size) < 7:
+            return self.fixed(value, max(places, 0))
+        digits = magnitude(value) + places
+        return self._typeset(f"{value:.{min(digits, 15)}e}") if value and digits >= 0 else "0"
+
+    def fixed(self, value: float, places: int) -> str:
+        grouping = "," if abs(value) >= _FIRST_GROUPED else ""
+        return self._typeset(f"{value:z{grouping}.{places}f}")
+
+    def percent(self, share: float, places: int = 0) -> str:
+        """Rounding never makes it all or nothing."""
+        least = 10.0**-places
+        shown = min(max(100 * share, least), 100 - least) if 0 < share < 1 else 100 * share
+        return self.with_unit(self.fixed(shown, places), "%")
+
+    def with_unit(self, number: str, unit: str) -> str:
+        """English puts a currency's sign first, and the other languages last."""
+        if not unit:
+            return number
+        if self.decimal == ",":
+            return f"{number}\N{NARROW NO-BREAK SPACE}{unit}"
+        if unit == "%":
+            return number + unit
+        return f"−{unit}{number[1:]}" if number.startswith("−") else unit + number
+
+    def scientific(self, value: float) -> str:
+        """With no trailing zeros, as in 2.5×10⁹."""
+        mantissa, exponent = f"{value:.9e}".split("e")
+        return self._typeset(f"{float(mantissa):g}e{exponent}") if value else "0"
+
+    def point(self, values: Sequence[float]) -> str:
+        shown = [self.short(value, 3) for value in values[:3]] + ["…"] * (len(values) > 3)
+        return self.joined(shown) if len(values) == 1 else f"({self.joined(shown)})"
+
+    def joined(self, parts: Sequence[str]) -> str:
+        return ("; " if self.decimal == "," else ", ").join(parts)
+
+    def _typeset(self, plain: str) -> str:
+        mantissa, _, exponent = plain.partition("e")
+        marks = {ord("-"): "−", ord("."): self.decimal, ord(","): self.thousands}
+        typeset = mantissa.translate(marks)
+        return f"{typeset}×10{raised(int(exponent))}" if exponent else typeset

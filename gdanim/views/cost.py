@@ -1,0 +1,201 @@
+"""The loss against one parameter: the curve, the ball on it and the ball's tangent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from gdanim.arrays import Floats, Indices
+from gdanim.descent.stepper import lasso_strengths
+from gdanim.figure import window
+from gdanim.figure.axis import Axis
+from gdanim.figure.landscape import chosen_parameters, mark_minima, mark_starts, minima
+from gdanim.figure.panel import Panel, Update
+from gdanim.figure.panel_axes import Key
+from gdanim.figure.settings import FigureSettings
+from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.step_marks import refused_marker
+from gdanim.figure.stroke import Arrow, Pen
+from gdanim.figure.timeline import Moment
+from gdanim.figure.trail import Curve
+from gdanim.problems.objective import Objective
+from gdanim.views.view import View
+
+_SAMPLES = 601
+_MOVING_WORK = 3e5  # rows of data for each frame of a curve that moves
+_HALF_TANGENT = 4.5  # in ems
+_MOST_TANGENTS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cost(View):
+    """The loss against one parameter. Any others are held where they are at that moment."""
+
+    area, shape, names_runs = 2.2, 1.2, True
+
+    def check(self, objective: Objective, settings: FigureSettings) -> None:
+        chosen_parameters(objective, settings)
+
+    def uses(self, objective: Objective) -> tuple[str, ...]:
+        return ("parameters",)
+
+    def draw(self, ax: Axes, panel: Panel) -> Update:
+        return CostCurve(panel).update
+
+
+class CostCurve:
+    def __init__(self, panel: Panel) -> None:
+        self._panel, objective, style = panel, panel.objective, panel.style
+        chosen = chosen_parameters(objective, panel.context.settings)
+        self._index = (
+            chosen[0] if chosen else int(len(objective.names) > 1 and bool(objective.model))
+        )
+        self._is_slice = len(objective.names) > 1
+        x = panel.overridden(self._width(), self._width())[0]
+        count = int(np.clip(_MOVING_WORK / objective.cost, 41, 161)) if self._is_slice else _SAMPLES
+        self._grid = np.linspace(x.low, x.high, count)
+        lead = panel.runs[0]
+        ground = self._ground(lead.run.path[lead.framed - 1])
+        panel.set_axes(x, self._height(ground[:, 1]))
+
+        pen = Pen(style.ground_line, style.line_width)
+        self._slices = {shown: panel.stroke(pen) for shown in panel.runs if self._is_slice}
+        for line in self._slices.values():
+            line.set_zorder(1)
+        panel.space.add_line(panel.to_points(ground))
+        if self._is_slice:
+            panel.keys.append(Key(panel.words("held")))
+        else:
+            panel.fix(ground, pen)
+        curves = {own: Curve(own, partial(self._locate, own), objective.cost) for own in panel.runs}
+        for shown, curve in curves.items():
+            panel.trail(curve, panel.pen(shown, 0.7))
+            panel.follow(curve.roughly)
+        lowest = minima(panel)
+        mark_minima(panel, lowest, self._places(lowest))
+        mark_starts(panel, np.array([curve.points[0] for curve in curves.values()]))
+        panel.name_runs({shown: curve.at for shown, curve in curves.items()})
+        self._marks = [_StepMarks(panel, shown, self._index, self._grid) for shown in panel.runs]
+
+    def _places(self, points: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            losses = self._panel.quantities.shown_loss(self._panel.objective.loss(points))
+        return np.column_stack([points[:, self._index], losses])
+
+    def _locate(self, shown: ShownRun, iterations: Indices) -> Floats:
+        losses = shown.quantities.shown_loss(shown.run.series("loss", iterations))
+        return np.column_stack([shown.run.path[iterations, self._index], losses])
+
+    def _along(self, point: Floats, values: Floats) -> Floats:
+        points = np.tile(point, (len(values), 1))
+        points[:, self._index] = values
+        return self._places(points)
+
+    def _ground(self, point: Floats) -> Floats:
+        """The curve through this point, broken at poles and outside the domain."""
+        places = self._along(point, self._grid)
+        heights = places[:, 1]
+        heights[~(np.abs(heights) < 1e250)] = np.nan
+        rises = np.diff(heights)
+        # A jump against the slope on both of its sides is a pole, and no slope of the curve.
+        is_pole = (rises[1:-1] * rises[:-2] < 0) & (rises[1:-1] * rises[2:] < 0)
+        heights[1:-2][is_pole & (np.abs(rises[1:-1]) > np.abs(rises[:-2]) + np.abs(rises[2:]))] = (
+            np.nan
+        )
+        return places
+
+    def _width(self) -> Axis:
+        panel, objective, column = self._panel, self._panel.objective, [self._index]
+        points = np.vstack([own.run.path[: panel.framed_rows(own), column] for own in panel.peers])
+        if objective.window:
+            limits = window.holding(points, np.array(objective.window, dtype=float)[column].T)
+        else:
+            targets = [own.run.target for own in panel.peers if own.run.target is not None]
+            centres = np.array(targets or [panel.runs[0].usual_points[-1]])
+            least = float(objective.parameter_sizes()[self._index])
+            beyond = 1.3 if any(own.leaves for own in panel.peers) else 0.9
+            limits = window.around(points, centres[:, column], np.ones(1), beyond, least)
+            if not objective.model and not objective.is_convex:
+                limits = window.with_neighbours(
+                    limits,
+                    centres[0, column],
+                    lambda values: self._along(centres[0], values[:, 0])[:, 1],
+                )
+        quantities = panel.quantities
+        qualifier = quantities.parameter_scaling * quantities.is_original
+        return Axis(limits[0, 0], limits[1, 0], quantities.parameter_label(self._index), qualifier)
+
+    def _height(self, ground: Floats) -> Axis:
+        panel = self._panel
+        visited = [own.usual_points[: panel.framed_rows(own)] for own in panel.peers]
+        heights = self._places(np.vstack([*visited, minima(panel)]))[:, 1]
+        # A pole or a steep wall must not flatten the part that the ball rolls on.
+        finite = ground[np.isfinite(ground)]
+        usual = np.r_[heights, np.percentile(finite, [25, 75]) if len(finite) else []]
+        room = 1.2 * np.ptp(usual) or np.inf
+        near = finite.clip(usual.min() - room, usual.max() + room)
+        quantities = panel.quantities
+        return Axis.around(np.r_[near, heights], quantities.loss_label, quantities.y_scaling, 0.1)
+
+    def update(self, moment: Moment) -> Iterator[Artist]:
+        for shown, line in self._slices.items():
+            yield line.set_points(self._ground(shown.point(moment)))
+        for marks in self._marks:
+            yield from marks.at(moment)
+
+
+class _StepMarks:
+    """What explains the step from the last iteration reached: its tangent, parabola or trials."""
+
+    def __init__(self, panel: Panel, shown: ShownRun, index: int, grid: Floats) -> None:
+        self._panel, self._shown, self._index, self._grid = panel, shown, index, grid
+        style, run = panel.style, shown.run
+        is_alone = len(panel.runs) == 1
+        colour = style.ink if is_alone else shown.colour
+        self._tangent = panel.stroke(Pen(colour, 0.5 * style.line_width))
+        self._parabola = panel.stroke(
+            replace(panel.guide(shown.colour), width=0.6 * style.line_width)
+        )
+        self._refused = panel.stroke(marker=refused_marker(style))
+        self._arrow = panel.adopt(Arrow(shown.colour, style.panel, 0.8 * style.line_width))
+        self._is_newton = (
+            bool(run.optimizer and run.optimizer.uses_hessian) and len(run.path[0]) == 1
+        )
+        if shown is panel.runs[0]:
+            panel.keys += [Key(panel.words("quadratic"), pen=self._parabola.pen)] * self._is_newton
+            if is_alone and not self._is_newton:
+                panel.keys.append(Key(panel.words("tangent"), pen=self._tangent.pen))
+
+    def at(self, moment: Moment) -> Iterator[Artist]:
+        panel, run, index = self._panel, self._shown.run, self._index
+        iteration, factor = self._shown.iteration(moment), self._shown.quantities.loss_factor
+        point = run.path[iteration]
+        here = np.array([point[index], factor * run.series("loss", [iteration])[0]])
+        if len(panel.runs) > _MOST_TANGENTS or not panel.holds(here):
+            return
+        with np.errstate(all="ignore"):
+            slope = factor * run.objective.gradient(point)[index]
+            if self._is_newton:
+                offsets = self._grid - here[0]
+                bend = factor * run.objective.hessian(point)[0, 0]
+                yield self._parabola.set_data(
+                    self._grid, here[1] + offsets * (slope + bend * offsets / 2)
+                )
+            else:
+                if run.objective.penalties.get("lasso"):
+                    slope += factor * np.sign(point[index]) * lasso_strengths(run.objective)[index]
+                along = np.array([1, slope])
+                length = np.hypot(*(along * panel.size / panel.ax.viewLim.size))
+                half = _HALF_TANGENT * panel.style.em * along / length
+                yield self._tangent.set_points(np.array([here - half, here + half]))
+        if iteration == run.iterations or not run.optimizer:
+            return
+        yield self._arrow.set_points(np.array([here, (run.path[iteration + 1, index], here[1])]))
+        step = run.step(iteration)
+        if step.trials:
+            tried = point - np.outer(step.trials, step.direction)
+            with np.errstate(all="ignore"):
+                yield self._refused.set_data(tried[:, index], factor * run.objective.loss(tried))

@@ -1,0 +1,142 @@
+"""What the pictures of a model on its data share: units, axes, predictions and batches."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from gdanim.arrays import Floats, Indices
+from gdanim.data.dataset import Dataset, Variable
+from gdanim.figure.axis import Axis
+from gdanim.figure.panel import Context, Panel
+from gdanim.figure.panel_axes import Key
+from gdanim.figure.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
+from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.stroke import Marker
+from gdanim.figure.timeline import Moment
+from gdanim.problems.objective import Objective
+
+Predictor = Callable[[Floats], Floats]  # a run's parameters → the shown y, or chances
+
+
+class Picture(ABC):
+    """It draws what stays as it is made. x and y are in the shown units, unless named original."""
+
+    def __init__(self, panel: Panel, shows_exact: bool) -> None:
+        self.panel, self.style, self.words = panel, panel.style, panel.words
+        self.shows_exact, self.shows_residuals = shows_exact, panel.context.settings.residuals
+        model = panel.objective.model
+        assert model
+        self.data, self.held_out = model.data, panel.objective.validation
+        self.x_scaler, self.y_scaler = panel.quantities.scalers(model)
+        self.x, self.y = self.shown(self.data)
+        self.draw()
+        size = point_marker(self.style, len(self.y), self.style.ink).size + 0.3 * self.style.em
+        self._batches = {
+            shown: panel.stroke(
+                marker=Marker(shown.marker, size, shown.colour, self.style.panel, self.style.unit)
+            )
+            for shown in panel.runs
+            if shown.run.batch(0) is not None
+        }
+        if len(panel.runs) == len(self._batches) == 1:
+            panel.keys.append(Key(self.words("batch"), self._batches[panel.runs[0]].marker))
+
+    @classmethod
+    @abstractmethod
+    def suits(cls, data: Dataset) -> bool: ...
+
+    @classmethod
+    def has_residuals(cls, objective: Objective) -> bool:
+        return objective.data is not None and len(objective.data.classes or ()) <= 2
+
+    @classmethod
+    def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:
+        """Runs on the same data share a panel, unless this differs."""
+        return None
+
+    @abstractmethod
+    def draw(self) -> None:
+        """Frame the Axes, and draw what stays."""
+
+    @abstractmethod
+    def model_at(self, shown: ShownRun, moment: Moment) -> Iterator[Artist]:
+        """The run's model as it stands."""
+
+    @abstractmethod
+    def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:
+        """Where these training rows are drawn."""
+
+    def update(self, moment: Moment) -> Iterator[Artist]:
+        for shown in self.panel.runs:
+            yield from self.model_at(shown, moment)
+        for shown, highlight in self._batches.items():
+            if (rows := shown.run.batch(shown.step(moment))) is not None:
+                yield highlight.set_points(self.locate(shown, moment, rows[:MOST_MOVING_POINTS]))
+
+    def shown(self, data: Dataset) -> tuple[Floats, Floats]:
+        return self.x_scaler.apply(data.x), self.y_scaler.apply(data.y)
+
+    def predictor(self, shown: ShownRun, original_x: Floats) -> Predictor:
+        objective = shown.run.objective
+        model = objective.model
+        assert model
+        inputs = model.inputs(original_x)
+
+        def predict(point: Floats) -> Floats:
+            with np.errstate(all="ignore"):
+                values = model.predict(objective.all_parameters(point), inputs)
+                return (
+                    values
+                    if self.data.classes
+                    else self.y_scaler.apply(model.y_scaler.undo(values))
+                )
+
+        return predict
+
+    def sample(self, most: int = MOST_MOVING_POINTS) -> Indices:
+        """The rows to show where all would be too many, with a note that says so."""
+        rows = sample_rows(len(self.y), most)
+        if len(rows) < len(self.y):
+            counts = (self.words.numerals.fixed(count, 0) for count in (len(rows), len(self.y)))
+            self.panel.keys.append(Key(self.words("sampled", *counts)))
+        return rows
+
+    def x_axis(self, variable: Variable, margin: float = 0.06) -> Axis:
+        """It holds the held-out rows too."""
+        sets = [self.data, *filter(None, [self.held_out])]
+        values = np.concatenate([self.shown(data)[0][:, variable.columns[0]] for data in sets])
+        scaling = self.panel.quantities.x_scaling
+        return _in_units(Axis.around(values, variable.name, scaling, margin), variable)
+
+    def y_axis(self, values: Floats, margin: float = 0.08) -> Axis:
+        scaling = self.panel.quantities.y_scaling
+        return _in_units(
+            Axis.around(values, self.data.response, scaling, margin), self.data.outcome
+        )
+
+    def exact_name(self) -> str:
+        objective = self.panel.objective
+        return self.words("exact" if objective.penalties or self.data.classes else "least_squares")
+
+    def exact_solution(self) -> Floats | None:
+        """That of the panel's runs, if they have one and the same."""
+        first, *others = (shown.run for shown in self.panel.runs)
+        if not self.shows_exact or first.target is None:
+            return None
+        same = all(
+            run.objective.names == first.objective.names
+            and run.objective.penalties == first.objective.penalties
+            and (run.objective.key == first.objective.key or not run.objective.penalties)
+            and run.settings.get("fix") == first.settings.get("fix")
+            for run in others
+        )
+        return first.target if same else None
+
+
+def _in_units(axis: Axis, variable: Variable) -> Axis:
+    if axis.qualifier:
+        return axis
+    return replace(axis, unit=variable.unit, kind="date" if variable.kind == "date" else "number")
