@@ -254,3 +254,14 @@ def test_a_faulty_optimizer_is_told_why(result, cause):
 
     with pytest.raises(gdanim.GdanimError, match=cause):
         gdanim.fit("mtcars", optimizer=Faulty())
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"), [("b = b - a*g", "a tuple of lines"), (("{d} ← {bond}",), "names 'bond'")]
+)
+def test_a_faulty_rule_is_told_why(lines, cause):
+    class Faulty(Clipped):
+        rule = lines
+
+    with pytest.raises(gdanim.GdanimError, match=cause):
+        gdanim.fit("mtcars", optimizer=Faulty())

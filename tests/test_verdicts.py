@@ -185,3 +185,8 @@ def test_newton_at_a_maximum_is_pointed_to_a_line_search():
     settings = {"function": "x*cos(0.15*pi*x)", "init": 10, **NEWTON}
     better = gdanim.minimize(**settings | advised(gdanim.minimize(**settings)))
     assert better.path[-1] == approx([7.2694], abs=1e-4)
+
+
+def test_a_valley_too_narrow_for_any_rate_is_pointed_to_bfgs():
+    settings = {"function": "x^2 + 1e6*y^2", "lr": 5e-7}
+    assert gdanim.minimize(**settings | advised(gdanim.minimize(**settings))).status == "converged"

@@ -6,13 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gdanim import limits
 from gdanim.descent.line_search import Backtracking
 from gdanim.descent.loop import try_out
+from gdanim.descent.optimizers.second_order import BFGS
 from gdanim.descent.stepper import Stepper
 from gdanim.descent.symptoms import Symptoms
 from gdanim.spelling import option
 
 _LONGER = 3
+_BFGS_STEPS = 200
 _MOST_STEPS = 30_000
 _MOST_WORK = 1e8  # rows × parameters × iterations, in one trial
 _NARROW = 1e-2  # the least curvature over the greatest
@@ -29,9 +32,8 @@ class Change:
     def __str__(self) -> str:
         if self.value is None:
             return f"more {option(self.setting)}"
-        return option(self.setting, self.value) + ", at its default rate," * (
-            self.setting == "scale"
-        )
+        needs_own_rate = self.setting in ("scale", "optimizer")
+        return option(self.setting, self.value) + ", at its default rate," * needs_own_rate
 
 
 def for_stopped(symptoms: Symptoms, asked: int, tol: float | None) -> Change | None:
@@ -45,10 +47,8 @@ def for_stopped(symptoms: Symptoms, asked: int, tol: float | None) -> Change | N
         if not _is_affordable(other, iterations):
             return False
         trial = Symptoms(try_out(other, start, iterations, tol))
-        if trial.has_broken_off:
-            return False
         excess = stepper.objective.excess(trial.last_points, target).max()
-        return bool(excess <= symptoms.excess / 2)
+        return bool(excess <= symptoms.excess / 2) and not trial.has_broken_off
 
     if tol and symptoms.trace.interruption and helps(stepper, asked, tol / 100):
         return Change("tol", float(f"{tol / 100:.2g}"))
@@ -62,6 +62,9 @@ def for_stopped(symptoms: Symptoms, asked: int, tol: float | None) -> Change | N
     for advice, other in _other_rates(stepper, symptoms.swings):
         if helps(other, asked):
             return advice
+    bfgs = None if scale or symptoms.is_within() else _as_bfgs(stepper)
+    if bfgs and helps(bfgs, min(asked, _BFGS_STEPS)):
+        return Change("optimizer", BFGS.name)
     return scale
 
 
@@ -97,6 +100,15 @@ def _other_rates(stepper: Stepper, overshoots: bool) -> Iterator[tuple[Change, S
     for rate in rates:
         rounded = float(f"{rate:.1g}")
         yield Change("lr", rounded), replace(stepper, lr=rounded)
+
+
+def _as_bfgs(stepper: Stepper) -> Stepper | None:
+    """Only for plain descent, whose other settings would all still apply."""
+    if stepper.optimizer.name != "gd" or stepper.batches or stepper.decay or stepper.is_proximal:
+        return None
+    if len(stepper.objective.names) > limits.HESSIAN_PARAMETERS:
+        return None
+    return replace(stepper, optimizer=BFGS(), line_search=Backtracking())
 
 
 def _falls_steadily(symptoms: Symptoms) -> bool:

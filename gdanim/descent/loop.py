@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gdanim import limits, progress
 from gdanim.arrays import Floats
 from gdanim.descent.ending import Ending
+from gdanim.descent.step import Step
 from gdanim.descent.stepper import Stepper
 from gdanim.descent.trace import Trace
 from gdanim.problems.objective import Objective
@@ -37,7 +38,7 @@ def iterate(stepper: Stepper, start: Floats, iterations: int, tol: float | None 
     # Checking costs more than a plain step, so it is done on growing blocks of steps at once.
     # Whatever a block worked out past an ending is cut off, and no overflow is ever kept.
     longest = 1 if stepper.can_finish else max(_LONGEST_BLOCK, stepper.objective.cost // 16)
-    take, point, step = stepper.take, start, stepper.before_start()
+    take, point, step = stepper.take, start, Step.before_start(len(start))
     checkpoints, last, ending = {}, 0, None
     with np.errstate(all="ignore"):
         while last < iterations and ending is None:

@@ -11,7 +11,7 @@ from gdanim.descent.line_search import Backtracking
 from gdanim.descent.loop import TOO_LARGE
 from gdanim.descent.method import NAMED_RATES, USUAL_ITERATIONS, Method
 from gdanim.descent.optimizers import OPTIMIZERS
-from gdanim.descent.step import Step
+from gdanim.descent.optimizers.checks import check_own
 from gdanim.descent.stepper import Stepper
 from gdanim.errors import GdanimError, InapplicableError
 from gdanim.phrases import counted, listed
@@ -50,7 +50,7 @@ def set_up(objective: Objective, method: Method) -> Setup:
         stepper = replace(stepper, lr=float(usual))
     start = _start(objective, method)
     if not isinstance(method.optimizer, str | None):
-        _check_first_step(stepper, start)
+        check_own(stepper.optimizer, objective, start, stepper.lr)
     needs_rate = method.lr is None and not stepper.line_search and not optimizer.is_second_order
     return Setup(start, stepper, _length(stepper, method), needs_rate)
 
@@ -160,23 +160,6 @@ def _start(objective: Objective, method: Method) -> Floats:
         )
     check_start(objective, start)
     return start
-
-
-def _check_first_step(stepper: Stepper, start: Floats) -> None:
-    """A user's own optimizer is told of its mistake here, and not from deep in the loop."""
-    name, point = stepper.optimizer.name, start.copy()
-    with np.errstate(all="ignore"):
-        step = stepper.optimizer.step(stepper.objective, point, stepper.lr, stepper.before_start())
-    if not isinstance(step, Step):
-        raise GdanimError(f"the step of {name} must return a gdanim.Step")
-    for vector in (step.gradient, step.direction):
-        if not isinstance(vector, np.ndarray) or vector.shape != start.shape:
-            raise GdanimError(
-                f"the gradient and direction of {name} must be arrays of "
-                f"{counted(len(start), 'number')}"
-            )
-    if (point != start).any():
-        raise GdanimError(f"the step of {name} must leave its point unchanged")
 
 
 def _length(stepper: Stepper, method: Method) -> int:

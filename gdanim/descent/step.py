@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from gdanim.arrays import Floats
 
@@ -19,3 +21,7 @@ class Step:
     carried: Floats | None = None  # the part of `direction` that is momentum from earlier steps
     trials: tuple[float, ...] = ()  # the rates that a line search refused, in order
     hessian: Floats | None = None  # of the quadratic model whose stationary point it heads for
+
+    @classmethod
+    def before_start(cls, parameters: int) -> Self:
+        return cls(np.zeros(parameters), np.zeros(parameters), 0.0)

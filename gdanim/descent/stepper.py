@@ -38,10 +38,6 @@ class Stepper:
         """Whether a step that gets nowhere means that no later one would."""
         return bool(self.line_search or self.optimizer.is_second_order)
 
-    def before_start(self) -> Step:
-        zeros = np.zeros(len(self.objective.names))
-        return Step(zeros, zeros, 0.0)
-
     def take(self, number: int, point: Floats, previous: Step) -> tuple[Step, Floats]:
         """The step from a point, and where it leads."""
         seen = OnBatch(self.objective, self.batches.of(number)) if self.batches else self.objective
@@ -65,7 +61,8 @@ class Stepper:
         if not stability:
             return None
         if self.batches:  # changing batches can pump a velocity up, so it counts at its full gain
-            stability = min(stability, 2 / float(np.max(self.optimizer.gain(self.before_start()))))
+            gain = self.optimizer.gain(Step.before_start(len(self.objective.names)))
+            stability = min(stability, 2 / float(np.max(gain)))
         steepest = self.objective.steepest(self.batches.size if self.batches else None)
         return stability / steepest if steepest else None
 

@@ -42,9 +42,9 @@ class Symptoms:
 
     @cached_property
     def last_points(self) -> Floats:
-        """A few from the end, so that one lucky moment of a swinging run doesn't count."""
+        """The last, or of a swinging run a few, so that one lucky moment doesn't count."""
         path = self.trace.path
-        recent = path[-1 - min(len(path) // 50, 20) :]
+        recent = path[-1 - min(len(path) // 50, 20) * self.swings :]
         return recent[spread_over(len(recent), 8)]
 
     @cached_property

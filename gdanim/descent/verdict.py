@@ -176,7 +176,7 @@ class Verdict:
         if self._is_local():
             line += ", to a local minimum"
         if self._has_singular_hessian():
-            line += ". The Hessian is singular there"
+            line += ". The Hessian is singular there, or nearly so"
         return line
 
     def _place(self) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from string import Formatter
 from typing import Any
 
 import numpy as np
 
+from gdanim.descent.optimizers.rule import names_in, sides
 from gdanim.descent.run import Run
 
 _SHRINKING = "{parameters} ← sign({parameters})·max(abs({parameters}) − {threshold}, 0)"
@@ -29,13 +29,12 @@ def rule(run: Run) -> list[tuple[str, str]]:
     optimizer = run.stepper.optimizer
     shrinks = run.stepper.is_proximal and not optimizer.is_second_order
     lines = optimizer.rule + (_SHRINKING,) * shrinks
-    sides = [line.split("←") for line in lines]
-    return [(result.strip(" {}"), expression.strip()) for result, expression in sides]
+    return [sides(line) for line in lines]
 
 
 def symbols(run: Run, parameters: str = "β", rate: str = "α", loss: str = "L") -> dict[str, str]:
     """How to write each name in the rule, given a course's own symbols."""
-    own = {name: name for result, side in rule(run) for name in (result, *_names(side))}
+    own = {name: name for result, side in rule(run) for name in (result, *names_in(side))}
     common = {"parameters": parameters, "rate": rate, "gradient": f"∇{loss}", "threshold": "τ"}
     return own | common | (run.optimizer.symbols() if run.optimizer else {})
 
@@ -60,13 +59,9 @@ def worked(run: Run, number: int) -> list[Line]:
 
     found = []
     for result, expression in lines:
-        value = next(points) if result == "parameters" else parts.get(result)
-        if value is not None and all(name in known for name in _names(expression)):
-            values = {name: known[name] for name in _names(expression)}
+        value = next(points, None) if result == "parameters" else parts.get(result)
+        if value is not None and all(name in known for name in names_in(expression)):
+            values = {name: known[name] for name in names_in(expression)}
             found.append(Line(result, expression, values, value))
         known[result] = value
     return found
-
-
-def _names(expression: str) -> list[str]:
-    return [name for _, name, _, _ in Formatter().parse(expression) if name]
