@@ -26,7 +26,7 @@ def test_a_misspelt_keyword_gets_the_nearest(mtcars):
 
 
 def test_a_keyword_of_another_call_names_that_call(mtcars):
-    assert refusal(gdanim.fit, "mtcars", view="fit").endswith("It is for: animate, render")
+    assert refusal(gdanim.fit, "mtcars", view="fit").endswith("It is for: animate, draw, render")
     assert "It is for: fit, minimize, compare" in refusal(gdanim.animate, mtcars, at=[1])
     assert "gdanim.compare" in refusal(gdanim.fit, "mtcars", lr=[0.1, 0.2])
 

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, combinations, pairwise, product
 
-_LEAD_FACTORS = {2.0: 0.0, 1.5: 0.015, 1.15: 0.04}  # the lead's extra area, and its misfit
-_MOST_STRETCH = 1.9  # past this much taller than it would like to be, a cell leaves room unused
+_LEAD_FACTORS = {2.0: 0.0, 1.5: 0.02, 1.1: 0.05}  # the lead's extra area, and the misfit of less
+_EVENNESS = {1.0: 0.0, 0.6: 0.03, 0.3: 0.08}  # likewise, powers that even out the strips
+_MOST_STRETCH = 1.6  # past this much taller than it would like to be, a cell leaves room unused
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class Group:
     count: int
     area: float  # of each, in relation to other views'
     shape: float  # the width over the height that suits each
+    least: tuple[float, float]  # the width and height that hold a panel's labels, in points
+
+    def fill(self, cell: Box) -> float:
+        """Below 1 where the cell is too small."""
+        return min(cell.width / self.least[0], cell.height / self.least[1])
 
 
 def arrange(groups: Sequence[Group], box: Box) -> list[Box]:
@@ -64,25 +70,47 @@ def arrange(groups: Sequence[Group], box: Box) -> list[Box]:
 
 def _candidates(groups: Sequence[Group], box: Box) -> Iterator[tuple[float, list[Box]]]:
     """Every way to put the groups, in their order, into columns or into rows."""
-    for factor, base_misfit in _LEAD_FACTORS.items():
+    for factor, power, across, lines in product(
+        _LEAD_FACTORS, _EVENNESS, (True, False), list(_partitions(len(groups)))
+    ):
         areas = [group.area * group.count for group in groups]
-        areas[0] = max(areas[0], *(groups[0].count * group.area for group in groups))
+        areas[0] = groups[0].count * max(group.area for group in groups)
         areas[0] *= factor ** (1 / groups[0].count)
-        for across in (True, False):
-            for lines in _partitions(len(groups)):
-                strips = box.split([sum(areas[line]) for line in lines], across=across)
-                boxes = [
-                    own
-                    for strip, line in zip(strips, lines, strict=True)
-                    for own in strip.split(areas[line], across=not across)
-                ]
-                grids = list(map(_best_grid, groups, boxes))
-                misfit = sum(area * own for area, (own, _) in zip(areas, grids, strict=True))
-                yield base_misfit + misfit / sum(areas), [c for _, cells in grids for c in cells]
+        strips = box.split([sum(areas[line]) ** power for line in lines], across=across)
+        boxes = [
+            own
+            for strip, line in zip(strips, lines, strict=True)
+            for own in strip.split(areas[line], across=not across)
+        ]
+        grids = list(map(_best_grid, groups, boxes))
+        misfit = sum(own * area**0.5 for area, (own, _) in zip(areas, grids, strict=True))
+        misfit /= sum(area**0.5 for area in areas)
+        fill = min(group.fill(cells[0]) for group, (_, cells) in zip(groups, grids, strict=True))
+        misfit += _LEAD_FACTORS[factor] + _EVENNESS[power] - 2 * math.log(min(fill, 1))
+        lead, *others = (cells[0].width * cells[0].height for _, cells in grids)
+        misfit += lead < 0.999 * max(others, default=0) and groups[0].count == 1
+        yield (
+            misfit + _misalignment([cells for _, cells in grids]),
+            [cell for _, cells in grids for cell in cells],
+        )
+
+
+def _misalignment(cells: Sequence[Sequence[Box]]) -> float:
+    """Where every run has a panel of each view, a run's panels should stand in line."""
+    if len({len(own) for own in cells}) > 1:
+        return 0
+    in_line = (
+        all(
+            len({round(getattr(cell, edge)) for cell in own}) == 1
+            for own in zip(*cells, strict=True)
+        )
+        for edge in ("left", "top")
+    )
+    return 0.45 * (len(cells[0]) > 1 and not any(in_line))
 
 
 def _partitions(count: int) -> Iterator[list[slice]]:
-    for cuts in range(min(count, 4)):
+    for cuts in range(min(count, 4) if count < 7 else 3):
         for inner in combinations(range(1, count), cuts):
             yield [slice(*ends) for ends in pairwise((0, *inner, count))]
 
@@ -98,5 +126,5 @@ def _best_grid(group: Group, box: Box) -> tuple[float, list[Box]]:
 
 
 def _trimmed(cell: Box, shape: float) -> Box:
-    spare = max(cell.height - _MOST_STRETCH * cell.width / min(shape, 1.5), 0)
+    spare = max(cell.height - _MOST_STRETCH * cell.width / min(shape, 1.25), 0)
     return cell.inset(top=spare / 2, bottom=spare / 2)

@@ -133,11 +133,7 @@ class Style:
     @property
     def ground_line(self) -> str:
         """The colour of a landscape of one dimension."""
-        return (
-            mix(self.muted, self.class_colour(0), 0.35)
-            if not self.is_grey
-            else self.tint(self.ink, 0.45)
-        )
+        return self.tint(self.ink, 0.35) if self.is_grey else self.tint(self.class_colour(0), 0.55)
 
     def class_colour(self, index: int) -> str:
         return self._theme.classes[index % len(self._theme.classes)]

@@ -20,7 +20,7 @@ _BUCKETS = 300
 _AFFORDABLE_WORK = 3e7  # in rows of data
 _PIECE = 12  # rows
 _VISIBLE_MOVE = 0.05  # in ems
-_DOTTED_STEP = 0.75
+_DOTTED_STEP = 0.6
 _TANGLED = 14  # a path this many times as long as it is wide has no room for dots or a halo
 
 
@@ -108,7 +108,13 @@ class Trail:
 
         tangle = lengths[-1] / max(float(np.hypot(*np.ptp(places, axis=0))), 4 * style.em)
         pen = replace(pen, width=pen.width * float(np.clip(1.9 / np.sqrt(max(tangle, 1)), 0.4, 1)))
-        dot = Marker("o", 2.1 * pen.width, pen.colour, pen.colour, 0)
+        dot = Marker(
+            "o",
+            pen.width + 3.2 * style.unit * min(1, 3 / max(tangle, 1)) ** 0.5,
+            pen.colour,
+            pen.colour,
+            0,
+        )
         if tangle > _TANGLED:
             pen = replace(pen, halo=None)
         self._line = panel.stroke(pen, dot if dots and tangle <= _TANGLED else None)

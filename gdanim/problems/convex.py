@@ -84,6 +84,11 @@ class Convex(Training):
         if self.penalties and self.model.scales_x and self.model.degree > 2:
             # These powers aren't whitened, and weights near 1 would throw the curve off the page.
             start /= np.maximum(self.term_sizes, 1)
+        elif self.scaling == "whiten" and self.model.degree > 2:
+            # It starts as a straight line, so that the curve is seen to gain its bends.
+            start *= np.tile(np.sum(self.model.terms, axis=1) <= 1, self.model.outputs)[
+                [self.model.names.index(name) for name in self.names]
+            ]
         return self.centred(start)
 
     def centred(self, points: Floats) -> Floats:

@@ -26,7 +26,7 @@ DEFAULT_SIZE = Size(1280, 720)
 _SLIDE_AREA = 960 * 540  # in points: a figure sized in pixels counts as a slide of its own shape
 _PRINT_EM = 9.0
 _LEAST_EM_PIXELS = 14
-_LEAST_CELL = (13.5, 10.5)  # in ems; text gets smaller rather than crowd a panel out
+_LEAST_CELL = (14.0, 10.0)  # in ems; text gets smaller rather than crowd a panel out
 _TITLE_SIZE, _TITLE_PITCH = 1.5, 1.9
 _STRIP_COLUMNS = 6
 _STRIP_CELL = (480, 420)  # in pixels
@@ -90,9 +90,8 @@ class Chart:
         em = max(em, _PRINT_EM if is_physical else _LEAST_EM_PIXELS * 72 / dpi)
         while True:
             cells = self._cells(self._section_boxes(em)[0], em)
-            has_titles = any(map(self.scene.has_titles, self.scene.views))
-            least = em * _LEAST_CELL[0], em * (_LEAST_CELL[1] + TITLE_HEIGHT * has_titles)
-            share = min(min(cell.width / least[0], cell.height / least[1]) for cell in cells)
+            groups = [group for group in self._groups(em) for _ in range(group.count)]
+            share = min(map(Group.fill, groups, cells))
             if share >= 0.99:
                 return em
             em *= max(share, 0.85)
@@ -127,14 +126,25 @@ class Chart:
         below = self._box.inset(top=(_TITLE_PITCH * lines + 0.3 * bool(lines)) * em)
         return below.grid(*self._grid)[: self._count]
 
+    def _groups(self, em: float) -> list[Group]:
+        return [
+            Group(
+                len(parts),
+                (view := parts[0].view).area,
+                view.shape,
+                (
+                    em * _LEAST_CELL[0],
+                    em * (_LEAST_CELL[1] + TITLE_HEIGHT * self.scene.has_titles(view)),
+                ),
+            )
+            for parts in self.scene.groups
+        ]
+
     def _cells(self, box: Box, em: float) -> list[Box]:
         body = box.inset(
             0.2 * em, 0.15 * em, 0.1 * em, self._header.height(box.width, em) + 0.1 * em
         )
-        groups = [
-            Group(len(group), group[0].view.area, group[0].view.shape)
-            for group in self.scene.groups
-        ]
+        groups = self._groups(em)
         if self._count > 1:
             return body.split(
                 [group.area**0.6 for group in groups for _ in range(group.count)], across=False

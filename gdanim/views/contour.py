@@ -29,6 +29,7 @@ from gdanim.views.view import View
 
 _GRID = 170
 _BEYOND = 0.6
+_MOST_DOTTED = 4  # runs whose steps are marked
 
 
 def _levels(value: Any) -> int | tuple[float, ...]:
@@ -85,7 +86,7 @@ class Contour(View):
 
         curves = {shown: Curve(shown, partial(_locate, ground, shown)) for shown in panel.runs}
         for shown, curve in curves.items():
-            panel.trail(curve, panel.pen(shown, halo=True))
+            panel.trail(curve, panel.pen(shown, halo=True), dots=len(curves) <= _MOST_DOTTED)
             panel.follow(curve.roughly)
         marks = [
             StepMarks(panel, shown, place)

@@ -72,7 +72,7 @@ class CostCurve:
             panel.fix(ground, pen)
         curves = {own: Curve(own, partial(self._locate, own), objective.cost) for own in panel.runs}
         for shown, curve in curves.items():
-            panel.trail(curve, panel.pen(shown, 0.7))
+            panel.trail(curve, panel.pen(shown, 0.6))
             panel.follow(curve.roughly)
         lowest = minima(panel)
         mark_minima(panel, lowest, self._places(lowest))
