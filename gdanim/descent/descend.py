@@ -12,7 +12,7 @@ from gdanim.descent.verdict import Verdict
 from gdanim.problems.objective import Objective
 
 
-def descend(objective: Objective, origin: Origin) -> Run:
+def descend(objective: Objective, origin: Origin, *, changes_rule: bool = False) -> Run:
     method = origin.method
     setup = set_up(objective, method)
     stepper, iterations = setup.stepper, setup.iterations
@@ -21,7 +21,7 @@ def descend(objective: Objective, origin: Origin) -> Run:
         stepper = fastest
     elif setup.needs_rate:
         is_open = method.optimizer is None and origin.problem.scale is None
-        choice = defaults.choose(stepper, setup.start, may_change_rule=is_open)
+        choice = defaults.choose(stepper, setup.start, may_change_rule=is_open, must=changes_rule)
         stepper = choice.stepper
         if not has_length and choice.iterations > USUAL_ITERATIONS:
             iterations = choice.iterations

@@ -73,6 +73,13 @@ def _differ_by_an_idle_seed(one: Prepared, other: Prepared) -> bool:
 
 def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
     runs = [descend(objective, origin) for origin, objective in prepared]
+    left_open = [run for run in runs if run.origin.method.optimizer is None]
+    rules = {run.optimizer.name for run in left_open if run.optimizer and run.objective.is_convex}
+    if "gd" in rules and len(rules) > 1:  # runs should differ only in what their user compares
+        runs = [
+            descend(run.objective, run.origin, changes_rule=True) if run in left_open else run
+            for run in runs
+        ]
     return labelled(record(runs, runs[0].origin.method.at))
 
 

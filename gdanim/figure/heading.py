@@ -42,6 +42,10 @@ def draw_heading(
         text.artist.set_position((left, y))
         panel.updates.append(lambda moment: [text.at(moment)])
         left += width + _GAP * style.em
+    if numbers and title and panel.cell:  # the title's line may have more room for the keys
+        beside = style.bold.width(title, size) + _GAP * style.em
+        if beside < left:
+            left, y = beside, y + NOTE_HEIGHT * style.em
     _draw_keys(panel, left, y, room)
 
 

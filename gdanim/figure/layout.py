@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, combinations, pairwise, product
 
-_LEAD_FACTORS = {2.0: 0.0, 1.5: 0.02, 1.1: 0.05}  # the lead's extra area, and the misfit of less
-_EVENNESS = {1.0: 0.0, 0.6: 0.03, 0.3: 0.08}  # likewise, powers that even out the strips
+_LEAD_FACTORS = {2.0: 0.0, 1.5: 0.015, 1.1: 0.03}  # the lead's extra area, and the misfit of less
+_EVENNESS = {1.0: 0.0, 0.6: 0.015, 0.3: 0.03}  # likewise, powers that even out the strips
 _MOST_STRETCH = 1.6  # past this much taller than it would like to be, a cell leaves room unused
 
 

@@ -42,6 +42,7 @@ class Share:
     is_lead: bool = True  # it belongs to the figure's first view
     names_runs: bool = True  # it is the one to say which run is which
     title: str = ""  # what its runs have in common, where the figure has others
+    has_ylabel: bool = True  # it needs none beside a panel with the same axis
 
 
 class Panel(PanelAxes):
@@ -53,7 +54,7 @@ class Panel(PanelAxes):
         super().__init__(ax, settings, context.style, context.words, cell)
         self.context, self.runs, self.peers = context, share.runs, share.peers
         self.is_lead, self.names_runs = share.is_lead, share.names_runs
-        self.has_title = bool(share.title)
+        self.has_title, self.has_ylabel = bool(share.title), share.has_ylabel
         self.objective, self.quantities = self.runs[0].run.objective, self.runs[0].quantities
         self.trails: list[Trail] = []
         self.motions: list[Motion] = []

@@ -61,7 +61,7 @@ class PanelAxes:
         in_points = Affine2D().scale(1 / 72) + figure.dpi_scale_trans
         self.points: Transform = in_points + ScaledTranslation(0, 0, BboxTransformTo(ax.bbox))
         """From points, counted from the Axes' lower left corner."""
-        self.is_framed = False
+        self.is_framed, self.has_ylabel = False, True
         self.keys: list[Key] = []
 
     @property
@@ -108,6 +108,7 @@ class PanelAxes:
         height = self.cell.height - (_BOTTOM + NOTE_HEIGHT) * em if self.cell else self.size[1]
         y_label, y_size = self._fitted(y, height + (NOTE_HEIGHT + 1) * em, lines=2)
         label_width = (0.35 + _LINE_HEIGHT * len(y_label)) * em
+        ax.yaxis.label.set_visible(self.has_ylabel)
         tick_width = _USUAL_TICK_WIDTH * style.small
         while True:  # the ticks set the margin, which sets the limits, which set the ticks
             self.place(left=label_width + tick_width + 0.85 * em, right=right)

@@ -57,7 +57,8 @@ def counter(context: Context) -> Printer:
     if not counts_epochs(runs):
         return lambda moment: f"{words('iteration')} {moment.iteration}"
     steps = max(run.steps_per_epoch for run in runs)
-    places = min(len(str(steps - 1)), 2) if steps > 1 else 0
+    epochs = max(run.iterations / run.steps_per_epoch for run in runs)
+    places = 0 if steps == 1 else 1 if epochs >= 10 or steps <= 10 else 2
 
     def epoch(moment: Moment) -> str:
         reached = moment.iteration * 10**places // steps / 10**places  # never rounded up

@@ -42,11 +42,12 @@ class TimeAxis:
         times = self._count(shown, iterations)
         return np.where(iterations > 0, times, np.nan) if self._is_log else times
 
-    def cropped(self, curves: Sequence[Curve], y: Axis) -> Axis:
+    def cropped(self, curves: Sequence[Curve], y: Axis, least: float = 0) -> Axis:
         """It ends some time after the last of the curves has settled or left."""
         if self._is_log or max(curve.rows[-1] for curve in curves) <= _SHORT_RUN:
             return self.whole
-        end = max(max(_end_of_action(curve, y) for curve in curves), 1 if self._in_epochs else 10)
+        ends = [_end_of_action(curve, y) for curve in curves]
+        end = max(*ends, least, 1 if self._in_epochs else 10)
         power = 10 ** math.floor(math.log10(end))
         end = next(lead * power for lead in _ROUND_ENDS if lead * power >= end)
         return replace(self.whole, high=end) if end < 0.7 * self.whole.high else self.whole

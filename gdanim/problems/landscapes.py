@@ -8,7 +8,7 @@ from gdanim.problems.objective import Window
 
 @dataclass(frozen=True)
 class Landscape:
-    title: str
+    title: str | None  # where it bears a person's name; the others go by their formulas
     formula: str
     window: Window
     start: tuple[float, ...]
@@ -29,10 +29,10 @@ def _rates(
 
 LANDSCAPES = {
     "parabola": Landscape(
-        "Parabola", "x^2", ((-3, 3),), (-2.5,), ((0,),), _rates(0.1, 0.02, 0.5, 0.03, 0.1)
+        None, "x^2", ((-3, 3),), (-2.5,), ((0,),), _rates(0.1, 0.02, 0.5, 0.03, 0.1)
     ),
     "double-well": Landscape(
-        "Double well",
+        None,
         "x^4/4 + x^3/6 - 3*x^2/2",
         ((-3.1, 2.7),),
         (2.5,),
@@ -40,15 +40,15 @@ LANDSCAPES = {
         _rates(0.02, 0.02, 0.2, 0.01, 0.05),
     ),
     "ravine": Landscape(
-        "Ravine",
+        None,
         "x^2/20 + 5*y^2",
         ((-10, 4), (-4, 4)),
         (-9, 2.5),
         ((0, 0),),
-        _rates(0.18, 0.05, 1, 0.05, 0.3),
+        _rates(0.19, 0.05, 1, 0.05, 0.3),
     ),
     "saddle": Landscape(
-        "Saddle",
+        None,
         "x^2 - 2*y^2 + y^4",
         ((-1.6, 1.6), (-1.5, 1.5)),
         (-1.4, 0.001),
@@ -85,7 +85,7 @@ LANDSCAPES = {
         _rates(0.01, 0.002, 0.4, 0.01, 0.05),
     ),
     "six-hump-camel": Landscape(
-        "Six-hump camel",
+        None,
         "4x^2 - 2.1x^4 + x^6/3 + x*y - 4y^2 + 4y^4",
         ((-2, 2), (-1.2, 1.2)),
         (-1.9, -1),

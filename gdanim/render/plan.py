@@ -60,11 +60,14 @@ def choose_views(
     return views
 
 
-def default_views(objectives: Sequence[Objective]) -> tuple[str, ...]:
+def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
     first = objectives[0]
     if len({own.scaling for own in objectives if own.names == first.names}) > 1:
         # The fits would look alike. What differs is the ground that they descend on.
-        return ("contour" if len(first.names) > 1 else "cost", "loss")
+        # And a loss that has nearly stopped falling would hide how far it still has to go.
+        has_minima = all(len(own.minima) for own in objectives)
+        progress = view_class("loss").pick({"y": "gap"} if has_minima else {})
+        return ("contour" if len(first.names) > 1 else "cost", progress)
     own = [_suited_views(objective) for objective in objectives]
     shared = tuple(view for view in own[0] if all(view in views for views in own))
     if len({objective.key for objective in objectives}) > 1 and first.model:
@@ -72,6 +75,15 @@ def default_views(objectives: Sequence[Objective]) -> tuple[str, ...]:
         is_sparse = any(objective.penalties.get("lasso") for objective in objectives)
         if is_sparse and "coefficients" in shared:
             return ("coefficients",) if len(first.model.data.predictors) > 2 else shared[:2]
+        is_one_model = len({own.names for own in objectives}) == 1 and first.is_convex
+        if (
+            is_one_model
+            and len(objectives) <= 3
+            and not first.validation
+            and len(first.names) > 1
+            and not first.model.data.classes
+        ):
+            return ("fit", "contour")  # their losses differ in kind, but their minima compare
         return tuple(view for view in shared if view in ("fit", "loss"))
     return shared or ("loss",)
 
@@ -84,7 +96,13 @@ def _suited_views(objective: Objective) -> tuple[str, ...]:
         return ("fit", *["network"] * ("network" in VIEWS and not objective.validation), "loss")
     if count == 1:
         return ("fit", "cost")
-    if objective.validation or len(objective.model.data.classes or ()) > 2:
+    data = objective.model.data
+    has_groups = count > 2 and any(variable.levels for variable in data.predictors)
+    if (
+        objective.validation
+        or len(data.classes or ()) > 2
+        or (has_groups and len(data.predictors) == 2)
+    ):
         return ("fit", "loss")
     return ("fit", "contour" if count == 2 else "coefficients", "loss")
 

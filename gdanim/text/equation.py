@@ -106,7 +106,9 @@ def _origins(x: Floats, shape: str) -> Floats:
     means, spreads = x.mean(axis=0), x.std(axis=0)
     return np.array(
         [
-            round(mean, -magnitude(spread)) if abs(mean) > _FAR_FROM_ZERO[shape] * spread else 0.0
+            round(mean, -magnitude(3 * spread))
+            if abs(mean) > _FAR_FROM_ZERO[shape] * spread
+            else 0.0
             for mean, spread in zip(means.tolist(), spreads.tolist(), strict=True)
         ]
     )

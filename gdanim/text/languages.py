@@ -116,7 +116,7 @@ WORDS = {
     "scale=features": ("x standardized", "x padronizado", "x standardisiert"),
     "scale=standard": ("x and y standardized", "x e y padronizados", "x und y standardisiert"),
     "scale=whiten": ("whitened", "descorrelacionado", "dekorreliert"),
-    "named_function": ("{} function", "Função de {}", "{}-Funktion"),
+    "named_function": ("{}’s function", "Função de {}", "{}-Funktion"),
     # The player
     "play": ("Play", "Reproduzir", "Abspielen"),
     "pause": ("Pause", "Pausar", "Anhalten"),

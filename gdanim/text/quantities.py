@@ -143,8 +143,13 @@ class Quantities:
     def parameter_label(self, index: int) -> str:
         if not self._model:
             return self.symbols[index]
-        is_slope = self._model.names[1:] == (self.objective.names[index],)
-        return f"{self.words('slope') if is_slope else self.names[index]} {self.symbols[index]}"
+        if self._model.names[1:] == (self.objective.names[index],):
+            return f"{self.words('slope')} {self.symbols[index]}"
+        if not isinstance(self._model, Linear):
+            return self.names[index]
+        if self.objective.names[index] == "intercept":
+            return f"{self.names[index]} {self.symbols[index]}"
+        return f"{self.symbols[index]}: {self.names[index]}"
 
     def _free(self, of_all: list[str]) -> list[str]:
         assert self._model

@@ -111,4 +111,5 @@ def _rate(words: Words, run: Run, asked: float | str) -> str:
     name = words(f"lr={asked}") if isinstance(asked, str) else ""
     if run.lr is None or asked in ("exact", "backtracking"):
         return name
-    return words.qualified(f"{words.notation.rate} = {words.numerals.short(run.lr)}", name)
+    rate = words.numerals.short(run.lr, 3 if name else 6)
+    return words.qualified(f"{words.notation.rate} = {rate}", name)

@@ -29,6 +29,7 @@ _LOG_SCALE_RATIO = 300  # of the highest loss to the lowest
 _LOG_SCALE_RATIO_HELD_OUT = 15  # lower, since what matters is how two low curves part
 _DECADES = 20  # at most; rounding has taken over by then
 _BELOW_ALL = 1e-300
+_MOST_DOTTED = 40  # iterations
 _HELD_OUT_DASHES = (1.6, 1.1)
 
 
@@ -73,7 +74,8 @@ class Loss(View):
         y = panel.overridden(time.whole, self._height(panel, every, minimum, bool(held_out)))[1]
         for curve in every:
             curve.set_logarithmic(self.xscale == "log", _BELOW_ALL if y.scale == "log" else None)
-        x, y = panel.set_axes(time.cropped(every, y), y)
+        bests = [time.of(own, np.array([own.run.best_iteration or 0]))[0] for own in held_out]
+        x, y = panel.set_axes(time.cropped(every, y, 1.15 * max(bests, default=0)), y)
 
         for shown in panel.runs:
             curve, pen = curves[shown], panel.pen(shown, 0.85)
@@ -81,9 +83,9 @@ class Loss(View):
                 panel.fix(curve.points, panel.faded(pen, 0.22, 0.7))  # what is to come
             if shown in held_out:
                 panel.trail(held_out[shown], self._held_out_pen(panel, pen), dots=False, head=False)
-            panel.trail(curve, pen)
+            panel.trail(curve, pen, dots=shown.run.iterations <= _MOST_DOTTED)
             panel.follow(curve.roughly, slice(2) if panel.is_lead else slice(1, 2))
-        if minimum is not None and y.low <= minimum <= y.high:
+        if minimum is not None and y.low <= minimum <= y.high and not held_out:
             self._mark_minimum(panel, x, minimum)
         if held_out:
             self._name_held_out(panel, time, curves, held_out)
@@ -216,9 +218,12 @@ class Loss(View):
             panel.space.add_line(panel.to_points(point) * (1, 0) + panel.size * [(0, 0), (0, 1)])
             when = words.numerals.short(float(time.of(shown, np.array([best]))[0]))
             panel.label(words("best", when), point, pen.colour)
-            later = slice(len(curves[shown].points) // 2, None)
-            panel.label(words("validation"), held_out[shown].points[later], pen.colour)
-            panel.label(training, curves[shown].points[later], shown.colour)
+            for name, curve, colour in (
+                (words("validation"), held_out[shown], pen.colour),
+                (training, curves[shown], shown.colour),
+            ):
+                is_later = panel.to_points(curve.points)[:, 0] > 0.4 * panel.size[0]
+                panel.label(name, curve.points[is_later], colour)
         if len(panel.runs) > 1:
             solid = Pen(style.muted, 0.7 * style.line_width)
             panel.keys += [

@@ -13,7 +13,8 @@ from gdanim.descent.defaults.function import FunctionSearch
 from gdanim.descent.stepper import Stepper
 
 
-def choose(usual: Stepper, start: Floats, *, may_change_rule: bool) -> Choice:
+def choose(usual: Stepper, start: Floats, *, may_change_rule: bool, must: bool = False) -> Choice:
+    """`must` changes the rule wherever it may be changed, as that of a run beside it was."""
     objective = usual.objective
     limit = usual.stable_below() or math.inf
     if usual.lr >= limit * (1 - 1e-9):
@@ -32,16 +33,12 @@ def choose(usual: Stepper, start: Floats, *, may_change_rule: bool) -> Choice:
         safe = rung_below(limit / 2) if limit < math.inf else 10 * usual.lr
         return Choice(replace(usual, lr=max(usual.lr, safe)))
     search = ConvexSearch(usual, start, optimum)
+    may_change_rule = may_change_rule and not usual.batches and not usual.decay
     choice, arrives = search.by_rate_and_length()
-    if arrives or not may_change_rule or usual.batches or usual.decay:
-        return choice
-    return search.by_rule()
+    return search.by_rule() if may_change_rule and (must or not arrives) else choice
 
 
 def fastest(usual: Stepper) -> Stepper | None:
-    """At about its best constant rate, where that is known."""
-    limit, curvature = usual.stable_below(), usual.objective.curvature
-    if limit is None or usual.batches:
-        return None
-    optimal = curvature[1] / sum(curvature) if curvature else 1
-    return replace(usual, lr=two_digits(limit * min(optimal, SAFE_SHARE)))
+    """At the largest constant rate that doesn't overshoot, where that is known."""
+    limit = usual.stable_below()
+    return None if limit is None or usual.batches else replace(usual, lr=two_digits(limit / 2))

@@ -133,10 +133,13 @@ class CurvePicture(Picture):
         )
 
     def _anchor(self, shown: ShownRun, share: float, moment: Moment) -> Floats:
-        point: Floats = self._curves(shown, shown.point(moment))[
-            0, round(share * (len(self._grid) - 1))
-        ]
-        return point
+        """The point of the curve that is nearest to this share of the way across, and in view."""
+        curve, limits = self._curves(shown, shown.point(moment))[0], self.panel.ax.viewLim
+        x = np.linspace(limits.x0, limits.x1, _SAMPLES)
+        y = np.interp(x, *curve.T)
+        outside = np.abs((y - limits.y0) / limits.height - 0.5) - 0.42
+        best = (np.abs(np.linspace(0, 1, _SAMPLES) - share) + 100 * outside.clip(0)).argmin()
+        return np.array([x[best], y[best]])
 
     def _height(self) -> Axis:
         """It holds the data and the last fit, and a part of the first fit if that is near."""
@@ -225,7 +228,7 @@ class CurvePicture(Picture):
         for curve, pen in zip(exact, self._pens(lead), strict=False):
             panel.fix(curve, panel.guide(pen.colour if self._names else None), zorder=3)
             panel.space.add_line(panel.to_points(curve))
-        if len(exact) and self._names:
+        if len(exact) and (self._names or panel.has_title or len(panel.runs) > 1):
             panel.keys.append(Key(self.exact_name(), pen=panel.guide()))
         elif len(exact):
             panel.label(self.exact_name(), exact[0][len(self._grid) // 2 :], self.style.muted)
@@ -233,7 +236,9 @@ class CurvePicture(Picture):
         for name, curve, pen in zip(self._names or (), last, self._pens(lead), strict=False):
             is_peak = curve[:, 1] > 0.7 * curve[:, 1].max()
             is_later = self._grid > np.percentile(self._grid, 70)
-            label = name if self._is_softmax or not self._group else f"{self._group.name}: {name}"
+            # A yes or a no says nothing without its question.
+            is_vague = self._group and len(name) <= 5 and len(self._group.levels) == 2
+            label = f"{self._group.name}: {name}" if self._group and is_vague else name
             panel.label(label, curve[is_peak if self._is_softmax else is_later], pen.colour)
 
     def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:
