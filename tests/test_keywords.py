@@ -20,15 +20,28 @@ from gdanim.descent.method import Method
 from gdanim.problems.problem import Problem
 from gdanim.request import DATA_SETTINGS, FIT_SETTINGS, RENDER_SETTINGS, Labels
 from gdanim.settings import declared_in
+from gdanim.views.settings import ViewSettings
 
 DECLARED = declared_in(*RENDER_SETTINGS)
 FOR_FIT = set(declared_in(*FIT_SETTINGS))
+FOR_ONE_PANEL = (
+    "at",
+    "xlabel",
+    "ylabel",
+    "units",
+    "residuals",
+    "parameters",
+    "theme",
+    "lang",
+    "notation",
+)
 TAKEN = {
     gdanim.fit: FOR_FIT,
     gdanim.minimize: set(declared_in(Problem, Method, Labels)) - set(DATA_SETTINGS),
     gdanim.compare: FOR_FIT,
     gdanim.replay: {*declared_in(Source, Problem), "at", "seed", "label"},
     gdanim.animate: set(DECLARED) - FOR_FIT - {"output"},
+    gdanim.draw: {*declared_in(ViewSettings), *FOR_ONE_PANEL},
     gdanim.render: set(DECLARED),
 }
 
@@ -100,6 +113,7 @@ CALLS = """
 from pathlib import Path
 import numpy as np
 import gdanim
+from gdanim.views import Loss
 
 run = gdanim.fit("mtcars", x=["wt", "hp"], lr="optimal", init=np.zeros(3), at=range(5))
 gdanim.fit(x=np.ones((3, 2)), y=[1, 2, 3], batch_size="full")
@@ -107,6 +121,8 @@ gdanim.minimize(lambda p: p @ p, lambda p: 2 * p, init=[1, 2])
 runs = gdanim.compare(Path("a.csv"), lr=["slow", 0.1, None], init=[[0, 0], "zeros"])
 gdanim.replay(run.path, lambda p: p @ p, label="mine")
 gdanim.animate(runs, view=["fit", "loss"], size=(640, 360)).save("a.gif")
+gdanim.animate(run, view=[Loss(y="gap"), "fit"], set={"fit.exact": False})
+gdanim.draw(runs, Loss(), at=5, lang="de").set_title("Mine")
 gdanim.render(function="beale", optimizer=["gd", "adam"], output=["a.gif", Path("a.pdf")])
 
 gdanim.fit("mtcars", learning_rate="oops")  # call-arg
@@ -119,6 +135,8 @@ gdanim.compare("mtcars", iterations="many")  # arg-type
 gdanim.replay([[0], [1]], function="x^2", lr=0.1)  # call-arg
 gdanim.animate("mtcars")  # arg-type
 gdanim.animate(run, facet="yes")  # arg-type
+gdanim.draw(run, fps=5)  # call-arg
+gdanim.draw(run, at="first")  # arg-type
 gdanim.render("mtcars", frames=2.5)  # arg-type
 """
 
