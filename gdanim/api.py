@@ -1,7 +1,6 @@
 """The Python calls. Their keywords are the command's long options, with _ for -."""
 
 import inspect
-import pkgutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
@@ -15,6 +14,7 @@ from gdanim.descent.replay import as_path, replayed
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError, notify
 from gdanim.export.files import check_writable
+from gdanim.figure.settings import FigureSettings
 from gdanim.keywords import (
     CompareKeywords,
     DataFrame,
@@ -37,7 +37,6 @@ from gdanim.views.view import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-from gdanim.figure.settings import FigureSettings
 
 
 @with_keywords
@@ -131,7 +130,9 @@ def draw(
     if not chosen.view or len(chosen.view) > 1:
         raise GdanimError("draw takes one view. Call it once for each Axes")
     if ax is None:
-        ax = pkgutil.resolve_name("matplotlib.pyplot:subplots")(layout="constrained")[1]
+        from matplotlib.pyplot import subplots
+
+        _, ax = subplots(layout="constrained")
     if not isinstance(ax, Axes) or ax.name != "rectilinear":
         raise GdanimError(
             f"{option('ax')} must be one ordinary matplotlib Axes, not {described(ax)}"

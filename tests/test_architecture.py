@@ -24,7 +24,7 @@ LAYERS = [
     {"__init__", "__main__"},
 ]
 FIRST_USERS = {"matplotlib": "figure", "PIL": "figure", "click": "cli"}
-NEVER_IMPORTED = ("matplotlib.pyplot", "scipy", "sklearn")
+NEVER_IMPORTED = ("scipy", "sklearn")
 SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in sorted((ROOT / "gdanim").rglob("*.py"))
@@ -89,6 +89,11 @@ def test_libraries_stay_in_their_layers():
             assert not name.startswith(NEVER_IMPORTED), (module, name)
             if first := FIRST_USERS.get(name.partition(".")[0]):
                 assert depth(module) >= depth(f"gdanim.{first}"), (module, name)
+
+
+def test_pyplot_only_makes_the_figure_that_draw_hands_to_its_caller():
+    users = [module for module, names in IMPORTS.items() if any("pyplot" in own for own in names)]
+    assert users == ["gdanim.api"]
 
 
 @pytest.mark.parametrize(
