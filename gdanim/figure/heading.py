@@ -63,7 +63,7 @@ def _draw_keys(panel: Panel, left: float, y: float, right: float) -> None:
             break
         keys.pop()
     size = max(size, 0.82 * style.small)
-    how: dict[str, Any] = {"transform": panel.points, "clip_on": False}
+    how: dict[str, Any] = {"transform": panel.points, "clip_on": False, "zorder": 0}  # never redrawn
     for key in keys:
         x = left
         if key.marker or key.pen:
@@ -74,5 +74,5 @@ def _draw_keys(panel: Panel, left: float, y: float, right: float) -> None:
                 panel.fix(np.array([(x + 0.48 * size, middle)]), marker=key.marker, **how)
             x += _SAMPLE * size
         text, _ = style.regular.fit(key.text, size, right - x + 0.2 * size, least=0.99)
-        panel.write(text, (x, y), size, color=style.muted)
+        panel.write(text, (x, y), size, color=style.muted, zorder=0)
         left += width(key) * size

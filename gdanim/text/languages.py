@@ -85,6 +85,8 @@ WORDS = {
     "own_class": ("P(observed class)", "P(classe observada)", "P(beobachtete Klasse)"),
     "largest": ("the largest {} of {}", "os {} maiores de {}", "die größten {} von {}"),
     "best_iteration": ("best", "melhor", "am besten"),
+    # Classes and networks
+    "likeliest": ("P(likeliest class)", "P(classe mais provável)", "P(gewählte Klasse)"),
     # Settings that tell runs apart
     "gd": ("gradient descent", "gradiente descendente", "Gradientenabstieg"),
     "momentum": ("momentum", "momento", "Momentum"),

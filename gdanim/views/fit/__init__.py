@@ -17,9 +17,14 @@ from gdanim.views.cost import CostCurve
 from gdanim.views.fit.curve import CurvePicture
 from gdanim.views.fit.picture import Picture
 from gdanim.views.fit.prediction import PredictionPicture
+from gdanim.views.fit.regions import RegionsPicture
 from gdanim.views.view import View
 
-_PICTURES: tuple[type[Picture], ...] = (CurvePicture, PredictionPicture)  # the first that suits
+_PICTURES: tuple[type[Picture], ...] = (
+    CurvePicture,
+    RegionsPicture,
+    PredictionPicture,
+)  # the first that suits
 
 
 def _truth(value: Any) -> bool:

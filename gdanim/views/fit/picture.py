@@ -41,6 +41,9 @@ class Picture(ABC):
             for shown in panel.runs
             if shown.run.batch(0) is not None
         }
+        if self.data.classes:  # beneath the rows, whose colour and shape must stay in sight
+            for highlight in self._batches.values():
+                highlight.set_zorder(3.5)
         if len(panel.runs) == len(self._batches) == 1:
             panel.keys.append(Key(self.words("batch"), self._batches[panel.runs[0]].marker))
 
@@ -95,6 +98,19 @@ class Picture(ABC):
                 )
 
         return predict
+
+    def scorer(self, shown: ShownRun, original_x: Floats) -> Predictor:
+        """Like `predictor`, but before any sigmoid or softmax: (outputs, rows)."""
+        objective = shown.run.objective
+        model = objective.model
+        assert model
+        inputs = np.asfortranarray(model.inputs(original_x))
+
+        def score(point: Floats) -> Floats:
+            with np.errstate(all="ignore"):
+                return model.scores(objective.all_parameters(point), inputs)
+
+        return score
 
     def sample(self, most: int = MOST_MOVING_POINTS) -> Indices:
         """The rows to show where all would be too many, with a note that says so."""

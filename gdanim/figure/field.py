@@ -1,0 +1,86 @@
+"""Values over a plane that change from frame to frame, drawn as flat areas and their outlines.
+
+Flat colour costs a GIF little, and stays sharp in a PDF.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Self
+
+import numpy as np
+from contourpy import LineType, contour_generator
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgba
+from matplotlib.path import Path
+from matplotlib.transforms import Bbox, IdentityTransform
+
+from gdanim.arrays import Floats
+from gdanim.figure.stroke import Pen, Stroke
+
+Shape = tuple[Pen, Floats]  # NaN parts its pieces
+
+_HUGE = 1e30
+_PIXELS = IdentityTransform()
+_rgba = cache(to_rgba)
+
+
+class Grid:
+    """Nodes over one rectangle or many, which are all traced at once.
+
+    `corners` holds the lower left and upper right corner of each rectangle.
+    """
+
+    def __init__(self, corners: Floats, columns: int, rows: int) -> None:
+        self.shares = np.stack(np.meshgrid(*(np.linspace(0, 1, n) for n in (columns, rows))), -1)
+        """Where each node lies in its rectangle, from 0 to 1: (rows, columns, 2)."""
+        low, high = corners.reshape(-1, 2, 1, 1, 2).swapaxes(0, 1)
+        self.nodes = low + self.shares * (high - low)
+        # A rim of very low values, lying on the edge itself, closes every outline.
+        rimmed = np.pad(self.nodes, ((0, 0), (1, 1), (1, 1), (0, 0)), "edge")
+        self._x, self._y = (rimmed[..., axis].reshape(-1, columns + 2).copy() for axis in (0, 1))
+        self._values = np.full(rimmed.shape[:3], -2 * _HUGE)
+
+    def areas(self, values: Floats, levels: Iterable[float]) -> list[Floats]:
+        """For each level, the closed outlines of where the nodes' values are above it."""
+        inner = self._values[:, 1:-1, 1:-1]
+        np.fmin(np.fmax(values.reshape(inner.shape), -_HUGE), _HUGE, out=inner)
+        tracer = contour_generator(
+            self._x,
+            self._y,
+            self._values.reshape(self._x.shape),
+            line_type=LineType.ChunkCombinedNan,
+        )
+        found = (tracer.lines(level)[0][0] for level in levels)
+        return [np.empty((0, 2)) if outline is None else outline for outline in found]
+
+
+def shade(colour: str) -> Pen:
+    """For an area without an outline."""
+    return Pen(colour, 0, fill=colour)
+
+
+class Shapes(Stroke):
+    """Many lines and areas, each over those before, for little more than the cost of one."""
+
+    shapes: tuple[Shape, ...] = ()
+
+    def set_shapes(self, shapes: Iterable[Shape]) -> Self:
+        self.shapes = tuple((pen, points) for pen, points in shapes if len(points))
+        return self
+
+    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
+        return Bbox(self.clipbox.get_points()) if self.clipbox else Bbox.null()
+
+    def draw(self, renderer: RendererBase) -> None:
+        to_pixels = self.get_transform().frozen()
+        for pen, points in self.shapes:
+            context = self._context(renderer, pen.colour, pen.width)
+            # Neighbouring shades hardly differ, and soft edges would double the size of a GIF.
+            context.set_antialiased(bool(pen.width))
+            if pen.dashes:
+                context.set_dashes(0, [pen.width * length for length in pen.dashes])
+            # A straight edge has a point in every cell that it crosses, and needs only two.
+            lean = Path(points).cleaned(to_pixels, remove_nans=True, simplify=True)
+            path = Path(lean.vertices[:-1], lean.codes[:-1])
+            renderer.draw_path(context, path, _PIXELS, _rgba(pen.fill) if pen.fill else None)
+            context.restore()

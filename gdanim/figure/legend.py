@@ -1,0 +1,134 @@
+"""Lines of keys and colour scales beneath a panel, for more than the line above it can hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.patches import Rectangle
+
+from gdanim.figure.panel_axes import Key, PanelAxes
+from gdanim.figure.stroke import Stroke
+
+# In sizes of the text.
+_SAMPLE = 1.25
+_SCALE = 4.6
+_SPACE = 0.3
+_GAP = 1.0
+_PITCH = 1.4
+_ROOMY = 20  # ems of height, from which a panel can spare a second line
+_BENEATH = 0  # a zorder under all that moves, so that it is drawn only once
+
+
+@dataclass(frozen=True)
+class ColourScale:
+    text: str
+    low: str
+    high: str
+    shades: Sequence[str]  # of equal steps from low to high
+
+
+Entry = Key | ColourScale
+
+
+class Legend:
+    """Make it before the Axes are framed, since it takes its room from them, and draw it after.
+
+    All that is `needed` gets a place, and the `optional` entries as far as there is room.
+    """
+
+    def __init__(
+        self, panel: PanelAxes, needed: Sequence[Entry], optional: Sequence[Entry] = ()
+    ) -> None:
+        self._panel, self._cell, style = panel, panel.cell, panel.style
+        self._entries = [*needed, *optional]
+        if not self._cell:
+            return
+        self._room = self._cell.width - 1.6 * style.em
+        self._size = 0.88 * style.small
+        most = max(len(self._wrapped(needed)), 1 + (self._cell.height > _ROOMY * style.em))
+        self._entries = list(needed)
+        for entry in optional:
+            fits = self._width(entry) <= self._room
+            if fits and len(self._wrapped([*self._entries, entry])) <= most:
+                self._entries.append(entry)
+        self._lines = self._wrapped(self._entries)
+        panel.cell = self._cell.inset(bottom=_PITCH * self._size * len(self._lines))
+
+    def _text(self, entry: Entry) -> str:
+        room = max(0.45 * self._room, min(9 * self._size, self._room - 2 * self._size))
+        return self._panel.style.regular.fit(entry.text, self._size, room, least=1)[0]
+
+    def _width(self, entry: Entry) -> float:
+        if isinstance(entry, Key):
+            text, sample = self._text(entry), _SAMPLE * bool(entry.marker or entry.pen)
+        else:
+            text, sample = self._text(entry) + entry.low + entry.high, _SCALE + 4 * _SPACE
+        return self._size * (self._panel.style.regular.width(text, 1) + sample)
+
+    def _length(self, line: Sequence[Entry]) -> float:
+        return sum(map(self._width, line)) + _GAP * self._size * (len(line) - 1)
+
+    def _wrapped(self, entries: Sequence[Entry]) -> list[list[Entry]]:
+        lines: list[list[Entry]] = []
+        for entry in entries:
+            if not lines or self._length([*lines[-1], entry]) > self._room:
+                lines.append([])
+            lines[-1].append(entry)
+        return lines
+
+    def draw(self) -> None:
+        panel, cell = self._panel, self._cell
+        if not cell:
+            self._draw_hosted()
+            return
+        left, bottom = panel.ax.bbox.min * panel.size / panel.ax.bbox.size
+        for number, line in enumerate(reversed(self._lines)):
+            length = self._length(line)
+            last_start = cell.right - 0.8 * panel.style.em - length - left
+            x = min((panel.size[0] - length) / 2, last_start)
+            y = cell.bottom - bottom + (_PITCH * number + 0.55) * self._size
+            for entry in line:
+                if isinstance(entry, Key):
+                    self._draw_key(entry, x, y)
+                else:
+                    self._draw_scale(entry, x, y)
+                x += self._width(entry) + _GAP * self._size
+
+    def _draw_hosted(self) -> None:
+        """In someone else's figure it is matplotlib's own legend, which they can move."""
+        keys = [entry for entry in self._entries if isinstance(entry, Key)]
+        if keys:
+            samples = [Stroke(key.pen, key.marker).as_artist() for key in keys]
+            for sample in samples:
+                sample.set(markevery=None)
+            ax, size = self._panel.ax, 0.88 * self._panel.style.small
+            ax.legend(samples, [key.text.replace("$", r"\$") for key in keys], fontsize=size)
+
+    def _write(self, text: str, x: float, y: float) -> float:
+        """Returns where the next thing can start."""
+        style = self._panel.style
+        self._panel.write(text, (x, y), self._size, color=style.muted, zorder=_BENEATH)
+        return x + style.regular.width(text, self._size) + _SPACE * self._size
+
+    def _draw_key(self, key: Key, x: float, y: float) -> None:
+        panel, size = self._panel, self._size
+        how = {"transform": panel.points, "clip_on": False, "zorder": _BENEATH}
+        sample = np.array([(0, 0.33), (0.95, 0.33)]) * size + (x, y)
+        if key.pen:
+            panel.fix(sample, key.pen, **how)
+        if key.marker:
+            panel.fix(sample.mean(axis=0, keepdims=True), marker=key.marker, **how)
+        self._write(self._text(key), x + _SAMPLE * size * bool(key.marker or key.pen), y)
+
+    def _draw_scale(self, scale: ColourScale, x: float, y: float) -> None:
+        panel, size = self._panel, self._size
+        x = self._write(scale.low, self._write(self._text(scale), x, y) + _SPACE * size, y)
+        how = {"transform": panel.points, "clip_on": False, "zorder": _BENEATH}
+        bottom, height, width = y - 0.08 * size, 0.86 * size, _SCALE * size
+        for index, colour in enumerate(scale.shades):
+            start = width * index / len(scale.shades)
+            swatch = Rectangle((x + start, bottom), width - start, height, fc=colour, lw=0)
+            panel.ax.add_artist(swatch).set(**how)
+        edge = Rectangle((x, bottom), width, height, fill=False, ec=panel.style.border)
+        panel.ax.add_artist(edge).set(linewidth=0.6 * panel.style.unit, **how)
+        self._write(scale.high, x + width + _SPACE * size, y)

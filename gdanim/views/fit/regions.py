@@ -1,0 +1,163 @@
+"""Classes on two numeric predictors: their regions, the boundary, and the rows that are wrong."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from gdanim.arrays import Floats, Indices
+from gdanim.data.dataset import Dataset
+from gdanim.figure.class_shading import ClassShading, boundaries
+from gdanim.figure.field import Grid, Shape, Shapes
+from gdanim.figure.legend import Entry, Legend
+from gdanim.figure.panel import Context
+from gdanim.figure.panel_axes import Key
+from gdanim.figure.scatter import sample_rows
+from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.stroke import Pen
+from gdanim.figure.timeline import Moment
+from gdanim.problems.linear import Linear
+from gdanim.problems.objective import Objective
+from gdanim.views.fit.class_marks import ClassMarks
+from gdanim.views.fit.picture import Picture
+
+_MOST_POINTS = 1000
+_PROBES = 48  # rows at which the motion of the shading is measured
+_ALIKE = 1.5  # axes whose spans are within this factor get one scale, so that circles are round
+_CELL = 0.45  # of the grid, in ems
+_MOST_NODES = 130  # along a side
+
+
+class RegionsPicture(Picture):
+    """A lone run is shaded. Runs that share a panel are only their boundaries."""
+
+    @classmethod
+    def suits(cls, data: Dataset) -> bool:
+        kinds = [own.kind for own in data.predictors]
+        return bool(data.classes) and len(kinds) == 2 and "category" not in kinds
+
+    @classmethod
+    def has_residuals(cls, objective: Objective) -> bool:
+        return False
+
+    @classmethod
+    def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:
+        objective = shown.run.objective
+        assert objective.model
+        return objective.model.names, objective.model.shape, tuple(objective.penalties.items())
+
+    def draw(self) -> None:
+        panel, style = self.panel, self.style
+        self._is_lone = len(panel.runs) == 1
+        self._shading = ClassShading(style, len(self.data.classes or ()))
+        self._marks = ClassMarks(self, self._places, _MOST_POINTS)
+        target = self.exact_solution()
+        optional: list[Entry] = [Key(self.exact_name(), pen=panel.guide())] * (target is not None)
+        optional += [self._shading.scale(self.data.response, self.words)] * self._is_lone
+        legend = Legend(panel, [*self._marks.class_keys(), *self._marks.keys()], optional)
+        self._frame()
+        legend.draw()
+
+        original = self.x_scaler.undo(self._grid.nodes.reshape(-1, 2))
+        self._scores = {shown: self.scorer(shown, original) for shown in panel.runs}
+        self._field, self._lines = panel.adopt(Shapes()), panel.adopt(Shapes())
+        self._field.set_zorder(1)
+        self._lines.set_zorder(3)
+        self._exact: list[Shape] = []
+        if target is not None:
+            self._exact = [(panel.guide(), self._boundary(panel.runs[0], target))]
+        self._marks.draw()
+        probes = self.data.x[sample_rows(len(self.y), _PROBES)]
+        for shown in panel.runs:
+            panel.follow(partial(self._chances, shown, probes), slice(1, 2))
+        self._name_runs()
+
+    def _frame(self) -> None:
+        panel, em = self.panel, self.style.em
+        x, y = (self.x_axis(variable) for variable in self.data.predictors)
+        is_alike = 1 / _ALIKE < x.span / y.span < _ALIKE and (x.unit, x.kind) == (y.unit, y.kind)
+        is_free = not (panel.settings.xlim or panel.settings.ylim)
+        x, y = panel.set_axes(x, y, aspect=1 if is_alike and is_free else None)
+        panel.ax.grid(not self._is_lone and panel.ax.xaxis.get_gridlines()[0].get_visible())
+        # It reaches past the Axes, which then hide where each outline closes.
+        beyond = 0.4 * em * np.array([x.span, y.span]) / panel.size
+        corners = np.array([(x.low, y.low) - beyond, (x.high, y.high) + beyond])
+        columns, rows = (panel.size / (_CELL * em)).clip(40, _MOST_NODES).astype(int).tolist()
+        self._grid = Grid(corners, columns, rows)
+        edge = panel.ax.spines["left"]
+        self._border = (
+            Pen(edge.get_edgecolor(), edge.get_linewidth()),
+            np.array(
+                [(x.low, x.high, x.high, x.low, x.low), (y.low, y.low, y.high, y.high, y.low)]
+            ).T,
+        )
+
+    def _places(self, data: Dataset) -> Floats:
+        return self.shown(data)[0]
+
+    def _boundary(self, shown: ShownRun, point: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return boundaries(self._grid, self._scores[shown](point))
+
+    def _chances(self, shown: ShownRun, original_x: Floats, iterations: Floats) -> Floats:
+        """As heights on the panel, for the film's pacing."""
+        chances = self.predictor(shown, original_x)(self.panel.points_of(shown, iterations))
+        limits = self.panel.ax.viewLim
+        heights = limits.y0 + limits.height * chances.reshape(len(iterations), -1, 1)
+        return heights.repeat(2, axis=2)
+
+    def _name_runs(self) -> None:
+        panel, anchors = self.panel, {}
+        for shown, share in zip(panel.runs, np.linspace(0.85, 0.15, len(panel.runs)), strict=True):
+            line = self._in_view(self._boundary(shown, shown.usual_points[-1]))
+            panel.space.add_points(panel.to_points(line), cost=1)
+            line = line[np.argsort(line[:, np.ptp(panel.to_points(line), axis=0).argmax()])]
+            anchors[shown] = partial(self._anchor, shown, line[round(share * (len(line) - 1))])
+        panel.name_runs(anchors)
+
+    def _in_view(self, line: Floats) -> Floats:
+        """The points of a line that are in view or, without any, the middle of the panel."""
+        limits = self.panel.ax.viewLim
+        inside: Floats = line[((line > limits.min) & (line < limits.max)).all(axis=1)]
+        return inside if len(inside) else limits.get_points().mean(axis=0, keepdims=True)
+
+    def _anchor(self, shown: ShownRun, last: Floats, moment: Moment) -> Floats:
+        """The point of the boundary that is nearest to where its label ends up."""
+        line = self._in_view(self._boundary(shown, shown.point(moment)))
+        nearest: Floats = line[
+            np.square((line - last) / self.panel.ax.viewLim.size).sum(1).argmin()
+        ]
+        return nearest
+
+    def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:
+        return self.x[rows]
+
+    def model_at(self, shown: ShownRun, moment: Moment) -> Iterator[Artist]:
+        """All the panel's runs are drawn together, with the last of them."""
+        panel = self.panel
+        if shown is not panel.runs[-1]:
+            return
+        lines = list(self._exact)
+        if self._is_lone:
+            with np.errstate(all="ignore"):
+                scores = self._scores[shown](shown.point(moment))
+                yield self._field.set_shapes(self._shading.shapes(self._grid, scores))
+                lines += self._traces(shown, moment)
+                lines.append((panel.pen(shown, 0.85), boundaries(self._grid, scores)))
+        else:
+            lines += [
+                (panel.pen(own), self._boundary(own, own.point(moment))) for own in panel.runs
+            ]
+        yield self._lines.set_shapes([*lines, self._border])
+        yield from self._marks.at(moment)
+
+    def _traces(self, shown: ShownRun, moment: Moment) -> Iterator[Shape]:
+        """In a still, a straight boundary's earlier states. Curved ones would be a tangle."""
+        model = shown.run.objective.model
+        if moment.traces and isinstance(model, Linear) and model.degree == model.outputs == 1:
+            earlier = self.panel.points_of(shown, np.array(moment.traces, dtype=float))
+            for point, strength in zip(earlier, np.linspace(0.3, 0.6, len(earlier)), strict=True):
+                pen = replace(self.panel.faded(self.panel.pen(shown), strength, 0.4), dashes=())
+                yield pen, self._boundary(shown, point)
