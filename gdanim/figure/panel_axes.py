@@ -31,6 +31,7 @@ AnyArtist = TypeVar("AnyArtist", bound=Artist)
 # Margins, in ems.
 NOTE_HEIGHT = 1.35
 TITLE_HEIGHT = 1.4
+LABEL_WIDTH = 1.55
 _BOTTOM = 3.15
 _RIGHT = 1.15
 _USUAL_TICK_WIDTH = 2.45  # panels above each other line up unless their ticks are wider
@@ -61,6 +62,7 @@ class PanelAxes:
         in_points = Affine2D().scale(1 / 72) + figure.dpi_scale_trans
         self.points: Transform = in_points + ScaledTranslation(0, 0, BboxTransformTo(ax.bbox))
         """From points, counted from the Axes' lower left corner."""
+        self.place(left=3 * LABEL_WIDTH * style.em)
         self.is_framed, self.has_ylabel = False, True
         self.keys: list[Key] = []
 
@@ -107,7 +109,7 @@ class PanelAxes:
         ax.set(xscale=x.scale, yscale=y.scale)
         height = self.cell.height - (_BOTTOM + NOTE_HEIGHT) * em if self.cell else self.size[1]
         y_label, y_size = self._fitted(y, height + (NOTE_HEIGHT + 1) * em, lines=2)
-        label_width = (0.35 + _LINE_HEIGHT * len(y_label)) * em
+        label_width = (LABEL_WIDTH + _LINE_HEIGHT * (len(y_label) - 1)) * em * self.has_ylabel
         ax.yaxis.label.set_visible(self.has_ylabel)
         tick_width = _USUAL_TICK_WIDTH * style.small
         while True:  # the ticks set the margin, which sets the limits, which set the ticks

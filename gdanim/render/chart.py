@@ -18,6 +18,7 @@ from gdanim.figure.settings import PRINT_DPI, Size
 from gdanim.figure.style import SLIDE_EM
 from gdanim.figure.timeline import Moment
 from gdanim.render.plan import needs_legend
+from gdanim.render.repeats import without_repeats
 from gdanim.render.scene import Scene
 from gdanim.render.section import Section
 from gdanim.text.markup import Markup, typed
@@ -153,9 +154,10 @@ class Chart:
 
     def _section(self, box: Box) -> Section:
         parts = [part for group in self.scene.groups for part in group]
+        placed = list(zip(parts, self._cells(box, self.style.em), strict=True))
         panels = [
             self.scene.draw_panel(part, self.figure.add_axes((0, 0, 1, 1)), self.style, cell)
-            for part, cell in zip(parts, self._cells(box, self.style.em), strict=True)
+            for part, cell in without_repeats(placed, self.style.em)
         ]
         return Section(Header(self.figure, box, self._header, self.style), panels)
 

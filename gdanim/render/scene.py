@@ -88,11 +88,10 @@ class Scene:
     def draw_panel(self, part: Part, ax: Axes, style: Style, cell: Box | None) -> Panel:
         """`cell` holds the panel's title too."""
         context, share, view = replace(self.context, style=style), part.share, part.view
-        if cell and self.has_titles(view):
+        if cell and (view.title or share.title):
             cell = cell.inset(top=TITLE_HEIGHT * style.em)
         panel = Panel(ax, view, context, share, cell)
-        panel.place(left=4.6 * style.em)
-        panel.is_framed = False
+
         if update := view.draw(ax, panel):
             panel.updates.append(update)
         if not panel.is_framed:

@@ -7,7 +7,7 @@ import math
 from dataclasses import replace
 
 from gdanim.arrays import Floats
-from gdanim.descent.defaults.choice import SAFE_SHARE, Choice, rung_below, two_digits
+from gdanim.descent.defaults.choice import Choice, rung_below, two_digits
 from gdanim.descent.defaults.convex import ConvexSearch
 from gdanim.descent.defaults.function import FunctionSearch
 from gdanim.descent.stepper import Stepper
