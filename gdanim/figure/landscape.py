@@ -80,6 +80,7 @@ def mark_minima(panel: Panel, points: Floats, places: Floats) -> None:
     ):
         if len(own):
             panel.fix(own, marker=marker, zorder=5)
+            panel.goals += [(place, marker) for place in own]
     panel.space.add_points(panel.to_points(places), LABEL, 0.3 * star.size)
 
 

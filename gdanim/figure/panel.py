@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, spread_over
 from gdanim.figure.layout import Box
 from gdanim.figure.panel_axes import PanelAxes
 from gdanim.figure.run_names import Anchor, RunNames
@@ -93,6 +94,32 @@ class Panel(PanelAxes):
         """Label each run at a point that may move, if the figure leaves that to this panel."""
         if self.names_runs and len(self.runs) > 1:
             self._anchors = dict(anchors)
+
+    def name_paths(self, curves: Sequence[Curve]) -> None:
+        """Labels follow the heads. Without colour to say whose each is, they stop where their
+        path is farthest from the others.
+        """
+        anchors: dict[ShownRun, Anchor] = {curve.shown: curve.at for curve in curves}
+        places = [self.to_points(curve.points) for curve in curves]
+        for curve, own in (
+            zip(curves, places, strict=True) if self.style.is_grey and len(curves) > 1 else ()
+        ):
+            others = np.vstack(
+                [self.space.along(other, self.style.em / 2) for other in places if other is not own]
+                + [[[1e9, 1e9]]]
+            )
+            rows = spread_over(len(own), 300)
+            rows = np.union1d(
+                rows[((own[rows] >= 0) & (own[rows] <= self.size)).all(axis=1)],
+                np.arange(min(len(own), 60)),
+            )
+            gaps = np.linalg.norm(
+                own[rows, np.newaxis] - others[spread_over(len(others), 600)], axis=2
+            ).min(axis=1)
+            # The latest place that is clear enough will do.
+            best = np.nan_to_num(gaps) >= min(np.nanmax(gaps, initial=0), 1.5 * self.style.em)
+            anchors[curve.shown] = partial(curve.up_to, int(curve.rows[rows[best][-1]]))
+        self.name_runs(anchors)
 
     def framed_rows(self, shown: ShownRun) -> int:
         """How many rows may set the limits. Beside a run that stays, a diverging one has one."""

@@ -36,6 +36,7 @@ _BOTTOM = 3.15
 _RIGHT = 1.15
 _USUAL_TICK_WIDTH = 2.45  # panels above each other line up unless their ticks are wider
 _LINE_HEIGHT = 1.2
+_WIDEST_LANDSCAPE = 1.45  # over its height, unless its window is wider
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,8 @@ class PanelAxes:
         self.place(left=3 * LABEL_WIDTH * style.em)
         self.is_framed, self.has_ylabel = False, True
         self.keys: list[Key] = []
+        self.goals: list[tuple[Floats, Marker]] = []
+        """Marked points. A run that reaches one fills its marker, which a dot would only hide."""
 
     @property
     def size(self) -> Floats:
@@ -114,6 +117,12 @@ class PanelAxes:
         tick_width = _USUAL_TICK_WIDTH * style.small
         while True:  # the ticks set the margin, which sets the limits, which set the ticks
             self.place(left=label_width + tick_width + 0.85 * em, right=right)
+            if aspect and self.cell:  # a wide panel would be mostly far-off ground
+                widest = self.size[1] * max(
+                    _WIDEST_LANDSCAPE, 1.2 * aspect * wanted[0].span / wanted[1].span
+                )
+                spare = max(self.size[0] - widest, 0) / 2
+                self.place(label_width + tick_width + 0.85 * em + spare, right=_RIGHT * em + spare)
             x, y = self._with_aspect(*wanted, aspect) if aspect else wanted
             y_ticks = Ticks(y, min(int(self.size[1] / (2.3 * em)), 7), self.words)
             if (widest := self.widest_tick(y_ticks, y)) <= tick_width:

@@ -32,7 +32,7 @@ class RunNames:
             for own in anchors
         ]
         self._widths = [[style.bold.width(text, size) for text in own] for own in self._words]
-        self._size = size
+        self._size, self._leader_from = size, 0 if style.is_grey else _LEADER_FROM * size
         self._texts = [
             panel.live_text(size, shown.colour, bold=True, halo=True, ha="center")
             for shown in anchors
@@ -66,7 +66,7 @@ class RunNames:
             )
             nearest = point.clip(centre - half, centre + half)
             is_in_view = (point > 0).all() and (point < self._panel.size).all()
-            if is_in_view and np.hypot(*(point - nearest)) > _LEADER_FROM * self._size:
+            if is_in_view and np.hypot(*(point - nearest)) > self._leader_from:
                 yield self._leaders[index].set_points(np.array([nearest, point]))
             baseline = centre[0], centre[1] - 0.33 * self._size
             texts.append(self._texts[index].show(self._words[index][has_left], baseline))

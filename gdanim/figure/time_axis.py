@@ -18,6 +18,7 @@ from gdanim.figure.trail import Curve
 _SETTLED = 0.01  # of the panel's height: a curve this near its last value has stopped moving
 _AFTER_SETTLING = 2.3  # times as long as that took, so that it is seen to stay
 _AFTER_LEAVING = 1.15
+_AFTER_PLUNGING = 3.5
 _SHORT_RUN = 40  # iterations; such a run is shown whole
 _ROUND_ENDS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 
@@ -47,6 +48,9 @@ class TimeAxis:
         if self._is_log or max(curve.rows[-1] for curve in curves) <= _SHORT_RUN:
             return self.whole
         ends = [_end_of_action(curve, y) for curve in curves]
+        plunges = [end for end, own in zip(ends, curves, strict=True) if own.points[-1, 1] < y.low]
+        if plunges and y.scale == "log":  # beside those, a slow run's line only goes on as it began
+            ends = [min(end, _AFTER_PLUNGING * max(plunges)) for end in ends]
         end = max(*ends, least, 1 if self._in_epochs else 10)
         power = 10 ** math.floor(math.log10(end))
         end = next(lead * power for lead in _ROUND_ENDS if lead * power >= end)

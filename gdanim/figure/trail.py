@@ -21,6 +21,7 @@ _AFFORDABLE_WORK = 3e7  # in rows of data
 _PIECE = 12  # rows
 _VISIBLE_MOVE = 0.05  # in ems
 _DOTTED_STEP = 0.6
+_ARRIVED = 0.06
 _TANGLED = 14  # a path this many times as long as it is wide has no room for dots or a halo
 
 
@@ -60,6 +61,10 @@ class Curve:
             return np.where(
                 self._is_log, np.exp(between_rows(np.log(ends), part)), between_rows(ends, part)
             )
+
+    def up_to(self, row: int, moment: Moment) -> Floats:
+        """Where it is, until it stops at this row."""
+        return self.at(Moment(min(moment.position, row / self.shown.pace)))
 
     def roughly(self, of_figure: Floats) -> Floats:
         """The places at many of the figure's iterations, from those that are known."""
@@ -117,8 +122,11 @@ class Trail:
         )
         if tangle > _TANGLED:
             pen = replace(pen, halo=None)
-        self._line = panel.stroke(pen, dot if dots and tangle <= _TANGLED else None)
+        self._line = panel.stroke(
+            pen, dot if dots and tangle <= _TANGLED and not pen.dashes else None
+        )
         self._head = panel.head(shown, pen.colour) if head else None
+        self._dot = self._head.marker if self._head else None
 
     def milestones(self) -> list[float]:
         """For each piece, the figure's iteration that finishes it."""
@@ -135,8 +143,15 @@ class Trail:
 
     def head(self, moment: Moment) -> list[Stroke]:
         """Nothing, while the run is out of view."""
-        point = self.curve.at(moment)[np.newaxis]
-        return [self._head.set_points(point)] if self._head and self._panel.holds(point[0]) else []
+        panel, point = self._panel, self.curve.at(moment)
+        if not self._head or not self._dot or not panel.holds(point):
+            return []
+        self._head.marker = self._dot
+        for goal, marker in panel.goals:
+            gap = (point - goal) / panel.ax.viewLim.size * panel.size
+            if np.hypot(*gap) < _ARRIVED * panel.style.em:
+                self._head.marker = replace(marker, face=self._dot.face, edge=panel.style.panel)
+        return [self._head.set_points(point[np.newaxis])]
 
     def _up_to(self, moment: Moment, first_row: Callable[[int], int]) -> Stroke:
         passed = int(self._rows.searchsorted(self.curve.shown.position(moment), side="right"))

@@ -24,7 +24,7 @@ class Typeface:
     def __init__(self, families: Sequence[str], weight: str = "normal") -> None:
         self.families, self.weight = list(families), weight
         self._properties = FontProperties(
-            self.families, weight=weight, size=text_to_path.FONT_SCALE
+            family=self.families, weight=weight, size=text_to_path.FONT_SCALE
         )
         self._pieces = _pieces_of(self._properties)
 

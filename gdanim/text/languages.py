@@ -76,7 +76,7 @@ WORDS = {
     "quadratic": ("quadratic model", "modelo quadrático", "quadratisches Modell"),
     "refused": ("refused", "recusado", "verworfen"),
     "diverged": ("diverged", "divergiu", "divergiert"),
-    "unbounded": ("falls for ever", "cai sem limite", "fällt endlos"),
+    "unbounded": ("unbounded", "ilimitada", "unbeschränkt"),
     "undefined": ("left the domain", "saiu do domínio", "nicht mehr definiert"),
     "arrow_step": ("step", "passo", "Schritt"),
     "arrow_gradient": ("from the gradient", "do gradiente", "vom Gradienten"),

@@ -100,13 +100,10 @@ class Contour(View):
         landscape.mark_starts(panel, starts)
         label_contours(panel, lines)
         # Runs from different starts are named there, since they may well end together.
-        differ = len(np.unique(starts, axis=0)) == len(starts)
-        panel.name_runs(
-            {
-                shown: partial(_start, curve) if differ else curve.at
-                for shown, curve in curves.items()
-            }
-        )
+        if len(np.unique(starts, axis=0)) == len(starts):
+            panel.name_runs({shown: partial(curve.up_to, 0) for shown, curve in curves.items()})
+        else:
+            panel.name_paths(list(curves.values()))
 
         def update(moment: Moment) -> Iterator[Artist]:
             for own in marks:
@@ -123,8 +120,3 @@ class Contour(View):
 
 def _locate(ground: Landscape, shown: ShownRun, iterations: Indices) -> Floats:
     return ground.projection.place(shown.run.path[iterations])
-
-
-def _start(curve: Curve, moment: Moment) -> Floats:
-    start: Floats = curve.points[0]
-    return start

@@ -134,7 +134,7 @@ class CostCurve:
         heights = self._places(np.vstack([*visited, minima(panel)]))[:, 1]
         # A pole or a steep wall must not flatten the part that the ball rolls on.
         finite = ground[np.isfinite(ground)]
-        usual = np.r_[heights, np.percentile(finite, [25, 75]) if len(finite) else []]
+        usual = np.r_[heights, np.percentile(finite, [5, 75]) if len(finite) else []]
         room = 1.2 * np.ptp(usual) or np.inf
         near = finite.clip(usual.min() - room, usual.max() + room)
         quantities = panel.quantities

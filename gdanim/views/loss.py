@@ -89,7 +89,7 @@ class Loss(View):
             self._mark_minimum(panel, x, minimum)
         if held_out:
             self._name_held_out(panel, time, curves, held_out)
-        panel.name_runs({shown: curves[shown].at for shown in panel.runs})
+        panel.name_paths([curves[shown] for shown in panel.runs])
         return time.overrun_marks([curves[shown] for shown in panel.runs])
 
     def _curve(self, time: TimeAxis, shown: ShownRun, name: str) -> Curve:
