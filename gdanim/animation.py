@@ -16,7 +16,7 @@ from gdanim.views.settings import ViewSettings
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from gdanim.render.movie import Movie
+    from gdanim.rendering.movie import Movie
 
 
 class Animation:
@@ -24,8 +24,8 @@ class Animation:
 
     def __init__(self, runs: Sequence[Run], settings: FigureSettings, views: ViewSettings) -> None:
         # matplotlib loads only once something is to be drawn.
-        from gdanim.render.movie import Movie
-        from gdanim.render.scene import Scene
+        from gdanim.rendering.movie import Movie
+        from gdanim.rendering.scene import Scene
 
         self.runs = tuple(runs)
         self._movie = Movie(Scene(self.runs, settings, views))

@@ -121,8 +121,8 @@ def draw(
     """
     from matplotlib.axes import Axes
 
-    from gdanim.render.hosted import draw_in
-    from gdanim.render.scene import Scene
+    from gdanim.rendering.hosted import draw_in
+    from gdanim.rendering.scene import Scene
 
     _refuse_misplaced("draw", settings, DrawKeywords.__annotations__)
     shown = _as_runs("draw", runs)
@@ -174,7 +174,7 @@ def prepare(request: FitRequest) -> list[recipe.Prepared]:
 
 def check(request: RenderRequest, prepared: Sequence[recipe.Prepared] = ()) -> None:
     """Raise what rendering would raise of the settings, without descending or drawing."""
-    from gdanim.render.plan import choose_views
+    from gdanim.rendering.plan import choose_views
 
     prepared = prepared or prepare(request.fit)
     recipe.check(prepared)

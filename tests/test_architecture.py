@@ -16,7 +16,7 @@ LAYERS = [
     {"text"},
     {"figure"},
     {"views"},
-    {"render"},
+    {"rendering"},
     {"export"},
     {"request", "keywords", "signatures", "animation", "api"},
     {"course"},

@@ -10,7 +10,7 @@ from PIL import GifImagePlugin, Image
 
 from gdanim.arrays import Bytes, Indices
 from gdanim.export.palette import Screen
-from gdanim.render.movie import Frame, Movie
+from gdanim.rendering.movie import Frame, Movie
 
 _UNCHANGED = 0
 _KEEP_FRAME = 1  # GIF's disposal method: draw the next frame over this one

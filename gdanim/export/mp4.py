@@ -13,7 +13,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, Pixels, rgb
 from gdanim.errors import GdanimError
-from gdanim.render.movie import Frame, Movie
+from gdanim.rendering.movie import Frame, Movie
 
 # BT.709 in the limited range. Untagged, players guess the matrix and the red shifts.
 _LUMA = np.array([0.2126, 0.7152, 0.0722])

@@ -16,7 +16,7 @@ from gdanim.phrases import quoted
 from gdanim.settings import Settings, file_path, setting
 
 if TYPE_CHECKING:
-    from gdanim.render.movie import Movie
+    from gdanim.rendering.movie import Movie
 
 
 def _paths(value: Any) -> tuple[Path, ...]:

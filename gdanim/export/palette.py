@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from gdanim.arrays import Bytes, Indices, Pixels, rgb, spread_over
-from gdanim.render.movie import Frame, Movie
+from gdanim.rendering.movie import Frame, Movie
 
 _SAMPLED_FRAMES = 6
 _MOST_COLOURS = 255  # index 0 is kept for "unchanged"

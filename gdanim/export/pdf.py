@@ -10,7 +10,7 @@ from pypdf import PdfWriter
 from pypdf.generic import ArrayObject, NameObject
 
 from gdanim import progress
-from gdanim.render.movie import Movie
+from gdanim.rendering.movie import Movie
 
 _CONTENTS = NameObject("/Contents")
 

@@ -17,7 +17,7 @@ from typing import TextIO
 import numpy as np
 
 from gdanim.export.palette import Screen
-from gdanim.render.movie import Frame, Movie
+from gdanim.rendering.movie import Frame, Movie
 
 _WORDS = ("play", "pause", "previous", "next", "speed", "iteration")
 

@@ -8,8 +8,8 @@ import imageio.v3 as iio
 from PIL import PngImagePlugin
 
 from gdanim.arrays import rgb
-from gdanim.render.movie import Movie
-from gdanim.render.painter import blank_renderer
+from gdanim.rendering.movie import Movie
+from gdanim.rendering.painter import blank_renderer
 
 
 def png(movie: Movie) -> bytes:

@@ -16,9 +16,9 @@ from gdanim.arrays import Indices, Pixels
 from gdanim.errors import GdanimError, notify
 from gdanim.figure.alt_text import alt_text
 from gdanim.figure.timeline import Moment, Motion, Pacing
-from gdanim.render.chart import Chart
-from gdanim.render.painter import Painter, paper_of
-from gdanim.render.scene import Scene
+from gdanim.rendering.chart import Chart
+from gdanim.rendering.painter import Painter, paper_of
+from gdanim.rendering.scene import Scene
 from gdanim.spelling import option
 from gdanim.version import __version__
 

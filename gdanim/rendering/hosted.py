@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from gdanim.errors import GdanimError
 from gdanim.figure.stroke import Stroke
 from gdanim.figure.timeline import Moment
-from gdanim.render.scene import Scene
+from gdanim.rendering.scene import Scene
 
 
 def draw_in(ax: Axes, scene: Scene, at: int | str) -> None:

@@ -12,7 +12,7 @@ from gdanim.arrays import Pixels
 from gdanim.figure.live_text import LiveText
 from gdanim.figure.stroke import Stroke
 from gdanim.figure.timeline import Moment
-from gdanim.render.chart import Chart
+from gdanim.rendering.chart import Chart
 
 Rectangle = tuple[slice, slice]  # rows and columns
 

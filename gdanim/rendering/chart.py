@@ -17,10 +17,10 @@ from gdanim.figure.readouts import header_readouts
 from gdanim.figure.settings import PRINT_DPI, Size
 from gdanim.figure.style import SLIDE_EM
 from gdanim.figure.timeline import Moment
-from gdanim.render.plan import needs_legend
-from gdanim.render.repeats import without_repeats
-from gdanim.render.scene import Scene
-from gdanim.render.section import Section
+from gdanim.rendering.plan import needs_legend
+from gdanim.rendering.repeats import without_repeats
+from gdanim.rendering.scene import Scene
+from gdanim.rendering.section import Section
 from gdanim.text.markup import Markup, typed
 
 DEFAULT_SIZE = Size(1280, 720)

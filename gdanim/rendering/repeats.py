@@ -7,7 +7,7 @@ from typing import Any
 
 from gdanim.figure.layout import Box
 from gdanim.figure.panel_axes import LABEL_WIDTH
-from gdanim.render.plan import Part
+from gdanim.rendering.plan import Part
 
 Placed = tuple[Part, Box]
 
