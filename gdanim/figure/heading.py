@@ -63,7 +63,7 @@ def _draw_keys(panel: Panel, left: float, y: float, right: float) -> None:
             break
         keys.pop()
     size = max(size, 0.82 * style.small)
-    how: dict[str, Any] = {"transform": panel.points, "clip_on": False, "zorder": 0}  # never redrawn
+    how: dict[str, Any] = {"transform": panel.points, "clip_on": False, "zorder": 0}
     for key in keys:
         x = left
         if key.marker or key.pen:

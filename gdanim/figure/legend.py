@@ -55,7 +55,9 @@ class Legend:
         panel.cell = self._cell.inset(bottom=_PITCH * self._size * len(self._lines))
 
     def _text(self, entry: Entry) -> str:
-        room = max(0.45 * self._room, min(9 * self._size, self._room - 2 * self._size))
+        """A name is cut short where it would crowd the others out."""
+        is_note = isinstance(entry, Key) and not (entry.marker or entry.pen)
+        room = self._room if is_note else max(0.45 * self._room, 9 * self._size)
         return self._panel.style.regular.fit(entry.text, self._size, room, least=1)[0]
 
     def _width(self, entry: Entry) -> float:

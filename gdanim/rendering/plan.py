@@ -12,7 +12,7 @@ from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
 from gdanim.spelling import option
 from gdanim.text.run_labels import describe
-from gdanim.views import VIEWS, view_class
+from gdanim.views import view_class
 from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
@@ -62,12 +62,15 @@ def choose_views(
 
 def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
     first = objectives[0]
-    if len({own.scaling for own in objectives if own.names == first.names}) > 1:
+    alike = [o for o in objectives if (o.names, o.penalties) == (first.names, first.penalties)]
+    if len({own.scaling for own in alike}) > 1:
         # The fits would look alike. What differs is the ground that they descend on.
         # And a loss that has nearly stopped falling would hide how far it still has to go.
         has_minima = all(len(own.minima) for own in objectives)
         progress = view_class("loss").pick({"y": "gap"} if has_minima else {})
         return ("contour" if len(first.names) > 1 else "cost", progress)
+    if len(objectives) > 1 and any(isinstance(own.model, Network) for own in objectives):
+        return _compared_network_views(objectives)
     own = [_suited_views(objective) for objective in objectives]
     shared = tuple(view for view in own[0] if all(view in views for views in own))
     if len({objective.key for objective in objectives}) > 1 and first.model:
@@ -88,12 +91,21 @@ def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
     return shared or ("loss",)
 
 
+def _compared_network_views(objectives: Sequence[Objective]) -> tuple[str, ...]:
+    if objectives[0].validation:
+        return ("fit", "loss")
+    if len({own.key for own in objectives}) == 1:
+        return ("contour", "fit", "loss")  # what differs is the way that each takes
+    shapes = {own.model.shape for own in objectives if own.model}
+    return ("fit", "network" if len(objectives) == len(shapes) == 2 else "loss")
+
+
 def _suited_views(objective: Objective) -> tuple[str, ...]:
     count = len(objective.names)
     if not objective.model:
         return ("fit" if count == 1 else "contour", "loss")
     if isinstance(objective.model, Network):
-        return ("fit", *["network"] * ("network" in VIEWS and not objective.validation), "loss")
+        return ("fit", "loss") if objective.validation else ("fit", "network", "loss")
     if count == 1:
         return ("fit", "cost")
     data = objective.model.data

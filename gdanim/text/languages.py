@@ -87,6 +87,19 @@ WORDS = {
     "best_iteration": ("best", "melhor", "am besten"),
     # Classes and networks
     "likeliest": ("P(likeliest class)", "P(classe mais provável)", "P(gewählte Klasse)"),
+    "weight_of": ("weight {}", "peso {}", "Gewicht {}"),
+    "unit_output": ("output", "saída", "Ausgabe"),
+    "low": ("low", "baixa", "niedrig"),
+    "high": ("high", "alta", "hoch"),
+    "output_against": ("output against {}", "saída em função de {}", "Ausgabe über {}"),
+    "output_by_class": ("mean output by {}", "saída média por {}", "mittlere Ausgabe nach {}"),
+    "output_by_response": (
+        "mean output as {} rises",
+        "saída média com {} crescente",
+        "mittlere Ausgabe bei steigendem {}",
+    ),
+    "whitened_inputs": ("inputs whitened", "entradas descorrelacionadas", "Eingaben dekorreliert"),
+    "some_of": ("{} of {}", "{} de {}", "{} von {}"),
     # Settings that tell runs apart
     "gd": ("gradient descent", "gradiente descendente", "Gradientenabstieg"),
     "momentum": ("momentum", "momento", "Momentum"),

@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     from gdanim.views.cost import Cost
     from gdanim.views.fit import Fit
     from gdanim.views.loss import Loss
+    from gdanim.views.network import Network
     from gdanim.views.view import View
 
-__all__ = ["Coefficients", "Contour", "Cost", "Fit", "Loss", "View"]
+__all__ = ["Coefficients", "Contour", "Cost", "Fit", "Loss", "Network", "View"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ VIEWS = {
     "loss": Entry("the loss, or how far it has to go, over the iterations"),
     "coefficients": Entry("each parameter over the iterations"),
     "cost": Entry("the loss against one parameter, with the tangent"),
+    "network": Entry("units and weights, with a picture of each unit's output"),
 }
 
 

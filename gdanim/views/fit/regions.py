@@ -83,7 +83,7 @@ class RegionsPicture(Picture):
         panel.ax.grid(not self._is_lone and panel.ax.xaxis.get_gridlines()[0].get_visible())
         # It reaches past the Axes, which then hide where each outline closes.
         beyond = 0.4 * em * np.array([x.span, y.span]) / panel.size
-        corners = np.array([(x.low, y.low) - beyond, (x.high, y.high) + beyond])
+        corners = np.array([(x.low, y.low), (x.high, y.high)]) + np.outer([-1, 1], beyond)
         columns, rows = (panel.size / (_CELL * em)).clip(40, _MOST_NODES).astype(int).tolist()
         self._grid = Grid(corners, columns, rows)
         edge = panel.ax.spines["left"]

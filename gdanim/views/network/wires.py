@@ -1,0 +1,70 @@
+"""Weights as lines between units: the sign as a colour, and the size as a width."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from gdanim.arrays import Floats, Indices
+from gdanim.figure.field import Shape
+from gdanim.figure.panel_axes import Key
+from gdanim.figure.stroke import Pen, segments
+from gdanim.figure.style import Style
+from gdanim.text.numerals import magnitude
+from gdanim.text.words import Words
+
+_STEPS = 7  # a line that only changes now and then costs a GIF little
+_HAIR = 0.5  # points on a slide
+
+
+class WireScale:
+    """The `largest` weight, rounded up, gets the `widest` line."""
+
+    def __init__(self, style: Style, largest: float, widest: float) -> None:
+        digit = 10.0 ** magnitude(largest or 1)
+        self.largest = math.ceil((largest or 1) / digit) * digit
+        self.pens: dict[int, Pen] = {}
+        for step in range(1, _STEPS + 1):  # the strongest last, and so on top
+            share = (step - 1) / (_STEPS - 1)
+            width = (1 - share) * _HAIR * style.unit + share * widest
+            for sign in (-1, 1):
+                colour = style.ink if style.is_grey else style.class_colour(sign > 0)
+                dashes = (2.2, 1.2) if style.is_grey and sign < 0 else ()
+                strength = 0.3 + 0.7 * min(2 * share, 1)
+                self.pens[sign * step] = Pen(style.tint(colour, strength), width, dashes)
+
+    def steps(self, weights: Floats) -> Floats:
+        """A weight of exactly zero, as lasso leaves, has no line."""
+        sizes = np.fmin(np.abs(weights) / self.largest, 1)
+        steps: Floats = np.sign(weights) * (1 + np.round(sizes * (_STEPS - 1)))
+        return steps
+
+    def keys(self, words: Words) -> list[Key]:
+        size = words.numerals.short(self.largest)
+        return [
+            Key(words("weight_of", f"+{size}"), pen=self.pens[_STEPS]),
+            Key(f"−{size}", pen=self.pens[-_STEPS]),
+        ]
+
+
+class Wires:
+    """`boxes` holds each layer's units, by their lower left and upper right corners."""
+
+    def __init__(self, boxes: Sequence[Floats], kept: Sequence[Indices], scale: WireScale) -> None:
+        self._scale = scale
+        self._chosen = [np.ix_(later, earlier) for earlier, later in pairwise(kept)]
+        lines = []
+        for earlier, later in pairwise(boxes):
+            starts = np.column_stack([earlier[:, 1, 0], earlier[:, :, 1].mean(axis=1)])
+            ends = np.column_stack([later[:, 0, 0], later[:, :, 1].mean(axis=1)])
+            lines.append(segments(np.tile(starts, (len(ends), 1)), ends.repeat(len(starts), 0)))
+        self._lines = np.vstack(lines).reshape(-1, 3, 2)
+
+    def shapes(self, weights: Sequence[Floats]) -> list[Shape]:
+        chosen = [own[which].ravel() for own, which in zip(weights, self._chosen, strict=True)]
+        steps = self._scale.steps(np.concatenate(chosen))
+        return [
+            (pen, self._lines[steps == step].reshape(-1, 2))
+            for step, pen in self._scale.pens.items()
+        ]
