@@ -56,6 +56,7 @@ class Panel(PanelAxes):
         self.context, self.runs, self.peers = context, share.runs, share.peers
         self.is_lead, self.names_runs = share.is_lead, share.names_runs
         self.has_title, self.has_ylabel = bool(share.title), share.has_ylabel
+        self.has_neighbours = len(context.view_names) > 1
         self.objective, self.quantities = self.runs[0].run.objective, self.runs[0].quantities
         self.trails: list[Trail] = []
         self.motions: list[Motion] = []

@@ -36,6 +36,7 @@ _BOTTOM = 3.15
 _RIGHT = 1.15
 _USUAL_TICK_WIDTH = 2.45  # panels above each other line up unless their ticks are wider
 _LINE_HEIGHT = 1.2
+_WIDE_PANEL = 26
 _WIDEST_LANDSCAPE = 1.45  # over its height, unless its window is wider
 
 
@@ -60,11 +61,10 @@ class PanelAxes:
         figure = ax.get_figure(root=True)
         assert figure
         self._figure = figure
-        in_points = Affine2D().scale(1 / 72) + figure.dpi_scale_trans
-        self.points: Transform = in_points + ScaledTranslation(0, 0, BboxTransformTo(ax.bbox))
+        self.points = self.points_from(0, 0)
         """From points, counted from the Axes' lower left corner."""
         self.place(left=3 * LABEL_WIDTH * style.em)
-        self.is_framed, self.has_ylabel = False, True
+        self.is_framed, self.has_ylabel, self.has_neighbours = False, True, False
         self.keys: list[Key] = []
         self.goals: list[tuple[Floats, Marker]] = []
         """Marked points. A run that reaches one fills its marker, which a dot would only hide."""
@@ -73,6 +73,11 @@ class PanelAxes:
     def size(self) -> Floats:
         """Of the Axes, in points."""
         return np.multiply(self.ax.bbox.size, 72 / self._figure.dpi)
+
+    def points_from(self, across: float, up: float) -> Transform:
+        """From points, counted from a place that is given in shares of the Axes' sides."""
+        in_points = Affine2D().scale(1 / 72) + self._figure.dpi_scale_trans
+        return in_points + ScaledTranslation(across, up, BboxTransformTo(self.ax.bbox))
 
     def to_points(self, data: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -114,14 +119,14 @@ class PanelAxes:
         y_label, y_size = self._fitted(y, height + (NOTE_HEIGHT + 1) * em, lines=2)
         label_width = (LABEL_WIDTH + _LINE_HEIGHT * (len(y_label) - 1)) * em * self.has_ylabel
         ax.yaxis.label.set_visible(self.has_ylabel)
-        tick_width = _USUAL_TICK_WIDTH * style.small
+        tick_width = _USUAL_TICK_WIDTH * style.small * self.has_neighbours
         while True:  # the ticks set the margin, which sets the limits, which set the ticks
             self.place(left=label_width + tick_width + 0.85 * em, right=right)
             if aspect and self.cell:  # a wide panel would be mostly far-off ground
                 widest = self.size[1] * max(
                     _WIDEST_LANDSCAPE, 1.2 * aspect * wanted[0].span / wanted[1].span
                 )
-                spare = max(self.size[0] - widest, 0) / 2
+                spare = max(self.size[0] - max(widest, _WIDE_PANEL * em), 0) / 2
                 self.place(label_width + tick_width + 0.85 * em + spare, right=_RIGHT * em + spare)
             x, y = self._with_aspect(*wanted, aspect) if aspect else wanted
             y_ticks = Ticks(y, min(int(self.size[1] / (2.3 * em)), 7), self.words)

@@ -85,7 +85,10 @@ class Chart:
     def _usual_em(self, dpi: float, is_physical: bool) -> float:
         """Readable from the back row, as far as the panels have room for that."""
         area = self._box.width * self._box.height
-        em = max(SLIDE_EM * math.sqrt(area / _SLIDE_AREA), self._box.height / 40)
+        em = max(
+            SLIDE_EM * math.sqrt(area / _SLIDE_AREA),
+            min(self._box.height / 40, self._box.width / 27),
+        )
         if self._count > 1:
             em = min(em, self._box.width / self._grid[0] / 24)
         em = max(em, _PRINT_EM if is_physical else _LEAST_EM_PIXELS * 72 / dpi)

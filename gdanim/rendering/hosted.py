@@ -2,9 +2,14 @@
 
 from copy import copy
 
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
 
 from gdanim.errors import GdanimError
+from gdanim.figure.panel import Panel
 from gdanim.figure.stroke import Stroke
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.scene import Scene
@@ -28,3 +33,15 @@ def draw_in(ax: Axes, scene: Scene, at: int | str) -> None:
                 fixed = artist.as_artist() if isinstance(artist, Stroke) else copy(artist)
                 fixed.set_zorder(min(artist.zorder, 4.5))
                 ax.add_artist(fixed)
+    for artist in ax.get_children():
+        if artist.get_transform() is panel.points and isinstance(artist, Text | Line2D):
+            _pin(artist, panel)
+
+
+def _pin(artist: Text | Line2D, panel: Panel) -> None:
+    """Its owner's layout may yet resize the Axes, and it must keep its place in or beside them."""
+    places = artist.get_position() if isinstance(artist, Text) else artist.get_xydata()
+    for place in np.reshape(places, (-1, 2))[:1]:
+        shares = (place / panel.size).clip(0, 1)
+        across, up = shares * panel.size
+        artist.set_transform(Affine2D().translate(-across, -up) + panel.points_from(*shares))

@@ -65,6 +65,7 @@ class CurvePicture(Picture):
             shown: self.predictor(shown, self._original_grid()) for shown in panel.peers
         }
         self._rows = sample_rows(len(self.y), MOST_MOVING_POINTS)
+        self._sampled = np.column_stack([self.x[self._rows, self._column], self.y[self._rows]])
         self._fitted = {own: self.predictor(own, data.x[self._rows]) for own in panel.peers}
         panel.set_axes(x, self._height())
 
@@ -78,6 +79,9 @@ class CurvePicture(Picture):
             self._stems[shown].pen = replace(panel.faded(panel.pen(shown), 0.6, 0.45), dashes=())
             for curve in self._curves(shown, shown.usual_points[-1]):
                 panel.space.add_line(panel.to_points(curve))
+            if self.shows_residuals:
+                for stem in self._residuals(shown, shown.usual_points[-1]).reshape(-1, 3, 2)[:60]:
+                    panel.space.add_line(panel.to_points(stem[:2]))
             panel.follow(partial(self._probes, shown))
         self._draw_points()
         self._draw_exact()
@@ -231,7 +235,7 @@ class CurvePicture(Picture):
         if len(exact) and (self._names or panel.has_title or len(panel.runs) > 1):
             panel.keys.append(Key(self.exact_name(), pen=panel.guide()))
         elif len(exact):
-            panel.label(self.exact_name(), exact[0][len(self._grid) // 2 :], self.style.muted)
+            panel.label(self.exact_name(), exact[0], self.style.muted)
         last = self._curves(lead, lead.usual_points[-1])
         for name, curve, pen in zip(self._names or (), last, self._pens(lead), strict=False):
             is_peak = curve[:, 1] > 0.7 * curve[:, 1].max()
@@ -247,20 +251,21 @@ class CurvePicture(Picture):
     def model_at(self, shown: ShownRun, moment: Moment) -> Iterator[Artist]:
         point = shown.point(moment)
         yield from self._traces(shown, moment)
-        if self.shows_residuals or self._marks_mistakes:
-            places = np.column_stack([self.x[self._rows, self._column], self.y[self._rows]])
         if self.shows_residuals:
-            ends = np.column_stack([places[:, 0], self._fitted[shown](point)])
-            yield self._stems[shown].set_points(segments(places, ends))
+            yield self._stems[shown].set_points(self._residuals(shown, point))
         curves = self._curves(shown, point)
         for line, curve in zip(self._lines[shown], curves, strict=True):
             yield line.set_points(curve)
         if self._marks_mistakes:  # at the iteration whose accuracy is printed
             chances = self._fitted[shown](shown.run.path[shown.iteration(moment)])
-            yield self._wrong.set_points(places[(chances > 0.5) != places[:, 1]])
+            yield self._wrong.set_points(self._sampled[(chances > 0.5) != self._sampled[:, 1]])
         if kinks := self._kinks.get(shown):
             x = self._kink_places(shown, point)
             yield kinks.set_data(x, np.interp(x, *curves[0].T))
+
+    def _residuals(self, shown: ShownRun, point: Floats) -> Floats:
+        ends = np.column_stack([self._sampled[:, 0], self._fitted[shown](point)])
+        return segments(self._sampled, ends)
 
     def _kink_places(self, shown: ShownRun, point: Floats) -> Floats:
         """Where each unit of the first layer switches on."""

@@ -1,0 +1,262 @@
+"""What a figure prints agrees with what it draws, and with sums done here."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx  # noqa: PT013
+from reading_figures import (
+    NUMBER,
+    drawn_texts,
+    header,
+    moment_of,
+    moving,
+    number,
+    polynomial,
+    ticks,
+)
+from support import figure, panels
+
+import gdanim
+from gdanim.text.numerals import Numerals
+
+
+def generated(seed):
+    """Data of any size and offset, and a way to fit it."""
+    random = np.random.default_rng(seed)
+    x_unit, y_unit = 10.0 ** random.integers(-5, 7, 2)
+    z = random.normal(size=int(random.integers(8, 80)))
+    y = random.normal() * z + random.normal() * z**2 / 2 + random.normal(size=len(z)) / 3
+    return {
+        "x": x_unit * (z + random.choice([0, 3, 200])),
+        "y": y_unit * (y + random.choice([0, -4, 1000])),
+        "degree": int(random.integers(1, 4)),
+        "scale": random.choice(["standard", "features", "whiten"]),
+        "units": random.choice(["scaled", "original"]),
+    }
+
+
+def fitted_line(animation, frame):
+    return moving(animation, panels(animation)[0], frame)[0].points.T
+
+
+def scatter(panel):
+    return next(line for line in panel.ax.lines if line.get_marker() == "o").get_xydata().T
+
+
+def test_every_frame_prints_the_last_iteration_that_its_picture_has_reached(mtcars):
+    animation = gdanim.animate(mtcars)
+    for frame in range(len(animation)):
+        counter, equation, loss, rate = header(animation, frame)
+        t = int(counter.removeprefix("Iteration "))
+        x, y = fitted_line(animation, frame)
+        here, ahead = (np.polyval(mtcars.path[min(at, 1000)][::-1], x) for at in (t, t + 1))
+        share = moment_of(animation, frame).position - t
+        assert 0 <= share < 1
+        assert y == approx(here + share * (ahead - here))
+        assert polynomial(equation)(x) == approx(here, abs=2e-3)
+        assert (number(loss.removeprefix("MSE ")), rate) == (
+            approx(mtcars.losses[t], rel=5e-4),
+            "α = 0.01",
+        )
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_equation_the_loss_and_the_ticks_are_those_of_the_picture(seed):
+    animation = figure(**generated(seed), view="fit,contour,loss", frames=60)
+    fit, _, falling = panels(animation)
+    data_x, data_y = scatter(fit)
+    for frame in animation._movie.timeline.stops[::9] + (-1,):  # noqa: RUF005
+        _, equation, loss, _ = header(animation, frame)
+        x, y = fitted_line(animation, frame)
+        height = np.ptp(fit.ax.get_ylim())
+        is_in_view = np.abs(y - data_y.mean()) < height
+        assert "  " not in equation
+        if is_in_view.any():
+            assert polynomial(equation)(x[is_in_view]) == approx(
+                y[is_in_view], abs=0.004 * height, rel=0
+            )
+        printed = number(loss.removeprefix("MSE "))
+        assert printed == approx(np.mean((np.interp(data_x, x, y) - data_y) ** 2), rel=0.01)
+        assert printed == approx(
+            falling.trails[0].curve.at(moment_of(animation, frame))[1], rel=1e-3
+        )
+    for axis in (own for panel in panels(animation) for own in (panel.ax.xaxis, panel.ax.yaxis)):
+        places, printed = ticks(axis)
+        assert len(places) > 1
+        assert printed == approx(places, rel=1e-9, abs=1e-6 * np.abs(np.diff(places)).min())
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_formula_s_point_value_and_contours_are_its_own(seed):
+    a, b, c, d = np.random.default_rng(seed).uniform(0.3, 3, 4).round(2).tolist()
+    formula, value = [
+        (f"{a}*(x-{c})^2 + {b}*y^2 + {d}", lambda x, y: a * (x - c) ** 2 + b * y**2 + d),
+        (f"sin({a}*x)*cos({b}*y)", lambda x, y: np.sin(a * x) * np.cos(b * y)),
+        (
+            f"-{100 * c:g}/(1+(x-{d})^2+{a}*y^2)",
+            lambda x, y: -100 * c / (1 + (x - d) ** 2 + a * y**2),
+        ),
+    ][seed % 3]
+    animation = figure(function=formula, init=[-0.4, 0.6], frames=60)
+    contour, _ = panels(animation)
+    for frame in animation._movie.timeline.stops[::7]:
+        x, y, height = map(
+            number, re.findall(f"[xyf] = ({NUMBER})", " ".join(header(animation, frame)[2:]))
+        )
+        head = moving(animation, contour, frame)[-1].points[0]
+        assert head == approx([x, y], abs=1e-3 * np.ptp(contour.ax.get_xlim()))
+        assert height == approx(value(*head), rel=1e-3, abs=1e-12)
+    labels = [text for text in contour.ax.texts if re.fullmatch(NUMBER, text.get_text())]
+    heights = [number(text.get_text()) for text in labels]
+    assert len(labels) > 2
+    assert [value(*text.get_position()) for text in labels] == approx(
+        heights, abs=0.02 * np.ptp(heights)
+    )
+
+
+def test_original_units_hold_for_the_loss_too_and_standardized_parameters_say_so(mtcars):
+    animation = gdanim.animate(mtcars, units="original")
+    fit, contour, loss = (panel.ax for panel in panels(animation))
+    assert header(animation, -1)[1:3] == ["ŷ = 37.29 − 5.344 x", "MSE 8.698"]  # R: mean(resid^2)
+    assert "minimum 8.698" in [text.get_text() for text in loss.texts]
+    assert (fit.get_ylabel(), loss.get_ylabel()) == ("mpg", "MSE")
+    assert contour.get_xlabel() == "intercept β₀ (standardized)"
+    assert (
+        min(number(text.get_text()) for text in contour.texts if text.get_text() != "start") > 8.698
+    )
+
+
+def test_a_user_s_label_does_not_hide_that_an_axis_is_standardized(mtcars):
+    axes = gdanim.animate(mtcars, xlabel="Weight", set="loss.ylabel=Error").axes
+    assert axes["fit"].get_xlabel() == "Weight (standardized)"
+    assert axes["loss"].get_ylabel().split() == ["Error", "(standardized)"]
+
+
+def test_an_equation_in_years_is_written_about_their_middle():
+    years = np.arange(1990, 2020)
+    animation = figure(x=years, y=(years - 2005) ** 2 / 8, degree=2, units="original")
+    assert "(x − 2000)²" in header(animation, -1)[1]
+    assert polynomial(header(animation, -1)[1])(years) == approx((years - 2005) ** 2 / 8, abs=0.05)
+
+
+def test_geometric_convergence_is_a_straight_line_on_true_log_ticks():
+    animation = figure(
+        function="x^2+10*y^2", init=[10, 1], lr="optimal", iterations=100, view="loss"
+    )
+    (panel,) = panels(animation)
+    places = panel.to_points(panel.trails[0].curve.points)
+    assert np.diff(places, axis=0) == approx(np.tile(places[1] - places[0], (100, 1)))
+    assert ((places >= -1e-9) & (places <= panel.size + 1e-9)).all()
+    at, printed = ticks(panel.ax.yaxis)
+    assert printed == approx(at, rel=1e-9, abs=0)
+    assert (panel.ax.get_yscale(), printed.min()) == ("log", approx(1e-15, abs=0))
+
+
+@pytest.mark.parametrize(("name", "rate"), [("gap", 0.8**2), ("gradient", 0.8), ("distance", 0.8)])
+def test_convergence_plots_fall_at_the_rate_of_the_theory(name, rate):
+    animation = figure(
+        function="(x-1)^2+5", init=3, lr=0.1, iterations=50, view="loss", set=f"loss.y={name}"
+    )
+    (panel,) = panels(animation)
+    values = panel.trails[0].curve.points[:, 1]
+    assert values[1:] / values[:-1] == approx(rate, rel=1e-6)
+    assert panel.ax.get_yscale() == "log"
+
+
+def test_a_minimum_that_may_not_be_the_lowest_is_called_local():
+    axes = figure(function="x*cos(0.15*pi*x)", init=10, view="loss", set="loss.y=gap").axes
+    assert axes["loss"].get_ylabel() == "f(x) − local minimum (log scale)"
+
+
+def test_the_default_loss_curve_is_on_linear_axes_that_show_the_action(mtcars):
+    loss = gdanim.animate(mtcars).axes["loss"]
+    assert (loss.get_xscale(), loss.get_yscale(), loss.get_xlim()) == ("linear", "linear", (0, 300))
+
+
+def test_epochs_keep_the_time_of_compared_batches():
+    animation = figure(dataset="mtcars", batch_size=["full", 8, 1], epochs=4, view="loss")
+    (panel,) = panels(animation)
+    frame = next(at for at in range(200) if moment_of(animation, at).position >= 64)
+    moment = moment_of(animation, frame)
+    assert number(header(animation, frame)[0].removeprefix("Epoch ")) == approx(
+        moment.iteration / 32, abs=0.01
+    )
+    assert [trail.curve.at(moment)[0] for trail in panel.trails] == approx(
+        [moment.position / 32] * 3
+    )
+
+
+def test_the_header_prints_the_rate_that_this_step_takes():
+    animation = figure(dataset="mtcars", lr=0.2, decay=0.5, iterations=4, frames=5)
+    rates = [number(header(animation, frame)[-1].split("= ")[1]) for frame in range(4)]
+    assert rates == approx([0.2 / (1 + 0.5 * t) for t in range(4)], rel=5e-3)
+
+
+def test_both_losses_are_drawn_and_the_best_iteration_is_marked():
+    animation = figure(dataset="sine", hidden=16, validation=0.3)
+    (run,), (fit, loss) = animation.runs, panels(animation)
+    held_out = next(line for line in fit.ax.lines if line.get_marker() == "^").get_xydata().T
+    x, y = fitted_line(animation, -1)
+    printed = re.search(f"validation ({NUMBER})", header(animation, -1)[1])[1]
+    assert number(printed) == approx(
+        np.mean((np.interp(held_out[0], x, y) - held_out[1]) ** 2), rel=0.01
+    )
+    curve = loss.trails[0].curve.points
+    assert curve[:, 1].argmin() == run.best_iteration
+    assert f"best: {run.best_iteration}" in [text.get_text() for text in loss.ax.texts]
+
+
+def test_dates_and_money_are_on_the_axes():
+    days = pd.date_range("2019-03-01", periods=40, freq="MS")
+    table = pd.DataFrame({"day": days, "rent": [f"${900 + 6 * n + n % 3:,}" for n in range(40)]})
+    animation = figure(dataset=table, x="day", y="rent", view="fit")
+    assert {"2020", "2022", "$1000"} <= {own.text for own in drawn_texts(animation)}
+    animation = figure(
+        dataset=table[:5], x="day", y="rent", view="fit", lang="de", set="fit.xlim=2019.1,2019.55"
+    )
+    assert {"Mär 2019", "Mai"} <= {own.text for own in drawn_texts(animation)}
+    assert animation.axes["fit"].get_xticks()[0] == approx(2019 + 59 / 365)
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({}, ["Iteration 1", "ŷ = 0.093 + 0.427 x", "MSE 9.317", "α = 0.01"]),
+        (
+            {"lang": "de", "notation": "mt"},
+            ["Iteration 1", "ŷ = 0,427 x + 0,093", "MQF 9,317", "α = 0,01"],
+        ),
+        ({"notation": "w,eta,J", "readout": "rate,iteration"}, ["Iteration 1", "η = 0.01"]),
+        ({"readout": "none"}, []),
+    ],
+)
+def test_the_header_of_a_step_that_is_done_by_hand(settings, expected):
+    by_hand = {"dataset": "three-points", "scale": "none", "init": "zeros", "iterations": 1}
+    assert header(figure(**by_hand, frames=2, **settings), 1) == expected
+
+
+def test_alt_text_has_the_run_s_numbers(mtcars):
+    assert gdanim.animate(mtcars).alt_text == (
+        "Gradient descent fits mpg to wt, on 32 rows. α = 0.01: the loss starts at 1.899. "
+        "At iteration 1000: MSE 0.2394, ŷ = 0.000 − 0.868 x."
+    )
+    assert "beginnt bei 1,899" in gdanim.animate(mtcars, lang="de").alt_text
+
+
+def test_numbers_are_typeset():
+    english, german = Numerals(), Numerals(",", ".")
+    assert list(map(english.short, (0.01, -1.5e-9, 123456.7, -0.0))) == [
+        "0.01",
+        "−1.5×10⁻⁹",
+        "123,457",
+        "0",
+    ]
+    assert [german.within(value, 5e-4, 1) for value in (-1e-4, 12.3456, 5e7)] == [
+        "0,000",
+        "12,346",
+        "5,0×10⁷",
+    ]
+    assert list(map(english.significant, (2, 999.96, 1e-7))) == ["2.000", "1000", "1.000×10⁻⁷"]
+    assert list(map(english.percent, (0.001, 0.999, 1))) == ["1%", "99%", "100%"]
