@@ -12,6 +12,7 @@ _KNOTS = 240
 _EARLY = 10  # iterations: time runs evenly well before this, and logarithmically after
 _MOTION_POWER = 0.6  # below 1, so that a descent that slows down is still seen to slow down
 _INVISIBLE = 0.003  # of a panel's side
+_EASING = 0.7
 _EASED_FRAMES = 4  # a step with this many frames starts and ends gently
 
 
@@ -93,7 +94,7 @@ class Pacing:
             return positions.round()
         if frames >= _EASED_FRAMES * (end - start):
             whole, part = np.divmod(positions, 1)
-            eased: Floats = whole + part * part * (3 - 2 * part)
+            eased: Floats = whole + part - _EASING * np.sin(2 * np.pi * part) / (2 * np.pi)
             return eased
         return positions
 
