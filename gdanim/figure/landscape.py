@@ -15,6 +15,7 @@ from gdanim.errors import GdanimError, InapplicableError, unknown
 from gdanim.figure import window
 from gdanim.figure.axis import Axis
 from gdanim.figure.free_space import LABEL
+from gdanim.figure.levels import HeightScale
 from gdanim.figure.panel import Context, Panel
 from gdanim.figure.panel_axes import Key
 from gdanim.figure.settings import FigureSettings
@@ -27,6 +28,8 @@ from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection
 from gdanim.settings import choice, setting, text
 from gdanim.spelling import option
 
+BEYOND = 0.6  # how far a landscape goes on past its minimum, as a share of the way there
+_SHARED_LEVELS = 9
 _GRID_WORK = 2e7
 _COARSEST_GRID = 15
 _EQUAL_ASPECT_RATIO = 15
@@ -254,6 +257,11 @@ class Landscape:
             z = _refined(z, count)
         across, up = grid(len(z))
         return across, up, z
+
+    def shared_levels(self, x: Axis, y: Axis) -> Floats:
+        """Contours that don't depend on a panel's size, so that two views can have the same."""
+        *_, heights = self.heights(x, y, 80)
+        return HeightScale.of(heights).levels(_SHARED_LEVELS)
 
 
 def _refined(z: Floats, count: int) -> Floats:

@@ -100,6 +100,11 @@ WORDS = {
     ),
     "whitened_inputs": ("inputs whitened", "entradas descorrelacionadas", "Eingaben dekorreliert"),
     "some_of": ("{} of {}", "{} de {}", "{} von {}"),
+    # Three dimensions
+    "uneven": ("uneven scale", "escala não linear", "nichtlineare Skala"),
+    "own_loss": ("the run's own loss", "perda real", "tatsächlicher Verlust"),
+    "above": ("above the fit", "acima do ajuste", "über der Fläche"),
+    "below": ("below", "abaixo", "darunter"),
     # Settings that tell runs apart
     "gd": ("gradient descent", "gradiente descendente", "Gradientenabstieg"),
     "momentum": ("momentum", "momento", "Momentum"),

@@ -14,9 +14,10 @@ if TYPE_CHECKING:
     from gdanim.views.fit import Fit
     from gdanim.views.loss import Loss
     from gdanim.views.network import Network
+    from gdanim.views.surface import Surface
     from gdanim.views.view import View
 
-__all__ = ["Coefficients", "Contour", "Cost", "Fit", "Loss", "Network", "View"]
+__all__ = ["Coefficients", "Contour", "Cost", "Fit", "Loss", "Network", "Surface", "View"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Entry:
 VIEWS = {
     "fit": Entry("the model on the data, or the ball on a curve"),
     "contour": Entry("the path across the loss contours"),
+    "surface": Entry("the path on the loss in three dimensions"),
     "loss": Entry("the loss, or how far it has to go, over the iterations"),
     "coefficients": Entry("each parameter over the iterations"),
     "cost": Entry("the loss against one parameter, with the tangent"),

@@ -28,7 +28,6 @@ from gdanim.settings import choice, finite, items_of, setting, several, whole
 from gdanim.views.view import View
 
 _GRID = 170
-_BEYOND = 0.6
 _MOST_DOTTED = 4  # runs whose steps are marked
 
 
@@ -72,13 +71,15 @@ class Contour(View):
         aspect = {"equal": 1.0, "auto": None}.get(self.aspect or "", ground.aspect)
         if self.xlim and self.ylim and not self.aspect:
             aspect = None
-        x, y = panel.set_axes(*ground.axes(_BEYOND), aspect=aspect)
+        x, y = panel.set_axes(*ground.axes(landscape.BEYOND), aspect=aspect)
         ax.grid(False)
         across, up, heights = ground.heights(x, y, _GRID)
         scale = HeightScale.of(heights)
         usual = int(np.clip(np.sqrt(panel.size.prod()) / panel.style.em / 2.2, 6, 11))
         levels = self.levels or usual
         chosen = scale.levels(levels) if isinstance(levels, int) else np.array(levels)
+        if "surface" in panel.context.view_names and not (self.levels or self.xlim or self.ylim):
+            chosen = ground.shared_levels(*ground.axes(landscape.BEYOND))
         colours = landscape.colormap(panel.style, self.colormap)
         lines = draw_contours(panel, (across, up, heights), chosen, colours)
         if panel.objective.penalties and ground.is_pair:

@@ -16,6 +16,7 @@ from gdanim.spelling import option
 from gdanim.views.cost import CostCurve
 from gdanim.views.fit.curve import CurvePicture
 from gdanim.views.fit.picture import Picture
+from gdanim.views.fit.plane import PlanePicture
 from gdanim.views.fit.prediction import PredictionPicture
 from gdanim.views.fit.regions import RegionsPicture
 from gdanim.views.view import View
@@ -23,6 +24,7 @@ from gdanim.views.view import View
 _PICTURES: tuple[type[Picture], ...] = (
     CurvePicture,
     RegionsPicture,
+    PlanePicture,
     PredictionPicture,
 )  # the first that suits
 

@@ -1,0 +1,60 @@
+"""Values on an even grid over the unit square: between its nodes, and as outlines."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+import numpy as np
+from contourpy import contour_generator
+
+from gdanim.arrays import Floats
+
+_GAP = np.full((1, 2), np.nan)
+
+
+def interpolate(grid: Floats, x: Floats, y: Floats) -> Floats:
+    """Bilinear. The grid has a row for each y, and its edges go on outside the square."""
+    rows, columns = grid.shape
+    x, y = np.fmin(np.fmax(x, 0), 1) * (columns - 1), np.fmin(np.fmax(y, 0), 1) * (rows - 1)
+    column, row = (
+        np.minimum(x.astype(np.intp), columns - 2),
+        np.minimum(y.astype(np.intp), rows - 2),
+    )
+    x, y, first = x - column, y - row, row * columns + column
+    below, above = grid.take(first), grid.take(first + columns)
+    below += x * (grid.take(first + 1) - below)
+    above += x * (grid.take(first + columns + 1) - above)
+    values: Floats = below + y * (above - below)
+    return values
+
+
+def on_grid(grid: Floats, places: Floats) -> Floats:
+    """The places, with the grid's value as a third column."""
+    return np.column_stack([places, interpolate(grid, *places.T)])
+
+
+def nodes(count: int) -> Floats:
+    """The places of a grid's values, row after row."""
+    steps = np.linspace(0, 1, count)
+    return np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+
+
+class Outlines:
+    """Each is one array of places, with a row of NaN after each of its pieces."""
+
+    def __init__(self, grid: Floats) -> None:
+        y, x = (np.linspace(0, 1, count) for count in grid.shape)
+        self._tracer = contour_generator(
+            x, y, grid, corner_mask=False, line_type="Separate", fill_type="OuterOffset"
+        )
+
+    def level(self, value: float) -> Floats:
+        return _joined(cast(list[Floats], self._tracer.lines(value)))
+
+    def between(self, low: float, high: float) -> Floats:
+        """The rings around where the value is above `low`, up to `high`. Holes run backwards."""
+        areas = zip(*cast(Any, self._tracer.filled(low, high)), strict=True)
+        return _joined([ring for rings, starts in areas for ring in np.split(rings, starts[1:-1])])
+
+
+def _joined(pieces: Sequence[Floats]) -> Floats:
+    return np.vstack([_GAP[:0], *(part for piece in pieces for part in (piece, _GAP))])

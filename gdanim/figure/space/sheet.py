@@ -1,0 +1,59 @@
+"""A clear sheet with wires across it, which changes shape from frame to frame."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.colors import to_rgba
+
+from gdanim.arrays import Floats
+from gdanim.figure.space.cube import Cube
+from gdanim.figure.space.grid import Outlines, on_grid
+from gdanim.figure.space.horizon import Horizon
+from gdanim.figure.space.track import spans_inside
+from gdanim.figure.stroke import Pen, Stroke
+from gdanim.figure.style import Style
+
+_WIRES = np.linspace(0, 1, 7)[1:-1]
+
+
+class Sheet:
+    """It is cut off where it leaves the cube."""
+
+    def __init__(self, cube: Cube, style: Style, pen: Pen, zorder: float) -> None:
+        self._camera = cube.camera
+        veil = Pen(pen.colour, 0, fill=to_rgba(pen.colour, 0.24 if style.is_dark else 0.15))
+        wire = Pen(to_rgba(pen.colour, 0.4), 0.35 * pen.width)
+        self._top, self._underside, self._wires, self._rim = (
+            cube.stroke(own, None, zorder) for own in (veil, veil, wire, replace(pen, dashes=()))
+        )
+
+    def at(self, heights: Floats) -> Iterator[Stroke]:
+        project = self._camera.project
+        rim = on_grid(heights, Outlines(heights).between(0, 1))
+        if len(heights) > 2:
+            horizon = Horizon(self._camera, heights.clip(0, 1), 40)
+            yield self._top.set_points(horizon.top(rim)[0])
+            if horizon.shares_seen()[1]:
+                yield self._underside.set_points(horizon.underside(rim)[0])
+        else:
+            yield self._top.set_points(project(rim))
+        yield self._wires.set_points(project(wires(heights, _WIRES)))
+        yield self._rim.set_points(project(wires(heights, [0, 1])))
+
+
+def wires(heights: Floats, shares: Sequence[float] | Floats) -> Floats:
+    """The lines over a grid at these shares of x, and of y, as far as they are in the cube."""
+    along, across = np.meshgrid(np.linspace(0, 1, len(heights)), shares)
+    places = np.stack([np.r_[along, across], np.r_[across, along]], axis=-1)
+    points = on_grid(heights, places.reshape(-1, 2)).reshape(len(places), -1, 3)
+    starts, steps = points[:, :-1], np.diff(points, axis=1)
+    enters, leaves = spans_inside(starts[..., 2:], steps[..., 2:])
+    is_drawn = enters < leaves
+    ends_here = (leaves < 1) | np.c_[~is_drawn[:, 1:], np.ones(len(places), bool)]
+    # Each segment gives its start. The last of a line also gives its end, and a gap.
+    shares_of_steps = np.stack([enters, leaves, np.full_like(enters, np.nan)], axis=-1)
+    is_given = np.stack([is_drawn, is_drawn & ends_here, is_drawn & ends_here], axis=-1)
+    given = starts[:, :, np.newaxis] + shares_of_steps[..., np.newaxis] * steps[:, :, np.newaxis]
+    lines: Floats = given[is_given]
+    return lines
