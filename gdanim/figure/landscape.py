@@ -178,7 +178,9 @@ class Landscape:
         is_said = quantities.is_original or (
             objective.model and objective.model.scaling == "whiten"
         )
-        self._qualifier = quantities.parameter_scaling if is_said and not panel.has_title else ""
+        self._qualifier = (
+            quantities.parameter_scaling if is_said and self._pair and not panel.has_title else ""
+        )
         self._framed = self.projection.place(np.vstack(framed))
 
     @property

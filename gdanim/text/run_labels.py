@@ -28,6 +28,9 @@ def run_labels(words: Words, runs: Sequence[Run]) -> list[str]:
         return [typed(runs[0].settings.get("label", ""))]
     stepped = [run for run in runs if run.optimizer]
     differing = dict(zip(stepped, differences(stepped), strict=True))
+    if len({run.lr for run in stepped}) > 1 and len({type(run.optimizer) for run in stepped}) == 1:
+        # Rates that were left to gdanim differ too, and may be the cause of what is seen.
+        differing = {run: own | {"lr": method(run)["lr"]} for run, own in differing.items()}
     labels = [
         run.settings.get("label")
         or describe(words, run, differing.get(run, {}))
