@@ -44,12 +44,14 @@ class Stepper:
         rate = self.lr / (1 + self.decay * number) if self.decay else self.lr
         step = self.optimizer.step(seen, point, rate, previous)
         if self.line_search:
-            ray = Ray(self.objective, point, step, self.optimizer.gain(step), self.lasso)
-            step = self.line_search.search(ray)
+            step = self.line_search.search(self.ray(point, step))
         point = point - step.rate * step.direction
         if self.is_proximal:
             point = self.objective.proximal(point, self.proximal_rate(step))
         return step, point
+
+    def ray(self, point: Floats, step: Step) -> Ray:
+        return Ray(self.objective, point, step, self.optimizer.gain(step), self.lasso)
 
     def proximal_rate(self, step: Step) -> float | Floats:
         """The penalty must act at the gradient's own rate, or they balance at the wrong point."""

@@ -9,6 +9,7 @@ import numpy as np
 from gdanim.descent.optimizers.rule import names_in, sides
 from gdanim.descent.run import Run
 
+_DECAY = "{rate} ← {lr} / (1 + {decay}·{step})"
 _SHRINKING = "{parameters} ← sign({parameters})·max(abs({parameters}) − {threshold}, 0)"
 
 
@@ -28,7 +29,7 @@ def rule(run: Run) -> list[tuple[str, str]]:
         return []
     optimizer = run.stepper.optimizer
     shrinks = run.stepper.is_proximal and not optimizer.is_second_order
-    lines = optimizer.rule + (_SHRINKING,) * shrinks
+    lines = (_DECAY,) * bool(run.stepper.decay) + optimizer.rule + (_SHRINKING,) * shrinks
     return [sides(line) for line in lines]
 
 
@@ -36,6 +37,7 @@ def symbols(run: Run, parameters: str = "β", rate: str = "α", loss: str = "L")
     """How to write each name in the rule, given a course's own symbols."""
     own = {name: name for result, side in rule(run) for name in (result, *names_in(side))}
     common = {"parameters": parameters, "rate": rate, "gradient": f"∇{loss}", "threshold": "τ"}
+    common |= {"lr": f"{rate}₀", "decay": "D", "step": "k"}
     return own | common | (run.optimizer.symbols() if run.optimizer else {})
 
 
@@ -47,12 +49,14 @@ def worked(run: Run, number: int) -> list[Line]:
     step, stepper = run.step(number), run.stepper
     assert stepper
     before = run.step(number - 1).parts if number else {}
-    parts = {"d": step.direction, **step.parts}
+    parts = {"d": step.direction, **step.parts, "rate": step.rate}
     lines = rule(run)
     # Until its own line, a part has the value that the step before left it with.
     state = {result: before.get(result, np.zeros_like(step.gradient)) for result, _ in lines}
     known = parts | state | stepper.optimizer.hyperparameters
     known |= {"parameters": run.path[number], "rate": step.rate, "gradient": step.gradient}
+    if stepper.decay:
+        known |= {"lr": stepper.lr, "decay": stepper.decay, "step": number}
     points = iter([run.path[number] - step.rate * step.direction, run.path[number + 1]])
     if stepper.is_proximal:
         known["threshold"] = stepper.proximal_rate(step) * stepper.lasso

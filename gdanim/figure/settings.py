@@ -122,7 +122,7 @@ class FigureSettings(Settings):
         None,
         _parameters,
         "A,B",
-        "The two parameters of contour and surface, or the one of cost, by name.",
+        "The two parameters of contour, surface and step, or the one of cost, by name.",
         repeats=True,
     )
     size: Size | None = setting(

@@ -27,7 +27,6 @@ DEFAULT_SIZE = Size(1280, 720)
 _SLIDE_AREA = 960 * 540  # in points: a figure sized in pixels counts as a slide of its own shape
 _PRINT_EM = 9.0
 _LEAST_EM_PIXELS = 14
-_LEAST_CELL = (14.0, 10.0)  # in ems; text gets smaller rather than crowd a panel out
 _TITLE_SIZE, _TITLE_PITCH = 1.5, 1.9
 _STRIP_COLUMNS = 6
 _STRIP_CELL = (480, 420)  # in pixels
@@ -131,18 +130,13 @@ class Chart:
         return below.grid(*self._grid)[: self._count]
 
     def _groups(self, em: float) -> list[Group]:
-        return [
-            Group(
-                len(parts),
-                (view := parts[0].view).area,
-                view.shape,
-                (
-                    em * _LEAST_CELL[0],
-                    em * (_LEAST_CELL[1] + TITLE_HEIGHT * self.scene.has_titles(view)),
-                ),
-            )
-            for parts in self.scene.groups
-        ]
+        groups = []
+        for parts in self.scene.groups:
+            view = parts[0].view
+            area, shape, width, height = max(view.room(part.share.runs[0]) for part in parts)
+            height += TITLE_HEIGHT * self.scene.has_titles(view)
+            groups.append(Group(len(parts), area, shape, (em * width, em * height)))
+        return groups
 
     def _cells(self, box: Box, em: float) -> list[Box]:
         body = box.inset(

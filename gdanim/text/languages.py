@@ -105,6 +105,71 @@ WORDS = {
     "own_loss": ("the run's own loss", "perda real", "tatsächlicher Verlust"),
     "above": ("above the fit", "acima do ajuste", "über der Fläche"),
     "below": ("below", "abaixo", "darunter"),
+    # Marks that explain a step
+    "taken": ("taken", "aceito", "angenommen"),
+    "arrow_lasso": ("lasso", "lasso", "Lasso"),
+    "its_centre": ("its centre", "seu centro", "sein Zentrum"),
+    "parabola": ("local parabola", "parábola local", "lokale Parabel"),
+    "its_vertex": ("its vertex", "seu vértice", "ihr Scheitel"),
+    "maximum": ("maximum", "máximo", "Maximum"),
+    "saddle": ("saddle point", "ponto de sela", "Sattelpunkt"),
+    # The step view
+    "step": ("Step {} → {}", "Passo {} → {}", "Schritt {} → {}"),
+    "no_steps": ("No steps were taken", "Nenhum passo foi dado", "Kein Schritt ausgeführt"),
+    "in_standardized": (
+        "in standardized units",
+        "em unidades padronizadas",
+        "in standardisierten Einheiten",
+    ),
+    "in_whitened": (
+        "in whitened units",
+        "em unidades descorrelacionadas",
+        "in dekorrelierten Einheiten",
+    ),
+    "some_parameters": ("{} of {} parameters", "{} de {} parâmetros", "{} von {} Parametern"),
+    "on_batch": (
+        "{} on this batch: {} of {} rows",
+        "{} neste lote: {} de {} linhas",
+        "{} auf diesem Batch: {} von {} Zeilen",
+    ),
+    "rate_exact": (
+        "{} gives the least {} on this line",
+        "{} dá o menor {} nesta reta",
+        "{} gibt das kleinste {} auf dieser Geraden",
+    ),
+    "rates_refused": ("refused: {} = {}", "recusados: {} = {}", "verworfen: {} = {}"),
+    "none_refused": (
+        "{} = 1 was accepted at once",
+        "{} = 1 foi aceito de imediato",
+        "{} = 1 wurde sofort angenommen",
+    ),
+    "none_accepted": ("no {} lowers {}", "nenhum {} reduz {}", "kein {} senkt {}"),
+    "lasso_threshold": (
+        "{} is the pull of the lasso, which {} leaves out",
+        "{} é a atração do lasso, que {} não inclui",
+        "{} ist der Zug des Lassos, der in {} fehlt",
+    ),
+    "secant": (
+        "{}: the last step; {}: the change in {}",
+        "{}: o último passo; {}: a variação de {}",
+        "{}: der letzte Schritt; {}: die Änderung von {}",
+    ),
+    "estimate_kept": ("{} is not updated", "{} não é atualizada", "{} bleibt unverändert"),
+    "singular": (
+        "{} is singular: no move where it is flat",
+        "{} é singular: sem passo onde é plana",
+        "{} ist singulär: kein Schritt, wo es flach ist",
+    ),
+    "made_upward": (
+        "{} is changed to curve upwards",
+        "{} é alterada para curvar para cima",
+        "{} ist so geändert, dass es aufwärts krümmt",
+    ),
+    "not_upward": (
+        "the model has no minimum to head for",
+        "o modelo não tem mínimo a buscar",
+        "das Modell hat kein Minimum",
+    ),
     # Settings that tell runs apart
     "gd": ("gradient descent", "gradiente descendente", "Gradientenabstieg"),
     "momentum": ("momentum", "momento", "Momentum"),

@@ -14,10 +14,11 @@ if TYPE_CHECKING:
     from gdanim.views.fit import Fit
     from gdanim.views.loss import Loss
     from gdanim.views.network import Network
+    from gdanim.views.step import Step
     from gdanim.views.surface import Surface
     from gdanim.views.view import View
 
-__all__ = ["Coefficients", "Contour", "Cost", "Fit", "Loss", "Network", "Surface", "View"]
+__all__ = ["Coefficients", "Contour", "Cost", "Fit", "Loss", "Network", "Step", "Surface", "View"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ VIEWS = {
     "loss": Entry("the loss, or how far it has to go, over the iterations"),
     "coefficients": Entry("each parameter over the iterations"),
     "cost": Entry("the loss against one parameter, with the tangent"),
+    "step": Entry("the update rule, worked out with the numbers of each step"),
     "network": Entry("units and weights, with a picture of each unit's output"),
 }
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from gdanim.figure.settings import FigureSettings, PanelSettings
 from gdanim.problems.objective import Objective
@@ -14,6 +14,15 @@ if TYPE_CHECKING:
 
     from gdanim.figure.panel import Context, Panel, Update
     from gdanim.figure.shown_run import ShownRun
+
+
+class Room(NamedTuple):
+    """What a panel asks of the layout. Text gets smaller rather than crowd a panel out."""
+
+    area: float
+    shape: float
+    least_width: float = 14.0  # in ems
+    least_height: float = 10.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +52,10 @@ class View(PanelSettings, ABC):
 
         What that function returns must depend on the moment alone: frames come in any order.
         """
+
+    def room(self, shown: "ShownRun") -> Room:
+        """For a view whose needs depend on the run."""
+        return Room(self.area, self.shape)
 
     def check(self, objective: Objective, settings: FigureSettings) -> None:
         """Raise GdanimError where this view of the problem would mean nothing."""

@@ -1,0 +1,144 @@
+"""Sets the lines of a worked step in columns that stay where they are while the numbers change."""
+
+import re
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdanim.figure.live_text import LiveText
+from gdanim.figure.panel_axes import PanelAxes
+from gdanim.figure.stroke import Pen
+from gdanim.figure.style import Style
+from gdanim.text.step_table import Block, Column
+
+# Lengths are in sizes of the text.
+PITCH = 1.42
+_BETWEEN_BLOCKS = 0.4
+_GAP, _TIGHT_GAP, _ENTRY_GAP = 0.34, 0.14, 0.75
+_BRACKET = 0.25
+_WHOLE_PART = re.compile(r"\D*\d+(?:[.,]\d{3}(?=[.,]\d))*")
+
+
+@dataclass(frozen=True)
+class _Span:
+    left: float
+    width: float
+    point: float  # where the numbers' decimal marks line up, from the left
+
+
+class BlockLayout:
+    """One line of the rule. `samples` show how wide its numbers get."""
+
+    def __init__(self, style: Style, samples: Sequence[Block], *, is_last: bool) -> None:
+        self._style, self._is_last = style, is_last
+        self._block = max(samples, key=lambda block: len(block.columns))
+        columns = self._block.columns
+        alike = [block.columns for block in samples if len(block.columns) == len(columns)]
+        self.height = PITCH * (1 + self._block.rows) + _BETWEEN_BLOCKS
+        self._spans: list[_Span] = []
+        self._cells: list[tuple[int, int, LiveText, float]] = []
+        left = 0.0
+        for at, column in enumerate(columns):
+            left += _gap(columns[at - 1], column) if at else 0
+            cells = {cell for own in alike for cell in own[at].cells}
+            self._spans.append(self._span(column, cells, left))
+            left += self._spans[-1].width
+        self.width = left or style.regular.width(self._block.formula, 1)
+
+    def _width(self, column: Column, text: str) -> float:
+        is_bold = column.kind == "result" and self._is_last
+        return (self._style.bold if is_bold else self._style.regular).width(text, 1)
+
+    def _whole_width(self, column: Column, text: str) -> float:
+        match = _WHOLE_PART.match(text)
+        return self._width(column, match[0] if match else "")
+
+    def _span(self, column: Column, cells: set[str], left: float) -> _Span:
+        widths = [self._width(column, cell) for cell in cells]
+        if column.kind in ("open", "close"):
+            return _Span(left, _BRACKET + max(widths, default=0), 0)
+        widest = max(cells, key=lambda cell: self._width(column, cell))
+        width = max(*widths, self._width(column, column.head))
+        usual = statistics.median_high(self._whole_width(column, cell) for cell in cells)
+        point = max(usual, self._whole_width(column, widest)) + (width - max(widths)) / 2
+        return _Span(left, width, point)
+
+    def draw(self, panel: PanelAxes, top: float, width: float, size: float, colour: str) -> None:
+        """All that stays. `width` is the whole table's, and `colour` that of the step's outcome."""
+        style, block, self._size = self._style, self._block, size
+        formula = top - size
+        rows = formula - size * PITCH * np.arange(1, block.rows + 1)
+        panel.ax.fill(
+            size * np.array([-0.3, width + 0.3, width + 0.3, -0.3]),
+            formula + size * np.array([1.02, 1.02, -0.36, -0.36]),
+            color=style.tint(style.muted, 0.12),
+            linewidth=0,
+            transform=panel.points,
+            clip_on=False,
+        )
+        if not block.columns:
+            _write(panel, block.formula, 0, formula, size, "left")
+        for at, (column, span) in enumerate(zip(block.columns, self._spans, strict=True)):
+            start, end = size * span.left, size * (span.left + span.width)
+            if column.kind in ("open", "close"):
+                self._bracket(panel, column, start, rows[0], rows[-1])
+            if column.kind == "open":
+                close = next(
+                    i for i in range(at, len(self._spans)) if block.columns[i].kind == "close"
+                )
+                end = size * (self._spans[close].left + _BRACKET)
+            _write(panel, column.head, (start + end) / 2, formula, size)
+            baselines = rows if len(column.cells) > 1 else [rows.mean()] * len(column.cells)
+            for row, (cell, y) in enumerate(zip(column.cells, baselines, strict=True)):
+                if column.kind == "fixed":
+                    _write(panel, cell, (start + end) / 2, y, size)
+                elif column.kind != "close":
+                    is_outcome = column.kind == "result" and self._is_last
+                    text = panel.live_text(
+                        size, colour if is_outcome else style.ink, bold=is_outcome
+                    )
+                    self._cells.append((at, row, text, y))
+
+    def _bracket(
+        self, panel: PanelAxes, column: Column, x: float, first: float, last: float
+    ) -> None:
+        size = self._size
+        tip, back = (x + size * _BRACKET, x)[:: 1 if column.kind == "open" else -1]
+        top, bottom = first + 0.88 * size, last - 0.25 * size
+        corners = np.array([(tip, top), (back, top), (back, bottom), (tip, bottom)])
+        panel.fix(corners, Pen(self._style.ink, 0.07 * size), transform=panel.points, clip_on=False)
+        for power in column.cells:
+            _write(panel, power, back + 0.05 * size, first + 0.1 * size, size, "left")
+
+    def show(self, block: Block) -> Iterator[LiveText]:
+        """A line that this step leaves out has dashes for numbers."""
+        has_numbers = len(block.columns) == len(self._spans)
+        for at, row, text, y in self._cells:
+            column, span = self._block.columns[at], self._spans[at]
+            cell = block.columns[at].cells[row] if has_numbers else "–"
+            width = self._width(column, cell)
+            # A step that wasn't sampled may need a digit more, which the gaps have room for.
+            share = min(1, (span.width + 2 * _TIGHT_GAP) / width)
+            spare = span.width - share * width
+            x = span.point - self._whole_width(column, cell)
+            x = min(max(x, 0), spare) if spare > 0 else spare / 2
+            text.set_fontsize(share * self._size)
+            yield text.show(cell, (self._size * (span.left + x), y))
+
+
+def _gap(before: Column, after: Column) -> float:
+    if "·" in (before.head, after.head) or before.kind == "open" or after.kind == "close":
+        return _TIGHT_GAP
+    return _ENTRY_GAP if before.kind == after.kind == "number" else _GAP
+
+
+def _write(
+    panel: PanelAxes, text: str, x: float, y: float, size: float, ha: str = "center"
+) -> None:
+    """As the numbers are drawn, so that both stand on one baseline."""
+    if text:
+        artist = panel.live_text(size, panel.style.ink, ha=ha).show(text, (x, y))
+        artist.set_zorder(3)
+        panel.ax.add_artist(artist)

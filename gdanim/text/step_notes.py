@@ -1,0 +1,65 @@
+"""What the numbers of a worked step don't say by themselves."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from gdanim.descent.optimizers.second_order import BFGS, Curvatures
+from gdanim.descent.run import Run
+from gdanim.descent.step import Step
+from gdanim.text.quantities import Quantities
+
+_MOST_RATES = 5
+
+
+def step_notes(
+    run: Run, number: int, quantities: Quantities, symbols: Mapping[str, str]
+) -> Iterator[str]:
+    words, step, data = quantities.words, run.step(number), run.objective.data
+    assert run.stepper
+    if (batch := run.batch(number)) is not None and data:
+        counts = (words.numerals.fixed(len(rows), 0) for rows in (batch, data.y))
+        yield words("on_batch", symbols["gradient"], *counts)
+    if run.stepper.line_search:
+        yield _search(run.stepper.line_search.name, step, quantities)
+    if run.stepper.is_proximal:
+        pull = symbols.get("q", symbols["threshold"])
+        yield words("lasso_threshold", pull, symbols["gradient"])
+    if isinstance(run.optimizer, BFGS):
+        names = symbols["s"], symbols["y"], symbols["gradient"]
+        yield words("secant", *names) if "s" in step.parts else words("estimate_kept", symbols["B"])
+    elif step.hessian is not None and "H" in symbols:
+        true = run.objective.hessian(run.path[number], batch)
+        curvatures = Curvatures.of(step.hessian)
+        if not np.allclose(true, step.hessian, rtol=1e-6, atol=1e-9 * np.abs(true).max()):
+            yield words("made_upward", symbols["H"])
+        elif curvatures.is_singular:
+            yield words("singular", symbols["H"])
+        elif curvatures.values[0] < 0:
+            yield words("not_upward")
+
+
+def _search(name: str, step: Step, quantities: Quantities) -> str:
+    words, loss = quantities.words, quantities.loss_symbol
+    rate, numerals = words.notation.rate, words.numerals
+    if not step.rate:
+        return words("none_accepted", rate, loss)
+    if name == "exact":
+        return words("rate_exact", rate, loss)
+    if not step.trials:
+        return words("none_refused", rate)
+    rates = [numerals.short(trial) for trial in step.trials]
+    if len(rates) > _MOST_RATES:
+        rates[2:-1] = ["…"]
+    return words("rates_refused", rate, numerals.joined(rates))
+
+
+def scope_notes(quantities: Quantities, chosen: Sequence[int]) -> Iterator[str]:
+    """The units that the numbers are in, and which parameters are left out."""
+    words, model, count = quantities.words, quantities.objective.model, len(quantities.symbols)
+    if model and model.scaling != "none":
+        yield words("in_whitened" if model.scaling == "whiten" else "in_standardized")
+    if len(chosen) < count:
+        some = words("some_parameters", len(chosen), words.numerals.fixed(count, 0))
+        labels = [quantities.parameter_label(index) for index in chosen]
+        yield f"{some}: {words.numerals.joined(labels)}"
