@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gdanim.arrays import Floats
 from gdanim.figure.live_text import LiveText
 from gdanim.figure.panel_axes import PanelAxes
 from gdanim.figure.stroke import Pen
@@ -29,23 +30,41 @@ class _Span:
 
 
 class BlockLayout:
-    """One line of the rule. `samples` show how wide its numbers get."""
+    """One line of the rule. `samples` show how wide its numbers get.
 
-    def __init__(self, style: Style, samples: Sequence[Block], *, is_last: bool) -> None:
+    If it `folds`, its results go below their sums, which suits a narrow panel.
+    """
+
+    def __init__(
+        self, style: Style, samples: Sequence[Block], *, is_last: bool, folds: bool
+    ) -> None:
         self._style, self._is_last = style, is_last
         self._block = max(samples, key=lambda block: len(block.columns))
         columns = self._block.columns
         alike = [block.columns for block in samples if len(block.columns) == len(columns)]
-        self.height = PITCH * (1 + self._block.rows) + _BETWEEN_BLOCKS
+        equals = (at for at, column in enumerate(columns) if folds and column.kind == "equals")
+        self._fold = next(equals, None)
+        self.height = PITCH * (1 + self._block.rows * (1 + folds)) + _BETWEEN_BLOCKS
         self._spans: list[_Span] = []
         self._cells: list[tuple[int, int, LiveText, float]] = []
         left = 0.0
         for at, column in enumerate(columns):
             left += _gap(columns[at - 1], column) if at else 0
+            left = self._spans[1].left if at == self._fold else left  # below the arrow
             cells = {cell for own in alike for cell in own[at].cells}
             self._spans.append(self._span(column, cells, left))
             left += self._spans[-1].width
-        self.width = left or style.regular.width(self._block.formula, 1)
+        ends = [span.left + span.width for span in self._spans]
+        self.width = max(ends or [style.regular.width(self._block.formula, 1)])
+
+    def _rows(self, at: int) -> Floats:
+        """How many lines below the formula each row of a column is."""
+        rows = np.arange(self._block.rows, dtype=float)
+        if self._fold is None:
+            return rows + 1
+        if any(column.kind == "open" for column in self._block.columns):
+            return rows + 1 + (len(rows) + 0.1) * (at >= self._fold)
+        return 2 * rows + 1 + 0.9 * (at >= self._fold)
 
     def _width(self, column: Column, text: str) -> float:
         is_bold = column.kind == "result" and self._is_last
@@ -59,17 +78,16 @@ class BlockLayout:
         widths = [self._width(column, cell) for cell in cells]
         if column.kind in ("open", "close"):
             return _Span(left, _BRACKET + max(widths, default=0), 0)
-        widest = max(cells, key=lambda cell: self._width(column, cell))
         width = max(*widths, self._width(column, column.head))
         usual = statistics.median_high(self._whole_width(column, cell) for cell in cells)
-        point = max(usual, self._whole_width(column, widest)) + (width - max(widths)) / 2
+        usual_width = statistics.median_high(widths)
+        point = usual + (width - usual_width) / 2 * (column.kind != "result")
         return _Span(left, width, point)
 
     def draw(self, panel: PanelAxes, top: float, width: float, size: float, colour: str) -> None:
         """All that stays. `width` is the whole table's, and `colour` that of the step's outcome."""
         style, block, self._size = self._style, self._block, size
         formula = top - size
-        rows = formula - size * PITCH * np.arange(1, block.rows + 1)
         panel.ax.fill(
             size * np.array([-0.3, width + 0.3, width + 0.3, -0.3]),
             formula + size * np.array([1.02, 1.02, -0.36, -0.36]),
@@ -82,6 +100,7 @@ class BlockLayout:
             _write(panel, block.formula, 0, formula, size, "left")
         for at, (column, span) in enumerate(zip(block.columns, self._spans, strict=True)):
             start, end = size * span.left, size * (span.left + span.width)
+            rows = formula - size * PITCH * self._rows(at)
             if column.kind in ("open", "close"):
                 self._bracket(panel, column, start, rows[0], rows[-1])
             if column.kind == "open":
@@ -92,7 +111,7 @@ class BlockLayout:
             _write(panel, column.head, (start + end) / 2, formula, size)
             baselines = rows if len(column.cells) > 1 else [rows.mean()] * len(column.cells)
             for row, (cell, y) in enumerate(zip(column.cells, baselines, strict=True)):
-                if column.kind == "fixed":
+                if column.kind in ("fixed", "equals"):
                     _write(panel, cell, (start + end) / 2, y, size)
                 elif column.kind != "close":
                     is_outcome = column.kind == "result" and self._is_last

@@ -103,7 +103,8 @@ class _Numbers:
         known = self._known.get((name, at))
         if known is None or known.value != value:
             digits = self._parameter_digits(*at) if name == "parameters" else self._digits
-            digits -= abs(value) < _TINY and digits == DIGITS
+            if abs(value) < _TINY and digits <= DIGITS:
+                digits, spare = DIGITS - 1, 1
             known = self._known[name, at] = Rounded.of(value, digits, spare)
         return known
 

@@ -26,7 +26,7 @@ _EXACT_DIGITS = 6
 class Column:
     """A term of the formula. Only the cells of "number" and "result" change from step to step."""
 
-    kind: Literal["fixed", "number", "result", "open", "close"]
+    kind: Literal["fixed", "equals", "number", "result", "open", "close"]
     head: str  # of an opening bracket, for all up to the closing one
     cells: tuple[str, ...] = ()  # a lone one stands for every row
 
@@ -101,7 +101,7 @@ class StepTable:
     def _columns(self, result: str, expression: str, rows: Sequence[Row]) -> tuple[Column, ...]:
         symbol, count = self._symbols[result], len(rows)
         results = Column("result", "", tuple(row.result.text(self._numerals) for row in rows))
-        arrow, equals = Column("fixed", "←", ("←",) * count), Column("fixed", "", ("=",) * count)
+        arrow, equals = Column("fixed", "←", ("←",) * count), Column("equals", "", ("=",) * count)
         match = INVERSE_TIMES.fullmatch(expression)
         if not (match and rows[0].matrix):
             label = Column("fixed", symbol, tuple(self._label(result, row.index) for row in rows))

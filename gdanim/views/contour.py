@@ -12,14 +12,14 @@ from matplotlib.axes import Axes
 from gdanim import limits
 from gdanim.arrays import Floats, Indices
 from gdanim.errors import GdanimError
-from gdanim.figure import landscape
+from gdanim.figure import landscape, trials
 from gdanim.figure.contours import draw_contours, label_contours
 from gdanim.figure.landscape import Landscape
 from gdanim.figure.levels import HeightScale
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.step_marks import StepMarks
+from gdanim.figure.step_marks import StepMarks, mark_false_ends
 from gdanim.figure.stroke import Pen
 from gdanim.figure.timeline import Moment
 from gdanim.figure.trail import Curve
@@ -71,7 +71,8 @@ class Contour(View):
         aspect = {"equal": 1.0, "auto": None}.get(self.aspect or "", ground.aspect)
         if self.xlim and self.ylim and not self.aspect:
             aspect = None
-        x, y = panel.set_axes(*ground.axes(landscape.BEYOND), aspect=aspect)
+        axes = trials.holding(ground.axes(landscape.BEYOND), place(trials.nearer_trials(panel)))
+        x, y = panel.set_axes(*axes, aspect=aspect)
         ax.grid(False)
         across, up, heights = ground.heights(x, y, _GRID)
         scale = HeightScale.of(heights)
@@ -89,15 +90,16 @@ class Contour(View):
         for shown, curve in curves.items():
             panel.trail(curve, panel.pen(shown, halo=True), dots=len(curves) <= _MOST_DOTTED)
             panel.follow(curve.roughly)
+        starts = np.array([curve.points[0] for curve in curves.values()])
+        lowest = landscape.minima(panel)
+        landscape.mark_minima(panel, lowest, place(lowest))
+        landscape.mark_unpenalized(panel, place(ground.unpenalized_minima()))
+        mark_false_ends(panel, place)
         marks = [
             StepMarks(panel, shown, place)
             for shown in panel.runs
             if shown.run.optimizer and shown.run.iterations
         ]
-        starts = np.array([curve.points[0] for curve in curves.values()])
-        lowest = landscape.minima(panel)
-        landscape.mark_minima(panel, lowest, place(lowest))
-        landscape.mark_unpenalized(panel, place(ground.unpenalized_minima()))
         landscape.mark_starts(panel, starts)
         label_contours(panel, lines)
         # Runs from different starts are named there, since they may well end together.

@@ -1,7 +1,7 @@
 """The loss against one parameter: the curve, the ball on it and the ball's tangent."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -9,16 +9,16 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, Indices
-from gdanim.descent.stepper import lasso_strengths
-from gdanim.figure import window
+from gdanim.figure import trials, window
 from gdanim.figure.axis import Axis
+from gdanim.figure.curve_marks import CurveMarks, has_parabola, parabola
 from gdanim.figure.landscape import chosen_parameters, mark_minima, mark_starts, minima
 from gdanim.figure.panel import Panel, Update
 from gdanim.figure.panel_axes import Key
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.step_marks import refused_marker
-from gdanim.figure.stroke import Arrow, Pen
+from gdanim.figure.step_marks import mark_false_ends
+from gdanim.figure.stroke import Pen
 from gdanim.figure.timeline import Moment
 from gdanim.figure.trail import Curve
 from gdanim.problems.objective import Objective
@@ -26,7 +26,6 @@ from gdanim.views.view import View
 
 _SAMPLES = 601
 _MOVING_WORK = 3e5  # rows of data for each frame of a curve that moves
-_HALF_TANGENT = 4.5  # in ems
 _MOST_TANGENTS = 3
 
 
@@ -55,11 +54,11 @@ class CostCurve:
         )
         self._is_slice = len(objective.names) > 1
         x = panel.overridden(self._width(), self._width())[0]
-        count = int(np.clip(_MOVING_WORK / objective.cost, 41, 161)) if self._is_slice else _SAMPLES
-        self._grid = np.linspace(x.low, x.high, count)
-        lead = panel.runs[0]
-        ground = self._ground(lead.run.path[lead.framed - 1])
-        panel.set_axes(x, self._height(ground[:, 1]))
+        y = self._height(self._lay_ground(x)[:, 1])
+        vertices = [parabola(shown, 0)[0] for shown in panel.peers if has_parabola(shown)]
+        marked = np.vstack([self._places(trials.nearer_trials(panel)), *vertices])
+        (x,), (y,) = trials.holding([x], marked[:, :1]), trials.holding([y], marked[:, 1:])
+        ground = self._lay_ground(panel.set_axes(x, y)[0])
 
         pen = Pen(style.ground_line, style.line_width)
         self._slices = {shown: panel.stroke(pen) for shown in panel.runs if self._is_slice}
@@ -76,9 +75,18 @@ class CostCurve:
             panel.follow(curve.roughly)
         lowest = minima(panel)
         mark_minima(panel, lowest, self._places(lowest))
+        explained = panel.runs if len(panel.runs) <= _MOST_TANGENTS else ()
+        self._marks = [CurveMarks(panel, shown, self._index, self._places) for shown in explained]
+        mark_false_ends(panel, self._places)
         mark_starts(panel, np.array([curve.points[0] for curve in curves.values()]))
         panel.name_runs({shown: curve.at for shown, curve in curves.items()})
-        self._marks = [_StepMarks(panel, shown, self._index, self._grid) for shown in panel.runs]
+
+    def _lay_ground(self, x: Axis) -> Floats:
+        """Spread the grid along this axis, and return the curve through the first run's end."""
+        cost, lead = self._panel.objective.cost, self._panel.runs[0]
+        count = int(np.clip(_MOVING_WORK / cost, 41, 161)) if self._is_slice else _SAMPLES
+        self._grid = np.linspace(x.low, x.high, count)
+        return self._ground(lead.run.path[lead.framed - 1])
 
     def _places(self, points: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -145,57 +153,3 @@ class CostCurve:
             yield line.set_points(self._ground(shown.point(moment)))
         for marks in self._marks:
             yield from marks.at(moment)
-
-
-class _StepMarks:
-    """What explains the step from the last iteration reached: its tangent, parabola or trials."""
-
-    def __init__(self, panel: Panel, shown: ShownRun, index: int, grid: Floats) -> None:
-        self._panel, self._shown, self._index, self._grid = panel, shown, index, grid
-        style, run = panel.style, shown.run
-        is_alone = len(panel.runs) == 1
-        colour = style.ink if is_alone else shown.colour
-        self._tangent = panel.stroke(Pen(colour, 0.5 * style.line_width))
-        self._parabola = panel.stroke(
-            replace(panel.guide(shown.colour), width=0.6 * style.line_width)
-        )
-        self._refused = panel.stroke(marker=refused_marker(style))
-        self._arrow = panel.adopt(Arrow(shown.colour, style.panel, 0.8 * style.line_width))
-        self._is_newton = (
-            bool(run.optimizer and run.optimizer.uses_hessian) and len(run.path[0]) == 1
-        )
-        if shown is panel.runs[0]:
-            panel.keys += [Key(panel.words("quadratic"), pen=self._parabola.pen)] * self._is_newton
-            if is_alone and not self._is_newton:
-                panel.keys.append(Key(panel.words("tangent"), pen=self._tangent.pen))
-
-    def at(self, moment: Moment) -> Iterator[Artist]:
-        panel, run, index = self._panel, self._shown.run, self._index
-        iteration, factor = self._shown.iteration(moment), self._shown.quantities.loss_factor
-        point = run.path[iteration]
-        here = np.array([point[index], factor * run.series("loss", [iteration])[0]])
-        if len(panel.runs) > _MOST_TANGENTS or not panel.holds(here):
-            return
-        with np.errstate(all="ignore"):
-            slope = factor * run.objective.gradient(point)[index]
-            if self._is_newton:
-                offsets = self._grid - here[0]
-                bend = factor * run.objective.hessian(point)[0, 0]
-                yield self._parabola.set_data(
-                    self._grid, here[1] + offsets * (slope + bend * offsets / 2)
-                )
-            else:
-                if run.objective.penalties.get("lasso"):
-                    slope += factor * np.sign(point[index]) * lasso_strengths(run.objective)[index]
-                along = np.array([1, slope])
-                length = np.hypot(*(along * panel.size / panel.ax.viewLim.size))
-                half = _HALF_TANGENT * panel.style.em * along / length
-                yield self._tangent.set_points(np.array([here - half, here + half]))
-        if iteration == run.iterations or not run.optimizer:
-            return
-        yield self._arrow.set_points(np.array([here, (run.path[iteration + 1, index], here[1])]))
-        step = run.step(iteration)
-        if step.trials:
-            tried = point - np.outer(step.trials, step.direction)
-            with np.errstate(all="ignore"):
-                yield self._refused.set_data(tried[:, index], factor * run.objective.loss(tried))
