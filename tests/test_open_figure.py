@@ -87,7 +87,7 @@ def test_a_mistake_in_the_figure_gets_a_short_message(cli, options, cause):
 
 
 def test_a_view_checks_its_options_as_it_is_made():
-    with pytest.raises(gdanim.GdanimError, match="`y`.*Did you mean 'gap'"):
+    with pytest.raises(gdanim.GdanimError, match=r"`y`.*Did you mean 'gap'"):
         Loss(y="gaps")
 
 

@@ -26,7 +26,7 @@ def test_the_timeline_stops_at_every_recorded_iteration_that_fits(later, frames,
     [
         {"dataset": "mtcars"},
         {"dataset": "cars", "degree": 2},
-        {"dataset": "penguins", "lr": 0.2},
+        {"dataset": "penguins"},
         {"dataset": "mtcars", "y": "am", "model": "logistic"},
     ],
     ids=str,

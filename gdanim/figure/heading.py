@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from gdanim.figure.framed_axes import NOTE_HEIGHT
 from gdanim.figure.header import ReadoutText
 from gdanim.figure.panel import Panel
-from gdanim.figure.panel_axes import NOTE_HEIGHT, Key
+from gdanim.figure.panel_axes import Key
 from gdanim.figure.readouts import Readout
 from gdanim.figure.timeline import Moment
 from gdanim.text.markup import Markup

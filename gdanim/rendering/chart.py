@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
 
 from gdanim import limits
+from gdanim.figure.framed_axes import TITLE_HEIGHT
 from gdanim.figure.header import MARGIN, Header, HeaderLayout
 from gdanim.figure.layout import Box, Group, arrange
-from gdanim.figure.panel_axes import TITLE_HEIGHT
 from gdanim.figure.readouts import header_readouts
 from gdanim.figure.settings import PRINT_DPI, Size
 from gdanim.figure.style import SLIDE_EM

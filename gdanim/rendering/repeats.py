@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from gdanim.figure.framed_axes import LABEL_WIDTH
 from gdanim.figure.layout import Box
-from gdanim.figure.panel_axes import LABEL_WIDTH
 from gdanim.rendering.plan import Part
 
 Placed = tuple[Part, Box]

@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from gdanim import limits
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
+from gdanim.figure.framed_axes import TITLE_HEIGHT
 from gdanim.figure.heading import draw_heading
 from gdanim.figure.layout import Box
 from gdanim.figure.panel import Context, Panel
-from gdanim.figure.panel_axes import TITLE_HEIGHT
 from gdanim.figure.readouts import Readout, run_numbers
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import show_runs

@@ -13,6 +13,7 @@ from gdanim import limits
 from gdanim.arrays import Floats, Indices
 from gdanim.errors import GdanimError
 from gdanim.figure import landscape, trials
+from gdanim.figure.axis import Axis
 from gdanim.figure.contours import draw_contours, label_contours
 from gdanim.figure.landscape import Landscape
 from gdanim.figure.levels import HeightScale
@@ -29,6 +30,7 @@ from gdanim.views.view import View
 
 _GRID = 170
 _MOST_DOTTED = 4  # runs whose steps are marked
+_MOST_SHRINKING = 1.3  # of a side of the panel, for the sake of equal units
 
 
 def _levels(value: Any) -> int | tuple[float, ...]:
@@ -73,6 +75,8 @@ class Contour(View):
             aspect = None
         axes = trials.holding(ground.axes(landscape.BEYOND), place(trials.nearer_trials(panel)))
         x, y = panel.set_axes(*axes, aspect=aspect)
+        x, y = panel.overridden(*(wanted := ground.axes(landscape.BEYOND)))
+        x, y = panel.set_axes(*wanted, aspect=self._aspect(panel, ground, x, y))
         ax.grid(False)
         across, up, heights = ground.heights(x, y, _GRID)
         scale = HeightScale.of(heights)
@@ -80,7 +84,7 @@ class Contour(View):
         levels = self.levels or usual
         chosen = scale.levels(levels) if isinstance(levels, int) else np.array(levels)
         if "surface" in panel.context.view_names and not (self.levels or self.xlim or self.ylim):
-            chosen = ground.shared_levels(*ground.axes(landscape.BEYOND))
+            chosen = ground.shared_levels(*wanted)
         colours = landscape.colormap(panel.style, self.colormap)
         lines = draw_contours(panel, (across, up, heights), chosen, colours)
         if panel.objective.penalties and ground.is_pair:
@@ -113,6 +117,16 @@ class Contour(View):
                 yield from own.at(moment)
 
         return update
+
+    def _aspect(self, panel: Panel, ground: Landscape, x: Axis, y: Axis) -> float | None:
+        """Limits that the user has set come first, unless they ask for equal units too."""
+        if self.aspect:
+            return 1.0 if self.aspect == "equal" else None
+        tallness = y.span / x.span / ground.aspect * panel.size[0] / panel.size[1]
+        is_bound = (self.xlim and tallness > _MOST_SHRINKING) or (
+            self.ylim and 1 / tallness > _MOST_SHRINKING
+        )
+        return None if is_bound else ground.aspect
 
     def _mark_origin(self, panel: Panel) -> None:
         """A penalty pulls towards these lines."""

@@ -19,7 +19,8 @@ def choose(usual: Stepper, start: Floats, *, may_change_rule: bool, must: bool =
     limit = usual.stable_below() or math.inf
     if usual.lr >= limit * (1 - 1e-9):
         # Half the limit would cross a round bowl in one step, and a formula is drawn for its path.
-        rate = two_digits(limit / 2) if objective.data else rung_below(limit / 10)
+        is_round = not objective.data or len(start) == 1
+        rate = rung_below(limit / 10) if is_round else two_digits(limit / 2)
         usual = replace(usual, lr=rate)
     if objective.model is None:
         is_settled = objective.window is not None or usual.optimizer.usual_rate is not None

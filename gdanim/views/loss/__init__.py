@@ -1,27 +1,25 @@
 """The loss, or another measure of progress, over the iterations."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, Indices
+from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
 from gdanim.figure.axis import Axis
 from gdanim.figure.panel import Context, Panel, Update
-from gdanim.figure.panel_axes import Key
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.stroke import Marker, Pen
 from gdanim.figure.time_axis import TimeAxis
-from gdanim.figure.timeline import Moment
 from gdanim.figure.trail import Curve
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
 from gdanim.settings import choice
+from gdanim.views.loss.held_out import explain, held_out_pen
 from gdanim.views.view import View
 
 _SCALES = ("linear", "log")
@@ -30,7 +28,7 @@ _LOG_SCALE_RATIO_HELD_OUT = 15  # lower, since what matters is how two low curve
 _DECADES = 20  # at most; rounding has taken over by then
 _BELOW_ALL = 1e-300
 _MOST_DOTTED = 40  # iterations
-_HELD_OUT_DASHES = (1.6, 1.1)
+_GRADIENT_COST = 3000  # in losses: gradients are worked out one at a time
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,9 +61,9 @@ class Loss(View):
 
     def draw(self, ax: Axes, panel: Panel) -> Update:
         time = TimeAxis(panel, self.x, self.xscale)
-        curves = {shown: self._curve(time, shown, self.y) for shown in panel.peers}
+        curves = {shown: _curve(panel, time, shown, self.y) for shown in panel.peers}
         held_out = {
-            shown: self._curve(time, shown, "validation_loss")
+            shown: _curve(panel, time, shown, "validation_loss")
             for shown in panel.peers
             if self.y == "loss" and shown.run.objective.validation
         }
@@ -82,31 +80,15 @@ class Loss(View):
             if len(panel.runs) == 1 and not shown.leaves and shown.run.batch(0) is None:
                 panel.fix(curve.points, panel.faded(pen, 0.22, 0.7))  # what is to come
             if shown in held_out:
-                panel.trail(held_out[shown], self._held_out_pen(panel, pen), dots=False, head=False)
+                panel.trail(held_out[shown], held_out_pen(panel, shown), dots=False, head=False)
             panel.trail(curve, pen, dots=shown.run.iterations <= _MOST_DOTTED)
             panel.follow(curve.roughly, slice(2) if panel.is_lead else slice(1, 2))
         if minimum is not None and y.low <= minimum <= y.high and not held_out:
             self._mark_minimum(panel, x, minimum)
-        if held_out:
-            self._name_held_out(panel, time, curves, held_out)
+        if pairs := [(curves[own], held_out[own]) for own in panel.runs if own in held_out]:
+            explain(panel, pairs)
         panel.name_paths([curves[shown] for shown in panel.runs])
         return time.overrun_marks([curves[shown] for shown in panel.runs])
-
-    def _curve(self, time: TimeAxis, shown: ShownRun, name: str) -> Curve:
-        run = shown.run
-        if name in ("gap", "distance") and run.target is None:
-            raise GdanimError(
-                f"loss.y={name} needs a minimum, and the run {run.label!r} has none ahead of it. "
-                "loss.y=gradient needs none"
-            )
-        factor = 1 if name in ("gradient", "distance") else shown.quantities.loss_factor
-
-        def locate(iterations: Indices) -> Floats:
-            return np.column_stack(
-                [time.of(shown, iterations), factor * run.series(name, iterations)]
-            )
-
-        return Curve(shown, locate, run.objective.cost * (3000 if name == "gradient" else 1))
 
     def _minimum(self, panel: Panel) -> float | None:
         """The least loss that the panel's runs are heading for, if they have one problem."""
@@ -183,61 +165,33 @@ class Loss(View):
         value = panel.words.numerals.short(minimum)
         panel.label(f"{name} {value}", line, panel.style.muted, needed=False)
 
-    def _held_out_pen(self, panel: Panel, pen: Pen) -> Pen:
-        if len(panel.context.runs) == 1 and not panel.style.is_grey:
-            return replace(pen, colour=panel.style.held_out)
-        return replace(pen, width=0.8 * pen.width, dashes=_HELD_OUT_DASHES)
 
-    def _name_held_out(
-        self,
-        panel: Panel,
-        time: TimeAxis,
-        curves: dict[ShownRun, Curve],
-        held_out: dict[ShownRun, Curve],
-    ) -> None:
-        style, words = panel.style, panel.words
-        training = words("training")
-        if any(shown.run.objective.penalties for shown in panel.runs):
-            training = words("penalized", training)
-        for shown in panel.runs:
-            if (best := shown.run.best_iteration) is None:
-                continue
-            pen = self._held_out_pen(panel, panel.pen(shown, 0.85))
-            point = held_out[shown].at(Moment(best / shown.pace))[np.newaxis]
-            ring = Marker("D", 0.5 * style.em, style.panel, pen.colour, 1.6 * style.unit)
-            panel.updates.append(
-                partial(_once_reached, shown, best, panel.stroke(marker=ring).set_points(point))
-            )
-            if len(panel.runs) > 1:
-                continue
-            if len(panel.context.runs) == 1:
-                panel.fix(held_out[shown].points, panel.faded(pen, 0.22, 0.7))
-            panel.ax.axvline(
-                point[0, 0], color=pen.colour, lw=style.unit, ls=(0, (1, 2)), zorder=1.8
-            )
-            panel.space.add_line(panel.to_points(point) * (1, 0) + panel.size * [(0, 0), (0, 1)])
-            when = words.numerals.short(float(time.of(shown, np.array([best]))[0]))
-            panel.label(words("best", when), point, pen.colour)
-            for name, curve, colour in (
-                (words("validation"), held_out[shown], pen.colour),
-                (training, curves[shown], shown.colour),
-            ):
-                is_later = panel.to_points(curve.points)[:, 0] > 0.4 * panel.size[0]
-                panel.label(name, curve.points[is_later], colour)
-        if len(panel.runs) > 1:
-            solid = Pen(style.muted, 0.7 * style.line_width)
-            panel.keys += [
-                Key(training, pen=solid),
-                Key(words("validation"), pen=replace(solid, dashes=_HELD_OUT_DASHES)),
-                Key(
-                    words("best_iteration"),
-                    Marker("D", 0.45 * style.em, style.panel, style.muted, 1.4 * style.unit),
-                ),
-            ]
+def _curve(panel: Panel, time: TimeAxis, shown: ShownRun, name: str) -> Curve:
+    run = shown.run
+    values: Callable[[Indices], Floats] = partial(run.series, name)
+    if name in ("gap", "distance") and run.target is None:
+        values = partial(_from_another_s_minimum, panel, run, name)
+    factor = 1 if name in ("gradient", "distance") else shown.quantities.loss_factor
+    return Curve(
+        shown,
+        lambda iterations: np.column_stack(
+            [time.of(shown, iterations), factor * values(iterations)]
+        ),
+        run.objective.cost * (_GRADIENT_COST if name == "gradient" else 1),
+    )
 
 
-def _once_reached(
-    shown: ShownRun, iteration: int, artist: Artist, moment: Moment
-) -> Iterator[Artist]:
-    if shown.position(moment) >= iteration:
-        yield artist
+def _from_another_s_minimum(panel: Panel, run: Run, name: str, iterations: Indices) -> Floats:
+    """For a run that has gone astray, where one beside it has not."""
+    others = (own.run for own in panel.peers if own.run.objective.key == run.objective.key)
+    target = next((other.target for other in others if other.target is not None), None)
+    if target is None:
+        raise GdanimError(
+            f"loss.y={name} needs a minimum, and the run {run.label!r} has none ahead of it. "
+            "loss.y=gradient needs none"
+        )
+    points = run.path[iterations]
+    if name == "gap":
+        return run.objective.excess(points, target)
+    distances: Floats = np.linalg.norm(points - target, axis=1)
+    return distances
