@@ -1,72 +1,99 @@
-"""GIF, streamed: each frame is the rectangle that changed, with the rest of it transparent."""
+"""GIF, streamed: each frame is the rectangle that changed, with the rest of it transparent.
 
+imageio's and Pillow's own writers hold every frame in memory, so only the compression is Pillow's.
+"""
+
+import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
-from PIL import GifImagePlugin, Image
+from PIL import GifImagePlugin, Image, ImageFile
 
-from gdanim.arrays import Bytes, Indices
-from gdanim.export.palette import Screen
-from gdanim.rendering.movie import Frame, Movie
+from gdanim.arrays import Bytes, Mask
+from gdanim.export.colour_table import ColourTable
+from gdanim.export.palette import choose_palette, nearest
+from gdanim.export.worker import in_background
+from gdanim.rendering.movie import Movie
+from gdanim.rendering.painter import Frame
+from gdanim.rendering.rectangles import around
 
-_UNCHANGED = 0
-_KEEP_FRAME = 1  # GIF's disposal method: draw the next frame over this one
-_BRIDGED_GAP = 12
+_SAMPLED_FRAMES = 8
+_UNCHANGED = 0  # the transparent index
+_OVER_THE_LAST = 0b101  # a frame's flags: it stays under the next, and has a transparent index
+_REACHES = (1, 2, 4, 8)  # gaps of up to their sum are bridged
 _TRAILER = b";"
+
+
+class Screen:
+    """What a viewer has on screen, in indices of the palette."""
+
+    def __init__(self, palette: Bytes, width: int, height: int) -> None:
+        self._indices = ColourTable(lambda colours: 1 + nearest(palette, colours), np.uint8)
+        self.shown = np.full((height, width), _UNCHANGED, np.uint8)
+
+    def update(self, frame: Frame) -> tuple[Bytes, int, int]:
+        """The patch that brings it to this frame, and the patch's left and top."""
+        if frame.changes:
+            box = around(rectangle for rectangle, _ in frame.changes)
+            shown = self.shown[box]
+            before = shown.copy()
+            for rectangle, changed in frame.changes:
+                self.shown[rectangle][changed] = self._indices[frame.pixels[rectangle][changed]]
+            differs = shown != before
+            if len(rows := np.flatnonzero(differs.any(axis=1))):
+                columns = np.flatnonzero(differs.any(axis=0))
+                crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+                patch = shown[crop] * _bridged(differs[crop]).view(np.uint8)
+                return patch, box.columns.start + columns[0], box.rows.start + rows[0]
+        return np.full((1, 1), _UNCHANGED, np.uint8), 0, 0
 
 
 @contextmanager
 def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
-    screen = Screen(movie)
-    width, height = movie.size
-    delays = enumerate(
-        centiseconds(movie.settings.frames, movie.settings.fps, movie.settings.pause)
-    )
-
-    def add(frame: Frame) -> None:
-        number, delay = next(delays)
-        where, _ = screen.update(frame)
-        shown = screen.shown.reshape(height, width)
-        patch, offset = _patch(shown, _bridged(where)) if number else (shown, (0, 0))
-        # Pillow's own multi-frame writer would hold every frame in memory.
-        how = {"duration": 10 * delay, "transparency": _UNCHANGED, "disposal": _KEEP_FRAME}
-        chunks = GifImagePlugin.getdata(Image.fromarray(patch), offset, **how)
-        file.writelines(chunks)
-        chunks.clear()  # Pillow keeps this list on a class, which lives until a full collection
-
+    settings, palette = movie.settings, choose_palette(movie.samples(_SAMPLED_FRAMES))
+    screen = Screen(palette, *movie.size)
+    delays = iter(_centiseconds(settings.frames, settings.fps, settings.pause))
     blank = Image.new("P", movie.size)
-    blank.putpalette(screen.palette.colours.tobytes())
-    info = {"background": 1, "comment": movie.made_with} | (
-        {} if movie.settings.no_loop else {"loop": 0}
-    )
+    blank.putpalette(bytes(3) + palette.tobytes())
+    info = {"background": 1, "comment": movie.made_with} | ({} if settings.no_loop else {"loop": 0})
     with path.open("wb") as file:
         file.writelines(GifImagePlugin.getheader(blank, info=info)[0])
-        yield add
+        with in_background() as queue:
+            yield lambda frame: queue(
+                partial(_write_patch, file, next(delays), *screen.update(frame))
+            )
         file.write(_TRAILER)
 
 
-def centiseconds(frames: int, fps: int, pause: float) -> list[int]:
+def _write_patch(file: BinaryIO, delay: int, patch: Bytes, left: int, top: int) -> None:
+    height, width = patch.shape
+    bits = max(int(patch.max()).bit_length(), 2)
+    file.write(
+        struct.pack("<3sBHBx", b"!\xf9\x04", _OVER_THE_LAST, delay, _UNCHANGED)
+        + struct.pack("<c4HxB", b",", left, top, width, height, bits)
+    )
+    # As Pillow's plugins do. Only in writing to a file does it let other threads run.
+    tile = ImageFile._Tile("gif", (0, 0, width, height), 0, ("L", bits))
+    ImageFile._save(Image.fromarray(patch), file, [tile])
+    file.write(b"\0")
+
+
+def _centiseconds(frames: int, fps: int, pause: float) -> list[int]:
     """Delays are whole centiseconds, so each frame ends as near as it can to its true time."""
     ends = [frame / fps for frame in range(frames)] + [frames / fps + pause]
     return [round(100 * end) - round(100 * start) for start, end in pairwise(ends)]
 
 
-def _bridged(where: Indices) -> Indices:
+def _bridged(differs: Mask) -> Mask:
     """Repainting a short gap between changes, as within a digit, compresses better than a hole."""
-    gaps = np.diff(where, append=where[-1:] + 1)
-    lengths = np.where(gaps <= _BRIDGED_GAP, gaps, 1)
-    bridged: Indices = np.repeat(where - np.cumsum(lengths) + lengths, lengths)
-    return bridged + np.arange(len(bridged))
-
-
-def _patch(shown: Bytes, where: Indices) -> tuple[Bytes, tuple[int, int]]:
-    if not len(where):
-        return np.full((1, 1), _UNCHANGED, np.uint8), (0, 0)
-    rows, columns = np.divmod(where, shown.shape[1])
-    top, left = int(rows[0]), int(columns.min())
-    patch = np.full((rows[-1] - top + 1, columns.max() - left + 1), _UNCHANGED, np.uint8)
-    patch[rows - top, columns - left] = shown.take(where)
-    return patch, (left, top)
+    bridged = differs.flatten()
+    for reach in _REACHES:
+        bridged[reach:] = bridged[reach:] | bridged[:-reach]
+    for reach in _REACHES:
+        bridged[:-reach] = bridged[:-reach] & bridged[reach:]
+    return bridged.reshape(differs.shape)

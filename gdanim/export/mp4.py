@@ -4,96 +4,55 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import imageio_ffmpeg
-import numpy as np
 
-from gdanim.arrays import Floats, Pixels, rgb
 from gdanim.errors import GdanimError
-from gdanim.rendering.movie import Frame, Movie
+from gdanim.export.worker import in_background
+from gdanim.export.yuv import Planes
+from gdanim.rendering.movie import Movie
+from gdanim.rendering.painter import Frame
 
-# BT.709 in the limited range. Untagged, players guess the matrix and the red shifts.
-_LUMA = np.array([0.2126, 0.7152, 0.0722])
-_CHROMA = np.array([((0, 0, 1) - _LUMA) / 1.8556, ((1, 0, 0) - _LUMA) / 1.5748])
-_TO_YUV = np.vstack([219 * _LUMA, 224 * _CHROMA]) / 255
+# Untagged, players guess how colour is coded, and the red shifts.
 _TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
-# Most of a frame stands still, so searching for motion or adapting the quality buys nothing.
-_ENCODING = "-c:v libx264 -preset ultrafast -qp 19 -x264-params cabac=1:8x8dct=1"
+import os
+_ENCODING = os.environ.get("ENC", "-c:v libx264 -preset veryfast -crf 20")
 _CONTAINER = "-movflags +faststart -f mp4"
-_BLOCKS_AT_ONCE = 1 << 15
-
-
-class _Planes:
-    """The frame as YUV 4:2:0. Converting whole frames would cost as much as encoding them."""
-
-    def __init__(self, width: int, height: int, paper: Pixels) -> None:
-        self._width, self._area = width, width * height
-        lengths = [self._area, self._area // 4, self._area // 4]
-        self.buffer = _yuv(paper)[0].astype(np.uint8).repeat(lengths)
-
-    def update(self, frame: Frame) -> None:
-        width, chroma = self._width, self.buffer[self._area :].reshape(2, -1)
-        rows, columns = np.divmod(frame.changed, width)
-        is_touched = np.zeros(chroma.shape[1], bool)
-        is_touched[rows // 2 * (width // 2) + columns // 2] = True
-        touched = np.flatnonzero(is_touched)
-        for start in range(0, len(touched), _BLOCKS_AT_ONCE):
-            blocks = touched[start : start + _BLOCKS_AT_ONCE]
-            corners = 2 * blocks + blocks // (width // 2) * width
-            pixels = corners + np.array([[0], [1], [width], [width + 1]])
-            yuv = _yuv(frame.pixels[pixels])
-            self.buffer[pixels] = yuv[..., 0]
-            chroma[:, blocks] = yuv.mean(axis=0).T[1:]
-
-
-def _yuv(pixels: Pixels) -> Floats:
-    """Half a level up, so that truncating rounds."""
-    yuv: Floats = rgb(pixels) @ _TO_YUV.T + (16.5, 128.5, 128.5)
-    return yuv
+_MOST_HELD = 120  # frames: those of a longer pause are each shown for longer
 
 
 @contextmanager
 def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
-    planes = _Planes(*movie.size, movie.paper)
-    sending: Future[None] | None = None
-
-    def send() -> None:
-        """A thread feeds the pipe, so that the next frame is drawn while this one is encoded."""
-        nonlocal sending
-        if sending:
-            sending.result()
-        sending = feeder.submit(pipe, planes.buffer.tobytes())
+    settings = movie.settings
+    width, height = (side // 2 * 2 for side in movie.size)  # a physical size may come out odd
+    planes = Planes(width, height)
+    paused = round(settings.pause * settings.fps)
+    held = min(paused, _MOST_HELD)
+    stretch = f"{paused - held}*clip(N-{settings.frames},0,{_MOST_HELD // 2})/{_MOST_HELD // 2}"
+    options = (
+        f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {settings.fps} {_TAGS} -i - "
+        f"-vf setpts='N+{stretch}' -fps_mode passthrough {_TAGS} {_ENCODING} {_CONTAINER}"
+    )
+    # The system limits a command's length; only a huge list of iterations comes near it.
+    arguments = [*options.split(), "-metadata", f"comment={movie.made_with[:16000]}"]
 
     def add(frame: Frame) -> None:
         planes.update(frame)
-        send()
+        queue(partial(feed, planes.buffer.tobytes()))
 
-    with ThreadPoolExecutor(1) as feeder, _encoder(path, movie) as pipe:
+    with _ffmpeg([*arguments, f"file:{path}"]) as feed, in_background() as queue:
         yield add
-        for _ in range(round(movie.settings.pause * movie.settings.fps)):
-            send()
-        if sending:
-            sending.result()
+        last = planes.buffer.tobytes()
+        for _ in range(held):
+            queue(partial(feed, last))
 
 
 @contextmanager
-def _encoder(path: Path, movie: Movie) -> Iterator[Callable[[bytes], None]]:
+def _ffmpeg(arguments: list[str]) -> Iterator[Callable[[bytes], None]]:
     """imageio's own writer ignores ffmpeg's exit status, so a failed file could pass for whole."""
-    width, height = movie.size
-    source = (
-        f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {movie.settings.fps} {_TAGS} -i -"
-    )
-    options = f"-v error -xerror -y {source} {_TAGS} {_ENCODING} {_CONTAINER} -metadata".split()
-    # The system limits a command's length; only a huge --at or --init list comes near it.
-    command = [
-        imageio_ffmpeg.get_ffmpeg_exe(),
-        *options,
-        f"comment={movie.made_with[:16000]}",
-        f"file:{path}",
-    ]
     with tempfile.TemporaryFile() as log:
 
         def failure() -> GdanimError:
@@ -110,9 +69,16 @@ def _encoder(path: Path, movie: Movie) -> Iterator[Callable[[bytes], None]]:
             except OSError:
                 raise failure() from None
 
-        encoder = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 20
-        )
+        try:
+            command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-xerror", "-y", *arguments]
+            encoder = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 20
+            )
+        except (RuntimeError, OSError) as error:
+            raise GdanimError(
+                "an MP4 needs ffmpeg, which can't be started. "
+                "Install it, or set IMAGEIO_FFMPEG_EXE to its path"
+            ) from error
         assert encoder.stdin
         pipe = encoder.stdin
         try:

@@ -1,82 +1,60 @@
-"""One small palette for a whole animation, so that nothing flickers and white stays white."""
+"""One palette for a whole animation, so that nothing flickers and white stays white.
+
+Every colour in it makes the file larger, so it has only as many as the eye needs: flat areas are
+exact, a gradient gets fine steps, and the stronger an edge is, the coarser its steps may be.
+"""
 
 from collections.abc import Iterable
-from typing import Self
 
 import numpy as np
 
-from gdanim.arrays import Bytes, Indices, Pixels, rgb, spread_over
-from gdanim.rendering.movie import Frame, Movie
+from gdanim.arrays import Bytes, Floats, Indices, Mask, Pixels, rgb
+from gdanim.rendering.painter import Frame
 
-_SAMPLED_FRAMES = 6
-_MOST_COLOURS = 255  # index 0 is kept for "unchanged"
-_FLAT_SHARE = 2e-4  # of the pixels: such a colour is an area or a stroke, and is kept exactly
-_MOST_FLAT = 120
-_EDGE_TOLERANCE = 26  # the distance in RGB that a pixel on an antialiased edge may be off
-_BLOCK = 4096
-
-
-class Palette:
-    def __init__(self, samples: Iterable[Pixels]) -> None:
-        self.colours: Bytes = np.vstack([np.zeros((1, 3), np.uint8), _choose(samples)])
-        # Indexed by RGB and filled as colours turn up; untouched pages take no memory.
-        self._known = np.zeros(1 << 24, np.uint8)
-
-    @classmethod
-    def of(cls, movie: Movie) -> Self:
-        return cls(map(movie.pixels, spread_over(movie.settings.frames, _SAMPLED_FRAMES)))
-
-    def indices(self, pixels: Pixels) -> Bytes:
-        keys = pixels & 0xFFFFFF
-        found: Bytes = self._known.take(keys)
-        if not found.all():
-            new, _ = _tally(keys[found == 0])
-            choices = self.colours[1:].astype(np.float32)
-            for start in range(0, len(new), _BLOCK):
-                block = new[start : start + _BLOCK]
-                nearness = 2 * rgb(block).astype(np.float32) @ choices.T - np.square(choices).sum(
-                    axis=1
-                )
-                self._known[block] = 1 + nearness.argmax(axis=1)
-            found = self._known.take(keys)
-        return found
+_MOST_COLOURS = 255  # a GIF keeps one more index for "unchanged"
+_MOST_FLAT = 96
+_FLAT_SHARE = 1e-4  # of a frame: so many pixels of one colour in rows are an area or a stroke
+_CONTRAST_SHARE = 0.17  # of the distance in RGB across an edge: how far off its pixels may be
+_TOLERANCES = (2.5, 30)
 
 
-class Screen:
-    """What a viewer has on screen, in palette indices."""
-
-    def __init__(self, movie: Movie) -> None:
-        self.palette = Palette.of(movie)
-        self.shown = self.palette.indices(movie.paper).repeat(movie.size[0] * movie.size[1])
-
-    def update(self, frame: Frame) -> tuple[Indices, Bytes]:
-        """The pixels whose index changes, and the indices that they had."""
-        old, new = self.shown[frame.changed], self.palette.indices(frame.pixels[frame.changed])
-        differs = old != new
-        where = frame.changed[differs]
-        self.shown[where] = new[differs]
-        return where, old[differs]
-
-
-def _tally(pixels: Pixels) -> tuple[Pixels, Indices]:
-    """Each colour, and how often it carries on from the pixel before: edges rarely do."""
-    starts = np.flatnonzero(np.r_[True, pixels[1:] != pixels[:-1]])
-    colours, which = np.unique(pixels[starts], return_inverse=True)
-    return colours, np.bincount(which, np.diff(starts, append=len(pixels)) - 1).astype(np.intp)
-
-
-def _choose(samples: Iterable[Pixels]) -> Bytes:
+def choose_palette(samples: Iterable[Frame]) -> Bytes:
     """The flat colours, then again and again the colour that is worst served so far."""
-    tallies = [_tally(sample.ravel()) for sample in samples]
-    keys, which = np.unique(np.concatenate([keys for keys, _ in tallies]), return_inverse=True)
-    counts = np.bincount(which, np.concatenate([counts for _, counts in tallies]))
-    commonest = np.argsort(-counts, kind="stable")[:_MOST_FLAT]
-    flat = commonest[counts[commonest] >= _FLAT_SHARE * counts.sum()].tolist()
+    runs, area = [], 0
+    for frame in samples:
+        runs += [_runs(frame.pixels[rectangle], differs) for rectangle, differs in frame.changes]
+        area = frame.pixels.size
+    pixels, lengths, contrasts = map(np.concatenate, zip(*runs, strict=True))
+    colours, which = np.unique(pixels, return_inverse=True)
+    flatness = np.bincount(which, lengths - 1)
+    contrast = np.bincount(which, contrasts) / np.bincount(which)
+    weights = np.clip(_CONTRAST_SHARE * contrast, *_TOLERANCES).astype(np.float32) ** -2
 
-    channels = rgb(keys).T.astype(np.int32, order="C")
-    errors = np.full(len(keys), np.inf)
+    flattest = np.argsort(-flatness, kind="stable")[:_MOST_FLAT]
+    flat = flattest[flatness[flattest] >= _FLAT_SHARE * area].tolist()
+    channels = rgb(colours).T.astype(np.float32, order="C")
+    errors = np.full(len(colours), np.inf, np.float32)
     chosen: list[int] = []
-    while len(chosen) < _MOST_COLOURS and (flat or errors.max() > _EDGE_TOLERANCE**2):
+    while len(chosen) < _MOST_COLOURS and (flat or errors.max() > 1):
         chosen.append(flat.pop(0) if flat else int(errors.argmax()))
-        errors = np.minimum(errors, np.square(channels - channels[:, chosen[-1:]]).sum(axis=0))
-    return rgb(keys[chosen])
+        distances = np.square(channels - channels[:, chosen[-1:]]).sum(axis=0)
+        np.minimum(errors, weights * distances, out=errors)
+    return rgb(colours[chosen])
+
+
+def nearest(palette: Bytes, colours: Bytes) -> Indices:
+    choices = palette.astype(np.float32)
+    nearness = 2 * colours.astype(np.float32) @ choices.T - np.square(choices).sum(axis=1)
+    indices: Indices = nearness.argmax(axis=1)
+    return indices
+
+
+def _runs(pixels: Pixels, wanted: Mask) -> tuple[Pixels, Indices, Floats]:
+    """Of each run of one colour: that colour, its length, and the contrast across its start."""
+    width, pixels = pixels.shape[1], pixels.ravel()
+    starts = np.flatnonzero(np.r_[True, pixels[1:] != pixels[:-1]])
+    is_wanted = wanted.ravel()[starts]
+    lengths, starts = np.diff(starts, append=len(pixels))[is_wanted], starts[is_wanted]
+    around = rgb(pixels.take(starts + np.array([[-1], [1], [-width], [width]]), mode="clip"))
+    across = np.subtract(around[::2], around[1::2], dtype=np.float32)
+    return pixels[starts], lengths, np.sqrt(np.einsum("ijk,ijk->ij", across, across).max(axis=0))

@@ -16,8 +16,10 @@ from typing import TextIO
 
 import numpy as np
 
-from gdanim.export.palette import Screen
-from gdanim.rendering.movie import Frame, Movie
+from gdanim.export.gif import Screen
+from gdanim.export.palette import choose_palette
+from gdanim.rendering.movie import Movie
+from gdanim.rendering.painter import Frame
 
 _WORDS = ("play", "pause", "previous", "next", "speed", "iteration")
 
@@ -53,14 +55,15 @@ def fragment(movie: Movie, still: bytes) -> str:
 def _element(
     file: TextIO, movie: Movie, stand_in: str, *, alone: bool
 ) -> Iterator[Callable[[Frame], None]]:
-    screen, style = Screen(movie), movie.style
+    palette = choose_palette(movie.samples(8))
+    screen, style = Screen(palette, *movie.size), movie.style
     about = {
         "size": movie.size,
         "fps": movie.settings.fps,
         "pause": movie.settings.pause,
-        "palette": screen.palette.colours.tolist(),
+        "palette": [[0, 0, 0], *palette.tolist()],
         "stops": movie.timeline.stops,
-        "blank": int(screen.shown[0]),
+        "blank": 0,
         "captions": {0: movie.alt_text},
         "alt": movie.alt_text,
         "words": {word: movie.scene.context.words(word) for word in _WORDS},
@@ -72,8 +75,11 @@ def _element(
 
     def add(frame: Frame) -> None:
         nonlocal waiting
-        where, old = screen.update(frame)
-        flips = old ^ screen.shown[where]
+        flips = screen.shown.flatten()
+        screen.update(frame)
+        flips ^= screen.shown.ravel()
+        where = np.flatnonzero(flips)
+        flips = flips[where]
         # The count, then each gap between changed pixels, byte plane by byte plane: most are 1.
         gaps = np.diff(where, prepend=0).astype("<u4").view(np.uint8).reshape(-1, 4).T
         waiting += deflate.compress(

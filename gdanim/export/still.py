@@ -9,18 +9,18 @@ from PIL import PngImagePlugin
 
 from gdanim.arrays import rgb
 from gdanim.rendering.movie import Movie
-from gdanim.rendering.painter import blank_renderer
+from gdanim.rendering.painter import Canvas
 
 
 def png(movie: Movie) -> bytes:
     with movie.still() as chart:
-        renderer, pixels = blank_renderer(chart)
-        chart.draw(renderer)
+        canvas = Canvas(chart)
+        chart.draw(canvas.renderer)
     words = PngImagePlugin.PngInfo()
     words.add_text("Description", movie.alt_text)
     words.add_text("Comment", movie.made_with)
     dpi = (chart.figure.dpi,) * 2
-    return iio.imwrite("<bytes>", rgb(pixels), extension=".png", pnginfo=words, dpi=dpi)
+    return iio.imwrite("<bytes>", rgb(canvas.pixels), extension=".png", pnginfo=words, dpi=dpi)
 
 
 @contextmanager

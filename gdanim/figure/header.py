@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
 
@@ -93,5 +92,5 @@ class Header:
             artist.set_figure(figure)
             self._texts.append(ReadoutText(readout, artist, style, width))
 
-    def moving(self, moment: Moment) -> list[Artist]:
+    def moving(self, moment: Moment) -> list[LiveText]:
         return [text.at(moment) for text in self._texts]

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,24 +12,18 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 
 from gdanim import limits
-from gdanim.arrays import Indices, Pixels
+from gdanim.arrays import Pixels, spread_over
 from gdanim.errors import GdanimError, notify
 from gdanim.figure.alt_text import alt_text
 from gdanim.figure.timeline import Moment, Motion, Pacing
 from gdanim.rendering.chart import Chart
-from gdanim.rendering.painter import Painter, paper_of
+from gdanim.rendering.painter import Frame, Painter
 from gdanim.rendering.scene import Scene
 from gdanim.spelling import option
 from gdanim.version import __version__
 
 _STRIP_ITERATIONS = 4  # where `at` names none
 _TRACES = 6
-
-
-@dataclass(frozen=True)
-class Frame:
-    pixels: Pixels  # the whole frame, row after row; only good until the next is drawn
-    changed: Indices  # the pixels that differ from the frame before or, at first, from the paper
 
 
 class Movie:
@@ -39,7 +33,7 @@ class Movie:
         self.scene, self.settings = scene, scene.settings
         with scene.style.applied():
             self.chart = Chart(scene)
-        self.style, self.size, self.paper = self.chart.style, self.chart.size, paper_of(self.chart)
+        self.style, self.size = self.chart.style, self.chart.size
         (self.section,) = self.chart.sections
         with self.style.applied():
             motions = [motion for panel in self.section.panels for motion in panel.motions]
@@ -93,18 +87,12 @@ class Movie:
     def frames(self) -> Iterator[Frame]:
         if (stops := len(self.scene.recorded)) > self.settings.frames:
             notify(f"{self.settings.frames} frames can't show all {stops} recorded iterations")
-        shown = self.pixels(0).copy()
-        yield Frame(shown.ravel(), np.flatnonzero(shown != self.paper))
-        for moment in self.timeline.moments[1:]:
-            changed = [np.empty(0, np.intp)]
-            for rectangle in self._painter.paint(moment):
-                old, new = shown[rectangle], self._painter.pixels[rectangle]
-                rows, columns = np.divmod(np.flatnonzero(old != new), max(old.shape[1], 1))
-                old[rows, columns] = new[rows, columns]
-                changed.append(
-                    (rows + rectangle[0].start) * shown.shape[1] + columns + rectangle[1].start
-                )
-            yield Frame(shown.ravel(), np.sort(np.concatenate(changed), kind="stable"))
+        return self._painter.frames(self.timeline.moments)
+
+    def samples(self, count: int) -> Iterator[Frame]:
+        """A film of only so many of the frames."""
+        moments = self.timeline.moments
+        return self._painter.frames(moments[at] for at in spread_over(len(moments), count))
 
     def pages(self) -> list[Moment]:
         """One for each recorded iteration, or only the one that `still` asks for."""

@@ -1,130 +1,127 @@
 """Paints frames by restoring and redrawing only the rectangles where something moves."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.transforms import BboxBase
 
-from gdanim.arrays import Pixels
+from gdanim.arrays import Mask, Pixels
 from gdanim.figure.live_text import LiveText
 from gdanim.figure.stroke import Stroke
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.chart import Chart
-
-Rectangle = tuple[slice, slice]  # rows and columns
+from gdanim.rendering.rectangles import Rectangle, merged, span
 
 _OVERHANG = 12  # points: how far a line or marker may reach past what matplotlib calls its extent
 
 
-def blank_renderer(chart: Chart) -> tuple[RendererAgg, Pixels]:
-    """A renderer of the chart's size, filled with its paper, and its pixels."""
-    renderer = RendererAgg(*chart.size, chart.figure.dpi)
-    pixels: Pixels = np.asarray(renderer.buffer_rgba()).view(np.uint32)[..., 0]
-    pixels[:] = paper_of(chart)
-    return renderer, pixels
+@dataclass(frozen=True)
+class Frame:
+    """It is only good until the next is painted."""
+
+    pixels: Pixels
+    changes: Sequence[tuple[Rectangle, Mask]]  # the pixels that differ from the frame before
 
 
-def paper_of(chart: Chart) -> Pixels:
-    return np.frombuffer(bytes.fromhex(chart.style.paper[1:] + "ff"), np.uint32)
+class Canvas:
+    """A renderer of the chart's size, filled with its paper."""
+
+    def __init__(self, chart: Chart) -> None:
+        self.renderer = RendererAgg(*chart.size, chart.figure.dpi)
+        self.pixels: Pixels = np.asarray(self.renderer.buffer_rgba()).view(np.uint32)[..., 0]
+        self.pixels[:] = np.frombuffer(bytes.fromhex(chart.style.paper[1:] + "ff"), np.uint32)
+        self.whole = Rectangle(*(slice(0, side) for side in self.pixels.shape))
+
+    def copy_from(self, other: "Canvas", rectangles: Iterable[Rectangle]) -> None:
+        for rectangle in rectangles:
+            self.pixels[rectangle] = other.pixels[rectangle]
+
+    def draw(self, artists: Iterable[Artist]) -> list[Rectangle]:
+        """Returns rectangles that hold all that they have drawn."""
+        reached = []
+        for artist in artists:
+            artist.draw(self.renderer)
+            reached += self._reach(artist)
+        return merged(reached)
+
+    def _reach(self, artist: Artist) -> list[Rectangle]:
+        height, width = self.pixels.shape
+        (left, bottom), (right, top) = artist.get_window_extent(self.renderer).get_points().tolist()
+        if not isinstance(artist, Stroke | LiveText):
+            reach = _OVERHANG * self.renderer.dpi / 72
+            left, right = min(left, right) - reach, max(left, right) + reach
+            bottom, top = min(bottom, top) - reach, max(bottom, top) + reach
+            if not np.isfinite(left + right + bottom + top):  # a collection doesn't know its extent
+                left, bottom, right, top = 0, 0, width, height
+        if artist.get_clip_on() and (clip := artist.get_clip_box()) is not None:
+            (x0, y0), (x1, y1) = clip.get_points().tolist()
+            left, bottom, right, top = max(left, x0), max(bottom, y0), min(right, x1), min(top, y1)
+        if not (left < right and bottom < top):
+            return []
+        return [Rectangle(span(height - top, height - bottom, height), span(left, right, width))]
 
 
 class Painter:
     def __init__(self, chart: Chart) -> None:
         (self._section,) = chart.sections
-        self._renderer, self.pixels = blank_renderer(chart)
+        self._canvas = Canvas(chart)
+        self._ground = Canvas(chart)  # the background, and the finished pieces of trail
         with chart.showing([Moment(chart.scene.recorded[-1])], moving=False):
-            chart.draw(self._renderer)
-        self._background = self.pixels.copy()
+            chart.draw(self._ground.renderer)
+        self._background = self._ground.pixels.copy()
         self._start_over()
 
-    def _start_over(self) -> None:
-        self.pixels[:] = self._background
-        self._ground = self._background.copy()  # the background, and the finished pieces of trail
-        self._finished = 0
-        self._printed: int | None = None
-        self._painted: dict[object, list[Rectangle]] = {}
+    @property
+    def pixels(self) -> Pixels:
+        """The canvas itself, which the next frame paints over."""
+        return self._canvas.pixels
+
+    def frames(self, moments: Iterable[Moment]) -> Iterator[Frame]:
+        self._start_over()
+        shown = np.zeros_like(self.pixels)
+        for moment in moments:
+            changes = []
+            for rectangle in self.paint(moment):
+                old, new = shown[rectangle], self.pixels[rectangle]
+                if (differs := old != new).any():
+                    old[:] = new
+                    changes.append((rectangle, differs))
+            yield Frame(shown, changes)
 
     def paint(self, moment: Moment) -> list[Rectangle]:
-        """Bring `pixels` to this moment. Going forwards, only the returned rectangles change."""
-        section = self._section
+        """Bring `pixels` to this moment. Only the returned rectangles change."""
+        section, canvas = self._section, self._canvas
         finished = section.finished_count(moment)
         if finished < self._finished:
             self._start_over()
-        zones: dict[object, Iterable[Artist]] = {
-            panel: panel.moving(moment) for panel in section.panels
-        }
-        if moment.iteration != self._printed:
-            zones[section.header], self._printed = section.header.moving(moment), moment.iteration
-
-        for zone in zones:
-            for rectangle in self._painted.get(zone, []):
-                self.pixels[rectangle] = self._ground[rectangle]
-        touched = self._draw(section.finished(self._finished, finished))
-        for rectangle in touched:
-            self._ground[rectangle] = self.pixels[rectangle]
+        stale = self._painted + self._ground.draw(section.finished(self._finished, finished))
         self._finished = finished
-        for zone, artists in zones.items():
-            painted = self._draw(artists)
-            touched += painted + self._painted.get(zone, [])
-            self._painted[zone] = painted
-        return _merged(touched)
 
-    def _draw(self, artists: Iterable[Artist]) -> list[Rectangle]:
-        (height, width), reached = self.pixels.shape, []
-        for artist in artists:
-            artist.draw(self._renderer)
-            (left, bottom), (right, top) = _corners(artist.get_window_extent(self._renderer))
-            if not isinstance(artist, Stroke | LiveText):
-                reach = _OVERHANG * self._renderer.dpi / 72
-                left, bottom, right, top = left - reach, bottom - reach, right + reach, top + reach
-                if not left < right:  # a collection doesn't know its extent
-                    left, bottom, right, top = 0, 0, width, height
-            if artist.get_clip_on() and (clip := artist.get_clip_box()) is not None:
-                (x0, y0), (x1, y1) = _corners(clip)
-                left, bottom, right, top = (
-                    max(left, x0),
-                    max(bottom, y0),
-                    min(right, x1),
-                    min(top, y1),
-                )
-            if left < right and bottom < top:
-                reached.append(
-                    (_span(height - top, height - bottom, height), _span(left, right, width))
-                )
-        return _merged(reached)
+        texts = section.header.moving(moment)
+        kept = [text for text in texts if self._printed.get(text, (None,))[0] == text.get_text()]
+        for text in self._printed.keys() - kept:
+            stale += self._printed.pop(text)[1]
+        canvas.copy_from(self._ground, stale)
+        self._painted = canvas.draw(
+            artist for panel in section.panels for artist in panel.moving(moment)
+        )
+        touched = stale + self._painted
+        for text in texts:
+            if text not in kept:
+                self._printed[text] = text.get_text(), canvas.draw([text])
+                touched += self._printed[text][1]
+        touched = merged(touched)
 
+        spared = [own for text in kept for own in self._printed[text][1]]
+        if any(own.overlaps(other) for own in spared for other in touched):
+            self._painted, self._printed = merged(touched + spared), {}
+            return self.paint(moment)
+        return touched
 
-def _corners(box: BboxBase) -> list[list[float]]:
-    corners: list[list[float]] = box.get_points().tolist()
-    return corners
-
-
-def _span(low: float, high: float, most: int) -> slice:
-    """With a pixel to spare, for antialiasing."""
-    return slice(math.floor(min(max(low - 1, 0), most)), math.ceil(min(max(high + 1, 0), most)))
-
-
-def _merged(rectangles: list[Rectangle]) -> list[Rectangle]:
-    """Rectangles that cover these, and don't overlap."""
-    apart: list[Rectangle] = []
-    while rectangles:
-        rows, columns = rectangles.pop()
-        for index, (other_rows, other_columns) in enumerate(apart):
-            if _overlap(rows, other_rows) and _overlap(columns, other_columns):
-                del apart[index]
-                rectangles.append((_union(rows, other_rows), _union(columns, other_columns)))
-                break
-        else:
-            apart.append((rows, columns))
-    return apart
-
-
-def _overlap(one: slice, other: slice) -> bool:
-    return bool(one.start < other.stop and other.start < one.stop)
-
-
-def _union(one: slice, other: slice) -> slice:
-    return slice(min(one.start, other.start), max(one.stop, other.stop))
+    def _start_over(self) -> None:
+        self._ground.pixels[:] = self._background
+        self._finished = 0
+        self._painted = [self._canvas.whole]
+        self._printed: dict[LiveText, tuple[str, list[Rectangle]]] = {}

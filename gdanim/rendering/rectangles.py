@@ -1,0 +1,44 @@
+"""Rectangles of whole pixels, as the slices that cut them out of a frame."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Rectangle(NamedTuple):
+    rows: slice
+    columns: slice
+
+    def overlaps(self, other: "Rectangle") -> bool:
+        (rows, columns), (other_rows, other_columns) = self, other
+        return bool(
+            rows.start < other_rows.stop
+            and other_rows.start < rows.stop
+            and columns.start < other_columns.stop
+            and other_columns.start < columns.stop
+        )
+
+
+def span(low: float, high: float, most: int) -> slice:
+    """With a pixel to spare for antialiasing, and in pairs of pixels, as video codes colour."""
+    start, stop = min(max(low - 1, 0), most), min(max(high + 1, 0), most)
+    return slice(2 * math.floor(start / 2), min(2 * math.ceil(stop / 2), most))
+
+
+def around(rectangles: Iterable[Rectangle]) -> Rectangle:
+    rows, columns = (
+        slice(min([own.start for own in spans]), max([own.stop for own in spans]))
+        for spans in zip(*rectangles, strict=True)
+    )
+    return Rectangle(rows, columns)
+
+
+def merged(rectangles: Iterable[Rectangle]) -> list[Rectangle]:
+    """Rectangles that cover these, and don't overlap."""
+    apart: list[Rectangle] = []
+    for rectangle in rectangles:
+        while touching := [other for other in apart if other.overlaps(rectangle)]:
+            apart = [other for other in apart if other not in touching]
+            rectangle = around([rectangle, *touching])
+        apart.append(rectangle)
+    return apart
