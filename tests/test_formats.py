@@ -11,7 +11,7 @@ import imageio_ffmpeg
 import numpy as np
 import pandas as pd
 import pytest
-from gdanim.scene.painter import Painter
+from gdanim.rendering.painter import Painter
 from PIL import Image
 from pypdf import PdfReader
 from support import ROOT, SMALL, differing_pixels, figure, files_here, gif_frames, program

@@ -1,5 +1,6 @@
 """H.264 in MP4, from the ffmpeg that imageio-ffmpeg ships."""
 
+import math
 import signal
 import subprocess
 import tempfile
@@ -18,10 +19,17 @@ from gdanim.rendering.painter import Frame
 
 # Untagged, players guess how colour is coded, and the red shifts.
 _TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
-import os
-_ENCODING = os.environ.get("ENC", "-c:v libx264 -preset veryfast -crf 20")
+# The fastest preset, with the tools that pay on sharp edges that move over a still ground. What a
+# frame gets wrong stays as a ghost in those that build on it, so the first frame is nearly exact,
+# every eighth is fine, and only those between are coarse.
+_X264 = (
+    "cabac=1:8x8dct=1:psy=0:trellis=1:partitions=all:me=hex:subme=2:ref=3:mixed-refs=1:"
+    "bframes=7:b-adapt=0:b-pyramid=normal:weightb=1:direct=temporal:keyint=600:"
+    "ipratio=3:pbratio=2.2:chroma-qp-offset=-3"
+)
+_FULL_HD_QUANTIZER = 29
 _CONTAINER = "-movflags +faststart -f mp4"
-_MOST_HELD = 120  # frames: those of a longer pause are each shown for longer
+_MOST_HELD = 300  # frames
 
 
 @contextmanager
@@ -31,10 +39,14 @@ def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
     planes = Planes(width, height)
     paused = round(settings.pause * settings.fps)
     held = min(paused, _MOST_HELD)
-    stretch = f"{paused - held}*clip(N-{settings.frames},0,{_MOST_HELD // 2})/{_MOST_HELD // 2}"
+    # A longer pause has no more frames: one near its middle lasts for all the rest.
+    stretch = f"-vf setpts='N+{paused - held}*gt(N,{settings.frames + held // 2})' -fps_mode vfr"
+    # The smaller the picture, the more a screen enlarges its faults.
+    quantizer = _FULL_HD_QUANTIZER + round(3 * min(math.log2(width * height / (1920 * 1080)), 0))
     options = (
         f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {settings.fps} {_TAGS} -i - "
-        f"-vf setpts='N+{stretch}' -fps_mode passthrough {_TAGS} {_ENCODING} {_CONTAINER}"
+        f"{stretch if paused > held else ''} {_TAGS} "
+        f"-c:v libx264 -preset ultrafast -qp {quantizer} -x264-params {_X264} {_CONTAINER}"
     )
     # The system limits a command's length; only a huge list of iterations comes near it.
     arguments = [*options.split(), "-metadata", f"comment={movie.made_with[:16000]}"]

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gdanim import progress
-from gdanim.errors import GdanimError
+from gdanim.errors import GdanimError, InapplicableError
 from gdanim.export import FORMATS
 from gdanim.export.files import atomically
 from gdanim.figure.settings import FigureSettings
 from gdanim.phrases import quoted
 from gdanim.settings import Settings, file_path, setting
+from gdanim.spelling import option
 
 if TYPE_CHECKING:
     from gdanim.rendering.movie import Movie
@@ -42,8 +43,10 @@ def check_formats(paths: Sequence[Path], settings: FigureSettings) -> None:
     formats = [FORMATS[path.suffix.lower()] for path in paths]
     for chosen in formats:
         chosen.check(settings)
-    if settings.strip and not any(chosen.is_still for chosen in formats):
-        raise GdanimError("--strip needs a .png or .svg output")
+    heeded = {name for chosen in formats for name in chosen.heeds}
+    for name in sorted(settings.changed().keys() - heeded):
+        if suffixes := [suffix for suffix, other in FORMATS.items() if name in other.heeds]:
+            raise InapplicableError(f"{option(name)} needs a {' or '.join(suffixes)} output", name)
 
 
 def save(movie: "Movie", paths: Sequence[Path]) -> None:

@@ -14,8 +14,8 @@ from gdanim.rendering.painter import Frame
 _MOST_COLOURS = 255  # a GIF keeps one more index for "unchanged"
 _MOST_FLAT = 96
 _FLAT_SHARE = 1e-4  # of a frame: so many pixels of one colour in rows are an area or a stroke
-_CONTRAST_SHARE = 0.17  # of the distance in RGB across an edge: how far off its pixels may be
-_TOLERANCES = (2.5, 30)
+_CONTRAST_SHARE = 0.25  # of the distance in RGB across an edge: how far off its pixels may be
+_TOLERANCES = (2.5, 34)
 
 
 def choose_palette(samples: Iterable[Frame]) -> Bytes:

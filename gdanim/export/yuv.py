@@ -31,7 +31,7 @@ class Planes:
             pairs = frame.pixels[rows, columns][:height, :width].view(np.uint64)
             changed_pairs = changed[:height, :width].view(np.uint16)
             squares = (changed_pairs[::2] | changed_pairs[1::2]) != 0
-            sums = np.uint32(2 << _BITS | 2 << 2 * _BITS)  # so that dividing by four rounds
+            sums = np.array(2 << _BITS | 2 << 2 * _BITS, np.uint32)  # so that the means round
             for row in (0, 1):
                 yuv = self._packed[pairs[row::2][squares].view(np.uint32)]
                 luma = self._luma_pairs[rows, left:right][row::2]

@@ -50,6 +50,9 @@ class Size(NamedTuple):
         return round(width), round(height)
 
 
+DEFAULT_SIZE = Size(896, 504)  # the largest at which the default figure's GIF is under 450 kB
+
+
 def _size(value: Any) -> Size:
     if isinstance(value, str) and (found := _SIZE.fullmatch(value.strip().lower())):
         if found[2] not in (None, found[4]):
@@ -126,7 +129,7 @@ class FigureSettings(Settings):
         repeats=True,
     )
     size: Size | None = setting(
-        None, _size, "WxH", "In pixels, or in in, cm or mm, as in 8.5x6cm. By default 1280x720."
+        None, _size, "WxH", "In pixels, or in in, cm or mm, as in 8.5x6cm. By default 896x504."
     )
     font_size: float | None = setting(
         None, between(3, 72), "PT", "The size of axis labels; other text follows."

@@ -14,7 +14,7 @@ from gdanim.figure.framed_axes import TITLE_HEIGHT
 from gdanim.figure.header import MARGIN, Header, HeaderLayout
 from gdanim.figure.layout import Box, Group, arrange
 from gdanim.figure.readouts import header_readouts
-from gdanim.figure.settings import PRINT_DPI, Size
+from gdanim.figure.settings import DEFAULT_SIZE, PRINT_DPI, Size
 from gdanim.figure.style import SLIDE_EM
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.plan import needs_legend
@@ -23,7 +23,6 @@ from gdanim.rendering.scene import Scene
 from gdanim.rendering.section import Section
 from gdanim.text.markup import Markup, typed
 
-DEFAULT_SIZE = Size(1280, 720)
 _SLIDE_AREA = 960 * 540  # in points: a figure sized in pixels counts as a slide of its own shape
 _PRINT_EM = 9.0
 _LEAST_EM_PIXELS = 14
