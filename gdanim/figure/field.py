@@ -5,11 +5,12 @@ Flat colour costs a GIF little, and stays sharp in a PDF.
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox, IdentityTransform
@@ -21,6 +22,13 @@ Shape = tuple[Pen, Floats]  # NaN parts its pieces
 
 _HUGE = 1e30
 _PIXELS = IdentityTransform()
+_TRACING: dict[str, Any] = {
+    "line_type": LineType.ChunkCombinedNan,
+    "fill_type": FillType.OuterOffset,
+    "z_interp": ZInterp.Linear,
+    "corner_mask": False,
+    "quad_as_tri": False,
+}
 _rgba = cache(to_rgba)
 
 
@@ -44,11 +52,9 @@ class Grid:
         """For each level, the closed outlines of where the nodes' values are above it."""
         inner = self._values[:, 1:-1, 1:-1]
         np.fmin(np.fmax(values.reshape(inner.shape), -_HUGE), _HUGE, out=inner)
-        tracer = contour_generator(
-            self._x,
-            self._y,
-            self._values.reshape(self._x.shape),
-            line_type=LineType.ChunkCombinedNan,
+        # `contour_generator` would spend longer on masks and checks than the tracing takes.
+        tracer = SerialContourGenerator(
+            self._x, self._y, self._values.reshape(self._x.shape), None, **_TRACING
         )
         found = (tracer.lines(level)[0][0] for level in levels)
         return [np.empty((0, 2)) if outline is None else outline for outline in found]
@@ -73,14 +79,17 @@ class Shapes(Stroke):
 
     def draw(self, renderer: RendererBase) -> None:
         to_pixels = self.get_transform().frozen()
+        context = self._context(renderer, "black", 0)
         for pen, points in self.shapes:
-            context = self._context(renderer, pen.colour, pen.width)
-            # Neighbouring shades hardly differ, and soft edges would double the size of a GIF.
+            context.set_foreground(_rgba(pen.colour), isRGBA=True)
+            context.set_linewidth(pen.width)
+            context.set_dashes(0, [pen.width * length for length in pen.dashes] or None)
+            # Neighbouring shades hardly differ, and soft edges would make a GIF far larger.
             context.set_antialiased(bool(pen.width))
-            if pen.dashes:
-                context.set_dashes(0, [pen.width * length for length in pen.dashes])
-            # A straight edge has a point in every cell that it crosses, and needs only two.
-            lean = Path(points).cleaned(to_pixels, remove_nans=True, simplify=True)
-            path = Path(lean.vertices[:-1], lean.codes[:-1])
-            renderer.draw_path(context, path, _PIXELS, _rgba(pen.fill) if pen.fill else None)
-            context.restore()
+            path, fill = Path(points), _rgba(pen.fill) if pen.fill else None
+            if isinstance(renderer, RendererAgg):
+                renderer.draw_path(context, path, to_pixels, fill)
+            else:  # a straight edge has a point in every cell that it crosses, and needs two
+                lean = path.cleaned(to_pixels, remove_nans=True, simplify=True)
+                renderer.draw_path(context, Path(lean.vertices[:-1], lean.codes[:-1]), _PIXELS, fill)
+        context.restore()

@@ -19,9 +19,9 @@ from gdanim.views.network.layers import Layers
 Painter = Callable[[Floats], list[Shape]]
 
 _CURVE_SAMPLES = 33
-_NODES = 15  # along each side of a field
+_NODES = 18  # along each side of a field
 _DEPTHS = (0.22, 0.48, 0.74)
-_SIGNED_LEVELS = (1 / 7, 3 / 7, 5 / 7)  # seven even bands from −1 to 1
+_SIGNED_LEVELS = np.arctanh([1 / 7, 3 / 7, 5 / 7]).tolist()  # seven even bands from −1 to 1
 _POSITIVE_LEVELS = (0.03, 1 / 3, 2 / 3)
 _BARS = 6
 _ROWS_A_BAR = 60
@@ -98,8 +98,10 @@ class Fields(Pictures):
         ground = [(pens[3], outlines(boxes))] * self._style.is_grey
 
         def paint(shares: Floats) -> list[Shape]:
-            below = zip(pens[2::-1], grid.areas(1 - 2 * shares, _SIGNED_LEVELS), strict=True)
-            above = zip(pens[4:], grid.areas(2 * shares - 1, _SIGNED_LEVELS), strict=True)
+            # Undoing the squashing keeps a steep step straight between the grid's nodes.
+            sums = np.arctanh((2 * shares - 1).clip(-1 + 1e-15, 1 - 1e-15))
+            below = zip(pens[2::-1], grid.areas(-sums, _SIGNED_LEVELS), strict=True)
+            above = zip(pens[4:], grid.areas(sums, _SIGNED_LEVELS), strict=True)
             return [*ground, *below, *above]
 
         return paint
