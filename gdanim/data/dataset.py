@@ -28,6 +28,10 @@ class Variable:
         """A category is a 0/1 column for each level but the base, as in R."""
         return tuple(f"{self.name}[{level}]" for level in self.levels[1:]) or (self.name,)
 
+    def codes(self, x: Floats) -> Floats:
+        """Of a category that is a predictor: the number of each row's level."""
+        return x[:, list(self.columns)] @ np.arange(1.0, len(self.levels))
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:

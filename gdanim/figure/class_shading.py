@@ -3,14 +3,17 @@
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.figure.field import Grid, Shape, shade
+from gdanim.figure.field import Grid, Shape, Shapes, outlines, shade
 from gdanim.figure.legend import ColourScale
+from gdanim.figure.panel_axes import PanelAxes
+from gdanim.figure.stroke import Pen
 from gdanim.figure.style import Style
 from gdanim.text.words import Words
 
 _CHANCES = np.array([0.5, 0.6, 0.7, 0.8, 0.9])  # at which each band starts
 _LOG_ODDS = np.log(_CHANCES / (1 - _CHANCES)).tolist()
 _DEPTHS = np.linspace(0.04, 0.42, len(_CHANCES) + 1)  # the first is for a chance under a half
+_GREYS = 0.7 * _DEPTHS
 
 
 def predicted_classes(scores: Floats) -> Floats:
@@ -40,35 +43,57 @@ def log_odds(scores: Floats) -> Floats:
 
 def boundaries(grid: Grid, scores: Floats) -> Floats:
     """The lines between the classes' regions."""
-    sides = scores if len(scores) == 1 else leads(scores)
+    with np.errstate(all="ignore"):
+        sides = scores if len(scores) == 1 else leads(scores)
     gap = np.full((1, 2), np.nan)
     return np.vstack([part for side in sides for part in (*grid.areas(side, [0]), gap)])
 
 
+def shades(style: Style, classes: int, depth: float = 1) -> list[list[str]]:
+    """Of each class, from faint to deep."""
+    if not style.is_grey:
+        hues = map(style.class_colour, range(classes))
+        return [[style.tint(hue, depth * own) for own in _DEPTHS] for hue in hues]
+    # Two classes get one run of greys, from white to dark.
+    greys = [0.17 - 0.4 * _DEPTHS, 0.13 + 0.5 * _DEPTHS] if classes == 2 else [_GREYS] * classes
+    return [[style.tint(style.ink, depth * own) for own in run] for run in greys]
+
+
+def chance_scale(style: Style, words: Words, classes: int, response: str) -> ColourScale:
+    if classes == 2:
+        first, second = (own[1:] for own in shades(style, classes))
+        return ColourScale(response, "0", "1", [*first[::-1], *second])
+    faint, *bands = (style.tint(style.ink, depth) for depth in _GREYS)
+    return ColourScale(words("likeliest"), "0", "1", [faint] * len(bands) + bands)
+
+
 class ClassShading:
-    def __init__(self, style: Style, classes: int) -> None:
-        self._style = style
-        hues = [style.ink if style.is_grey else style.class_colour(own) for own in range(classes)]
-        depths = [_DEPTHS * (0.7 if style.is_grey else 1)] * classes
-        if style.is_grey and classes == 2:  # one run of greys, from white to dark
-            depths = [0.17 - 0.4 * _DEPTHS, 0.13 + 0.5 * _DEPTHS]
-        self._shades = [
-            [style.tint(hue, depth) for depth in own] for hue, own in zip(hues, depths, strict=True)
-        ]
-        self._pens = [[shade(colour) for colour in own] for own in self._shades]
+    """It covers framed Axes, beneath all else in them."""
 
-    def shapes(self, grid: Grid, scores: Floats) -> list[Shape]:
+    def __init__(
+        self, panel: PanelAxes, classes: int, columns: int, rows: int, depth: float = 1
+    ) -> None:
+        corners = panel.ax.viewLim.get_points()
+        # The grid reaches past the Axes, which then hide where each outline closes.
+        beyond = 0.4 * panel.style.em * (corners[1] - corners[0]) / panel.size
+        self.grid = Grid(corners + np.outer([-1, 1], beyond), columns, rows)
+        self._pens = [list(map(shade, own)) for own in shades(panel.style, classes, depth)]
+        edge = panel.ax.spines["left"]  # whose inner half the shading hides
+        self._border = (
+            Pen(edge.get_edgecolor(), edge.get_linewidth()),
+            outlines(corners[np.newaxis]),
+        )
+        self._artist = panel.adopt(Shapes())
+        self._artist.set_zorder(1)
+
+    def of(self, scores: Floats) -> Shapes:
+        """From the model's scores at the grid's nodes."""
         shapes: list[Shape] = []
-        if len(scores) > 1:
-            for pens, lead in zip(self._pens, leads(scores), strict=True):
-                shapes.append((pens[0], *grid.areas(lead, [0])))
-        for pens, odds in zip(self._pens, log_odds(scores), strict=True):
-            shapes += zip(pens[1:], grid.areas(odds, _LOG_ODDS), strict=True)
-        return shapes
-
-    def scale(self, response: str, words: Words) -> ColourScale:
-        if len(self._shades) == 2:
-            first, second = (own[1:] for own in self._shades)
-            return ColourScale(response, "0", "1", [*first[::-1], *second])
-        faint, *bands = (self._style.tint(self._style.ink, 0.7 * depth) for depth in _DEPTHS)
-        return ColourScale(words("likeliest"), "0", "1", [faint] * len(bands) + bands)
+        with np.errstate(all="ignore"):
+            for pens, lead in (
+                zip(self._pens, leads(scores), strict=True) if len(scores) > 1 else ()
+            ):
+                shapes.append((pens[0], self.grid.areas(lead, [0])[0]))
+            for pens, odds in zip(self._pens, log_odds(scores), strict=True):
+                shapes += zip(pens[1:], self.grid.areas(odds, _LOG_ODDS), strict=True)
+        return self._artist.set_shapes([*shapes, self._border])

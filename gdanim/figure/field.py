@@ -60,6 +60,13 @@ class Grid:
         return [np.empty((0, 2)) if outline is None else outline for outline in found]
 
 
+def outlines(boxes: Floats) -> Floats:
+    """Of rectangles given by their lower left and upper right corners."""
+    points = np.full((len(boxes), 6, 2), np.nan)
+    points[:, :5, 0], points[:, :5, 1] = boxes[:, [0, 1, 1, 0, 0], 0], boxes[:, [0, 0, 1, 1, 0], 1]
+    return points.reshape(-1, 2)
+
+
 def shade(colour: str) -> Pen:
     """For an area without an outline."""
     return Pen(colour, 0, fill=colour)
@@ -91,5 +98,7 @@ class Shapes(Stroke):
                 renderer.draw_path(context, path, to_pixels, fill)
             else:  # a straight edge has a point in every cell that it crosses, and needs two
                 lean = path.cleaned(to_pixels, remove_nans=True, simplify=True)
-                renderer.draw_path(context, Path(lean.vertices[:-1], lean.codes[:-1]), _PIXELS, fill)
+                renderer.draw_path(
+                    context, Path(lean.vertices[:-1], lean.codes[:-1]), _PIXELS, fill
+                )
         context.restore()

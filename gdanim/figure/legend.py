@@ -1,4 +1,4 @@
-"""Lines of keys and colour scales beneath a panel, for more than the line above it can hold."""
+"""Keys and colour scales beneath or beside a panel, for more than the line above it can hold."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.patches import Rectangle
 
-from gdanim.figure.panel_axes import Key, PanelAxes
+from gdanim.figure.panel_axes import LABEL_WIDTH, Key, PanelAxes
 from gdanim.figure.stroke import Stroke
 
 # In sizes of the text.
-_SAMPLE = 1.25
-_SCALE = 4.6
+_SAMPLE = 1.35
+_SCALE = 4.0
 _SPACE = 0.3
 _GAP = 1.0
 _PITCH = 1.4
@@ -34,17 +34,33 @@ class Legend:
     """Make it before the Axes are framed, since it takes its room from them, and draw it after.
 
     All that is `needed` gets a place, and the `optional` entries as far as there is room.
+    It stands beside the Axes where that leaves their cell `shape` times as wide as it is high.
     """
 
     def __init__(
-        self, panel: PanelAxes, needed: Sequence[Entry], optional: Sequence[Entry] = ()
+        self,
+        panel: PanelAxes,
+        needed: Sequence[Entry],
+        optional: Sequence[Entry] = (),
+        shape: float = 1,
     ) -> None:
         self._panel, self._cell, style = panel, panel.cell, panel.style
         self._entries = [*needed, *optional]
         if not self._cell:
             return
-        self._room = self._cell.width - 1.6 * style.em
-        self._size = 0.88 * style.small
+        # Panels side by side decide alike, though only the first has a y label.
+        width = self._cell.width - LABEL_WIDTH * style.em * panel.has_ylabel
+        self._room, self._size = width - 0.6 * style.em, 0.88 * style.small
+        pitch = _PITCH * self._size
+        self._side = max(map(self._width, self._entries), default=0) + 0.8 * style.em
+        self._is_beside = (
+            width - self._side > shape * self._cell.height
+            and pitch * len(self._entries) < self._cell.height - 4 * style.em
+        )
+        if self._is_beside:
+            self._lines = [[entry] for entry in self._entries]
+            panel.cell = self._cell.inset(right=self._side * bool(self._entries))
+            return
         most = max(len(self._wrapped(needed)), 1 + (self._cell.height > _ROOMY * style.em))
         self._entries = list(needed)
         for entry in optional:
@@ -52,7 +68,7 @@ class Legend:
             if fits and len(self._wrapped([*self._entries, entry])) <= most:
                 self._entries.append(entry)
         self._lines = self._wrapped(self._entries)
-        panel.cell = self._cell.inset(bottom=_PITCH * self._size * len(self._lines))
+        panel.cell = self._cell.inset(bottom=pitch * len(self._lines))
 
     def _text(self, entry: Entry) -> str:
         """A name is cut short where it would crowd the others out."""
@@ -84,11 +100,15 @@ class Legend:
             self._draw_hosted()
             return
         left, bottom = panel.ax.bbox.min * panel.size / panel.ax.bbox.size
-        for number, line in enumerate(reversed(self._lines)):
-            length = self._length(line)
-            last_start = cell.right - 0.8 * panel.style.em - length - left
-            x = min((panel.size[0] - length) / 2, last_start)
-            y = cell.bottom - bottom + (_PITCH * number + 0.55) * self._size
+        for number, line in enumerate(self._lines):
+            if self._is_beside:
+                x = panel.size[0] + 0.9 * panel.style.em
+                y = panel.size[1] - (_PITCH * number + 1) * self._size
+            else:
+                length, rise = self._length(line), _PITCH * (len(self._lines) - 1 - number) + 0.55
+                last_start = cell.right - 0.4 * panel.style.em - length - left
+                x = min((panel.size[0] - length) / 2, last_start)
+                y = cell.bottom - bottom + rise * self._size
             for entry in line:
                 if isinstance(entry, Key):
                     self._draw_key(entry, x, y)

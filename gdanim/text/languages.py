@@ -87,6 +87,11 @@ WORDS = {
     "best_iteration": ("best", "melhor", "am besten"),
     # Classes and networks
     "likeliest": ("P(likeliest class)", "P(classe mais provável)", "P(gewählte Klasse)"),
+    "kink": (
+        "a unit switches on or off",
+        "uma unidade liga ou desliga",
+        "ein Neuron schaltet ein oder aus",
+    ),
     "weight_of": ("weight {}", "peso {}", "Gewicht {}"),
     "unit_output": ("output", "saída", "Ausgabe"),
     "low": ("low", "baixa", "niedrig"),

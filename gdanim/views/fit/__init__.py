@@ -14,6 +14,8 @@ from gdanim.problems.objective import Objective
 from gdanim.settings import setting, switch
 from gdanim.spelling import option
 from gdanim.views.cost import CostCurve
+from gdanim.views.fit.chances import ChancesPicture
+from gdanim.views.fit.class_columns import ClassColumnsPicture
 from gdanim.views.fit.curve import CurvePicture
 from gdanim.views.fit.picture import Picture
 from gdanim.views.fit.plane import PlanePicture
@@ -21,12 +23,11 @@ from gdanim.views.fit.prediction import PredictionPicture
 from gdanim.views.fit.regions import RegionsPicture
 from gdanim.views.view import View
 
+# The first that suits the data is drawn.
 _PICTURES: tuple[type[Picture], ...] = (
-    CurvePicture,
-    RegionsPicture,
-    PlanePicture,
-    PredictionPicture,
-)  # the first that suits
+    *(ChancesPicture, RegionsPicture, ClassColumnsPicture),
+    *(CurvePicture, PlanePicture, PredictionPicture),
+)
 
 
 def _truth(value: Any) -> bool:

@@ -1,11 +1,12 @@
 """Rows of data as their classes' markers, with a ring round each that the model gets wrong."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices
-from gdanim.data.dataset import Dataset
+from gdanim.arrays import Floats, Indices, Mask
+from gdanim.data.dataset import Dataset, Variable
 from gdanim.figure.class_shading import predicted_classes
 from gdanim.figure.panel_axes import Key
 from gdanim.figure.scatter import point_marker, sample_rows
@@ -15,77 +16,96 @@ from gdanim.figure.timeline import Moment
 from gdanim.views.fit.picture import Picture
 
 _ZORDER = 4
+_EVENING = {"o": 1.1, "s": 0.98, "D": 0.88, "*": 1.5}  # sizes at which the shapes weigh alike
+_FULL_PANEL = 26  # ems along each side: in a smaller panel the points are smaller
+_RAREST = 3  # rows that a sample keeps of any class
 
 
 class ClassMarks:
-    """Training rows are filled, and held-out ones hollow. Of many rows, `most` are shown."""
+    """Training rows are filled, and held-out ones hollow. Of many rows, `most` are shown.
 
-    def __init__(self, picture: Picture, place: Callable[[Dataset], Floats], most: int) -> None:
-        self._panel, self._style, self._place = picture.panel, picture.style, place
+    Where their place tells the class, colour and shape can tell a `group` instead.
+    """
+
+    def __init__(self, picture: Picture, most: int, group: Variable | None = None) -> None:
+        self._panel, self._style = picture.panel, picture.style
         whole = [picture.data, *filter(None, [picture.held_out])]
         self._total = sum(len(data.y) for data in whole)
-        share = min(most / self._total, 1)
-        self._sets = [data.take(_sample(data, share)) for data in whole]
-        self._classes = np.concatenate([data.y for data in self._sets])
-        self._names = picture.data.classes or ()
-        self._scores = picture.scorer(self._panel.runs[0], np.vstack([own.x for own in self._sets]))
-        size = self._marker(0, is_held_out=False).size
-        ring = Marker("o", 1.5 * size + 2.5 * self._style.unit, None, self._style.ink, size / 8)
-        self._rings = self._panel.stroke(marker=ring) if len(self._panel.runs) == 1 else None
+        samples = [_sample(data, min(most / self._total, 1)) for data in whole]
+        sets = list(map(Dataset.take, whole, samples))
+        self.offsets = np.random.default_rng(0).random(self._total)
+        """From 0 to 1 for every row, the training rows first, to keep like rows apart."""
+        numbers = [rows + len(picture.data.y) * index for index, rows in enumerate(samples)]
+        self.shown_offsets = self.offsets[np.concatenate(numbers)]
+        x, y = np.vstack([data.x for data in sets]), np.concatenate([data.y for data in sets])
+        self.rows = replace(picture.data, x=x, y=y)
+        self.is_held_out: Mask = np.arange(len(y)) >= len(sets[0].y)
+        self._variable = group or picture.data.outcome
+        self._codes = (group.codes(x) if group else y).astype(int)
+        self._scores = picture.scorer(self._panel.runs[0], x)
+        self._has_rings = len(self._panel.runs) == 1
 
-    def _marker(self, code: int, *, is_held_out: bool, count: int | None = None) -> Marker:
-        style = self._style
-        size = point_marker(style, count or len(self._classes), style.ink).size
-        size *= {"o": 1.1, "s": 0.98, "D": 0.88, "*": 1.5}.get(MARKERS[code], 1.2)
-        colour = style.class_colour(code)
+    def _marker(self, code: int, size: float, *, is_held_out: bool = False) -> Marker:
+        shape, colour, ground = MARKERS[code], self._style.class_colour(code), self._style.panel
+        size *= _EVENING.get(shape, 1.2)
         if is_held_out:
-            return Marker(MARKERS[code], 0.85 * size, style.panel, colour, size / 6)
-        return Marker(MARKERS[code], size, colour, style.panel, size / 11)
+            return Marker(shape, 0.85 * size, ground, colour, size / 6)
+        return Marker(shape, size, colour, ground, size / 11)
 
     def class_keys(self) -> list[Key]:
-        return [
-            Key(name, self._marker(code, is_held_out=False, count=20))
-            for code, name in enumerate(self._names)
+        """After the name of their column."""
+        return [Key(f"{self._variable.name}:")] + [
+            Key(name, self._marker(code, 0.6 * self._style.em))
+            for code, name in enumerate(self._variable.levels)
         ]
 
     def keys(self) -> list[Key]:
         """To all but the classes."""
         style, words, keys = self._style, self._panel.words, []
-        if len(self._sets) > 1:
-            keys.append(Key(words("validation"), point_marker(style, 100, style.muted)))
-        if self._rings:
-            ring = Marker("o", 0.75 * style.em, None, style.ink, style.unit)
-            keys.append(Key(words("wrong"), ring))
-        if len(self._classes) < self._total:
-            counts = (words.numerals.fixed(n, 0) for n in (len(self._classes), self._total))
+        if self.is_held_out.any():
+            hollow = Marker("o", 0.48 * style.em, style.panel, style.muted, 1.4 * style.unit)
+            keys.append(Key(words("validation"), hollow))
+        if self._has_rings:
+            keys.append(Key(words("wrong"), self._ring(0.42 * style.em)))
+        if len(self.rows.y) < self._total:
+            counts = (words.numerals.fixed(count, 0) for count in (len(self.rows.y), self._total))
             keys.append(Key(words("sampled", *counts)))
         return keys
 
-    def draw(self) -> None:
-        """Once the Axes are framed."""
-        panel, places = self._panel, list(map(self._place, self._sets))
-        self._places = np.vstack(places)
-        panel.space.add_points(panel.to_points(self._places), radius=0.25 * self._style.em)
-        self._points = []
-        for data, own in zip(self._sets, places, strict=True):
-            # The commonest class lies beneath, where it hides no other.
-            for code in np.argsort(-np.bincount(data.y.astype(int)), kind="stable").tolist():
-                marker = self._marker(code, is_held_out=data is not self._sets[0])
-                self._points.append(panel.stroke(marker=marker).set_points(own[data.y == code]))
-                self._points[-1].set_zorder(_ZORDER)
+    def _ring(self, size: float) -> Marker:
+        """For a point of this size."""
+        unit = self._style.unit
+        return Marker("o", 1.45 * size + 2.5 * unit, None, self._style.ink, size / 7)
 
-    def at(self, moment: Moment) -> Iterator[Stroke]:
+    def draw(self, places: Floats) -> None:
+        """Once the Axes are framed. Labels keep off the rows' last `places`."""
+        panel, style = self._panel, self._style
+        room = np.sqrt(panel.size.prod()) / (_FULL_PANEL * style.em)
+        size = point_marker(style, len(places), style.ink).size * float(np.clip(room**0.6, 0.6, 1))
+        panel.space.add_points(panel.to_points(places), radius=size / 2)
+        self._points = []
+        # The commonest class lies beneath, where it hides no other.
+        for code in np.argsort(-np.bincount(self._codes), kind="stable").tolist():
+            for is_held_out in (False, True):
+                rows = np.flatnonzero((self._codes == code) & (self.is_held_out == is_held_out))
+                points = panel.stroke(marker=self._marker(code, size, is_held_out=is_held_out))
+                points.set_zorder(_ZORDER)
+                self._points += [(points, rows)] * bool(len(rows))
+        self._rings = panel.stroke(marker=self._ring(size))
+
+    def at(self, moment: Moment, places: Floats) -> Iterator[Stroke]:
         """The rings are those of the iteration whose accuracy is printed."""
-        yield from self._points
-        if self._rings:
+        for points, rows in self._points:
+            yield points.set_points(places[rows])
+        if self._has_rings:
             (shown,) = self._panel.runs
             scores = self._scores(shown.run.path[shown.iteration(moment)])
-            yield self._rings.set_points(self._places[predicted_classes(scores) != self._classes])
+            yield self._rings.set_points(places[predicted_classes(scores) != self.rows.y])
 
 
 def _sample(data: Dataset, share: float) -> Indices:
-    """The same share of each class, and a few of even the rarest."""
+    """The same share of each class."""
     classes = (np.flatnonzero(data.y == code) for code in range(len(data.classes or ())))
     return np.concatenate(
-        [rows[sample_rows(len(rows), max(round(share * len(rows)), 3))] for rows in classes]
+        [rows[sample_rows(len(rows), max(round(share * len(rows)), _RAREST))] for rows in classes]
     )

@@ -18,13 +18,10 @@ from gdanim.figure.stroke import segments
 from gdanim.figure.timeline import Moment
 from gdanim.views.fit.picture import Picture
 
-_SPREAD = 0.22  # of a class's points to each side, so that they don't hide each other
 _PROBES = 12
 
 
 class PredictionPicture(Picture):
-    """For classes, each row's chance of class 1 or, among several, of its own class."""
-
     @classmethod
     def suits(cls, data: Dataset) -> bool:
         return True
@@ -35,15 +32,14 @@ class PredictionPicture(Picture):
 
     def draw(self) -> None:
         panel, style, (shown,) = self.panel, self.style, self.panel.runs
-        self._is_softmax = len(self.data.classes or ()) > 2
         self._sets = [self.data.take(self.sample())]
         if self.held_out:
             self._sets.append(
                 self.held_out.take(sample_rows(len(self.held_out.y), MOST_MOVING_POINTS // 2))
             )
         self._predictors = [self.predictor(shown, data.x) for data in self._sets]
-        self._observed = [self._across(data) for data in self._sets]
-        x, _ = panel.set_axes(*(self._class_axes() if self.data.classes else self._axes()))
+        self._observed = [self.shown(data)[1] for data in self._sets]
+        x, _ = panel.set_axes(*self._axes())
 
         markers = [point_marker(style, len(self._sets[0].y), shown.colour)]
         if self.held_out:
@@ -55,18 +51,10 @@ class PredictionPicture(Picture):
         self._stems = panel.stroke(replace(panel.faded(panel.pen(shown), 0.6, 0.45), dashes=()))
         last = self._places(0, shown.usual_points[-1])
         panel.space.add_points(panel.to_points(last), radius=markers[0].size / 2)
-        if not self._is_softmax:
-            line = np.array(
-                [(x.low, 0.5), (x.high, 0.5)]
-                if self.data.classes
-                else [(x.low,) * 2, (x.high,) * 2]
-            )
-            panel.fix(line, panel.guide())
-            panel.space.add_line(panel.to_points(line))
-            if not self.data.classes:
-                panel.label(
-                    self.words("perfect"), np.linspace(line[0], line[1], 9)[5:], style.muted
-                )
+        line = np.array([(x.low,) * 2, (x.high,) * 2])
+        panel.fix(line, panel.guide())
+        panel.space.add_line(panel.to_points(line))
+        panel.label(self.words("perfect"), np.linspace(line[0], line[1], 9)[5:], style.muted)
         panel.follow(partial(self._probes, shown))
 
     def _axes(self) -> tuple[Axis, Axis]:
@@ -84,42 +72,8 @@ class PredictionPicture(Picture):
             y, label=self.words("predicted", y.label)
         )
 
-    def _class_axes(self) -> tuple[Axis, Axis]:
-        classes, style = self.data.classes or (), self.style
-        room = (
-            self.panel.cell.width - 6 * style.em if self.panel.cell else self.panel.size[0]
-        ) / len(classes)
-        names = [
-            style.regular.fit(name, style.small, room - 0.6 * style.em, least=1)[0]
-            for name in classes
-        ]
-        x = Axis(
-            -0.5,
-            len(classes) - 0.5,
-            self.words("observed", self.data.y_name),
-            names=dict(enumerate(names)),
-        )
-        return x, Axis(
-            -0.05, 1.05, self.words("own_class") if self._is_softmax else self.data.response
-        )
-
-    def _across(self, data: Dataset) -> Floats:
-        if not data.classes:
-            return self.shown(data)[1]
-        # Irregular, but the same for a row wherever it is drawn.
-        spread: Floats = np.sin(
-            1e4 * self.x_scaler.apply(data.x) @ np.arange(1, data.x.shape[1] + 1)
-        )
-        return data.y + _SPREAD * np.arcsin(spread) / (np.pi / 2)
-
-    def _heights(self, data: Dataset, predicted: Floats) -> Floats:
-        return (
-            predicted[np.arange(len(data.y)), data.y.astype(int)] if self._is_softmax else predicted
-        )
-
     def _places(self, index: int, point: Floats) -> Floats:
-        heights = self._heights(self._sets[index], self._predictors[index](point))
-        return np.column_stack([self._observed[index], heights])
+        return np.column_stack([self._observed[index], self._predictors[index](point)])
 
     def _probes(self, shown: ShownRun, iterations: Floats) -> Floats:
         return np.array(
@@ -129,7 +83,7 @@ class PredictionPicture(Picture):
     def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:
         data = self.data.take(rows)
         predicted = self.predictor(shown, data.x)(shown.point(moment))
-        return np.column_stack([self._across(data), self._heights(data, predicted)])
+        return np.column_stack([self.shown(data)[1], predicted])
 
     def model_at(self, shown: ShownRun, moment: Moment) -> Iterator[Artist]:
         places = [self._places(index, shown.point(moment)) for index in range(len(self._sets))]

@@ -9,14 +9,13 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
-from gdanim.figure.class_shading import ClassShading, boundaries
-from gdanim.figure.field import Grid, Shape, Shapes
-from gdanim.figure.legend import Entry, Legend
+from gdanim.figure.class_shading import ClassShading, boundaries, chance_scale
+from gdanim.figure.field import Shape, Shapes
+from gdanim.figure.legend import Legend
 from gdanim.figure.panel import Context
 from gdanim.figure.panel_axes import Key
 from gdanim.figure.scatter import sample_rows
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.stroke import Pen
 from gdanim.figure.timeline import Moment
 from gdanim.problems.linear import Linear
 from gdanim.problems.objective import Objective
@@ -27,7 +26,7 @@ _MOST_POINTS = 1000
 _PROBES = 48  # rows at which the motion of the shading is measured
 _ALIKE = 1.5  # axes whose spans are within this factor get one scale, so that circles are round
 _CELL = 0.45  # of the grid, in ems
-_MOST_NODES = 130  # along a side
+_NODES = (64, 130)  # the fewest and the most along a side
 
 
 class RegionsPicture(Picture):
@@ -49,57 +48,43 @@ class RegionsPicture(Picture):
         return objective.model.names, objective.model.shape, tuple(objective.penalties.items())
 
     def draw(self) -> None:
-        panel, style = self.panel, self.style
+        panel, style, classes = self.panel, self.style, len(self.data.classes or ())
         self._is_lone = len(panel.runs) == 1
-        self._shading = ClassShading(style, len(self.data.classes or ()))
-        self._marks = ClassMarks(self, self._places, _MOST_POINTS)
-        target = self.exact_solution()
-        optional: list[Entry] = [Key(self.exact_name(), pen=panel.guide())] * (target is not None)
-        optional += [self._shading.scale(self.data.response, self.words)] * self._is_lone
-        legend = Legend(panel, [*self._marks.class_keys(), *self._marks.keys()], optional)
+        self._marks = marks = ClassMarks(self, _MOST_POINTS)
+        scale = chance_scale(style, self.words, classes, self.data.response)
+        legend = Legend(panel, [*marks.class_keys(), *marks.keys()], [scale] * self._is_lone)
         self._frame()
         legend.draw()
 
+        columns, rows = (panel.size / (_CELL * style.em)).clip(*_NODES).astype(int).tolist()
+        self._shading = ClassShading(panel, classes, columns, rows)
+        self._grid = self._shading.grid
         original = self.x_scaler.undo(self._grid.nodes.reshape(-1, 2))
         self._scores = {shown: self.scorer(shown, original) for shown in panel.runs}
-        self._field, self._lines = panel.adopt(Shapes()), panel.adopt(Shapes())
-        self._field.set_zorder(1)
+        self._lines = panel.adopt(Shapes())
         self._lines.set_zorder(3)
         self._exact: list[Shape] = []
-        if target is not None:
+        if (target := self.exact_solution()) is not None:
             self._exact = [(panel.guide(), self._boundary(panel.runs[0], target))]
-        self._marks.draw()
+            panel.keys.append(Key(self.exact_name(), pen=panel.guide()))
+        self._places = self.shown(marks.rows)[0]
+        marks.draw(self._places)
         probes = self.data.x[sample_rows(len(self.y), _PROBES)]
         for shown in panel.runs:
             panel.follow(partial(self._chances, shown, probes), slice(1, 2))
         self._name_runs()
 
     def _frame(self) -> None:
-        panel, em = self.panel, self.style.em
+        panel = self.panel
         x, y = (self.x_axis(variable) for variable in self.data.predictors)
         is_alike = 1 / _ALIKE < x.span / y.span < _ALIKE and (x.unit, x.kind) == (y.unit, y.kind)
         is_free = not (panel.settings.xlim or panel.settings.ylim)
-        x, y = panel.set_axes(x, y, aspect=1 if is_alike and is_free else None)
-        panel.ax.grid(not self._is_lone and panel.ax.xaxis.get_gridlines()[0].get_visible())
-        # It reaches past the Axes, which then hide where each outline closes.
-        beyond = 0.4 * em * np.array([x.span, y.span]) / panel.size
-        corners = np.array([(x.low, y.low), (x.high, y.high)]) + np.outer([-1, 1], beyond)
-        columns, rows = (panel.size / (_CELL * em)).clip(40, _MOST_NODES).astype(int).tolist()
-        self._grid = Grid(corners, columns, rows)
-        edge = panel.ax.spines["left"]
-        self._border = (
-            Pen(edge.get_edgecolor(), edge.get_linewidth()),
-            np.array(
-                [(x.low, x.high, x.high, x.low, x.low), (y.low, y.low, y.high, y.high, y.low)]
-            ).T,
-        )
-
-    def _places(self, data: Dataset) -> Floats:
-        return self.shown(data)[0]
+        panel.set_axes(x, y, aspect=1 if is_alike and is_free else None)
+        if self._is_lone:
+            panel.ax.grid(visible=False)
 
     def _boundary(self, shown: ShownRun, point: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            return boundaries(self._grid, self._scores[shown](point))
+        return boundaries(self._grid, self._scores[shown](point))
 
     def _chances(self, shown: ShownRun, original_x: Floats, iterations: Floats) -> Floats:
         """As heights on the panel, for the film's pacing."""
@@ -141,17 +126,16 @@ class RegionsPicture(Picture):
             return
         lines = list(self._exact)
         if self._is_lone:
-            with np.errstate(all="ignore"):
-                scores = self._scores[shown](shown.point(moment))
-                yield self._field.set_shapes(self._shading.shapes(self._grid, scores))
-                lines += self._traces(shown, moment)
-                lines.append((panel.pen(shown, 0.85), boundaries(self._grid, scores)))
+            scores = self._scores[shown](shown.point(moment))
+            yield self._shading.of(scores)
+            lines += self._traces(shown, moment)
+            lines.append((panel.pen(shown, 0.85), boundaries(self._grid, scores)))
         else:
             lines += [
                 (panel.pen(own), self._boundary(own, own.point(moment))) for own in panel.runs
             ]
-        yield self._lines.set_shapes([*lines, self._border])
-        yield from self._marks.at(moment)
+        yield self._lines.set_shapes(lines)
+        yield from self._marks.at(moment, self._places)
 
     def _traces(self, shown: ShownRun, moment: Moment) -> Iterator[Shape]:
         """In a still, a straight boundary's earlier states. Curved ones would be a tangle."""

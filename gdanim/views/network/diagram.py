@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.transforms import Affine2D
 
 from gdanim.arrays import Floats
-from gdanim.figure.field import Shapes
+from gdanim.figure.field import Shapes, outlines
 from gdanim.figure.legend import Legend
 from gdanim.figure.panel import Panel
 from gdanim.figure.panel_axes import Key
@@ -17,15 +17,16 @@ from gdanim.figure.stroke import Pen
 from gdanim.figure.timeline import Moment
 from gdanim.text.markup import Markup, typed
 from gdanim.views.network.layers import Layers
-from gdanim.views.network.pictures import outlines, pictures_for
+from gdanim.views.network.pictures import pictures_for
 from gdanim.views.network.wires import Wires, WireScale
 
 _MOST_UNITS = 16  # that a layer shows
+_SHAPE = 1.6
 _FILLED = 0.86  # of a unit's room, by its picture
 _NAME_SHARE = 0.2  # of the width, on each side
 
 # In ems.
-_LEAST_PITCH = 1.05
+_LEAST_PITCH = 0.92
 _LARGEST_PICTURE = 5.5
 _CAPTION = 1.25
 _LABEL = 1.6
@@ -43,11 +44,13 @@ class Diagram:
         self._scale = self._wire_scale()
         keys = [self._pictures.key()]
         keys += [Key(self._words("whitened_inputs"))] * (layers.model.scaling == "whiten")
-        legend = Legend(panel, self._scale.keys(self._words), keys)
+        legend = Legend(panel, self._scale.keys(self._words), keys, _SHAPE)
         self._frame()
         legend.draw()
 
-        self._height = panel.size[1] - _CAPTION * self._style.em
+        # The captions go in the line above the Axes, unless a title or a run's numbers are there.
+        is_taken = panel.settings.title or (panel.is_lead and len(panel.context.runs) > 1)
+        self._height = panel.size[1] - _CAPTION * self._style.em * bool(is_taken or not panel.cell)
         fitting = int(self._height / (_LEAST_PITCH * self._style.em))
         self._kept = layers.strongest(min(max(fitting, 2), _MOST_UNITS))
         boxes = self._lay_out()

@@ -8,7 +8,7 @@ import numpy as np
 from gdanim.arrays import Floats, Indices, spread_over
 from gdanim.data.dataset import Dataset
 from gdanim.figure.axis import Axis
-from gdanim.figure.field import Grid, Shape, shade
+from gdanim.figure.field import Grid, Shape, outlines, shade
 from gdanim.figure.legend import ColourScale, Entry
 from gdanim.figure.panel import Panel
 from gdanim.figure.panel_axes import Key
@@ -190,10 +190,3 @@ def _zero_lines(panel: Panel, boxes: Floats, zeros: Floats) -> Shape:
     level = _heights(boxes, np.where((zeros >= 0) & (zeros <= 1), zeros, np.nan)[:, np.newaxis])
     ends = (np.column_stack([boxes[:, side, 0], level]) for side in (0, 1))
     return Pen(panel.style.tint(panel.style.border, 0.6), 0.7 * panel.style.unit), segments(*ends)
-
-
-def outlines(boxes: Floats) -> Floats:
-    """Of rectangles given by their lower left and upper right corners."""
-    points = np.full((len(boxes), 6, 2), np.nan)
-    points[:, :5, 0], points[:, :5, 1] = boxes[:, [0, 1, 1, 0, 0], 0], boxes[:, [0, 0, 1, 1, 0], 1]
-    return points.reshape(-1, 2)

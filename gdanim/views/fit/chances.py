@@ -1,0 +1,88 @@
+"""Classes on one numeric predictor: a sigmoid, one for each of any groups, or softmax's curves."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from gdanim.arrays import Floats, Indices
+from gdanim.data.dataset import Dataset
+from gdanim.figure.axis import Axis
+from gdanim.figure.class_shading import ClassShading
+from gdanim.figure.legend import Legend
+from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.timeline import Moment
+from gdanim.views.fit.class_marks import ClassMarks
+from gdanim.views.fit.curve import CurvePicture
+
+_MOST_POINTS = 600
+_FEW_POINTS = 60  # can lie on one line without hiding each other
+_LANE = 0.11  # in which a class's rows are spread, on the scale of the chances
+_ALL_LANES = 0.6
+_DEPTH = 0.6  # of the shading, which the curves must stand out from
+
+
+class ChancesPicture(CurvePicture):
+    """The rows of two classes lie at 0 and 1. Those of more lie in lanes above the curves."""
+
+    @classmethod
+    def suits(cls, data: Dataset) -> bool:
+        classes = len(data.classes or ())
+        return super().suits(data) and (classes == 2 or (classes > 2 and len(data.predictors) == 1))
+
+    def draw(self) -> None:
+        panel, self._count = self.panel, len(self.data.classes or ())
+        is_exact = self._count == 2 and (self.shows_residuals or len(self.y) <= _FEW_POINTS)
+        self._lane = 0 if is_exact else min(_LANE, _ALL_LANES / self._count)
+        self._marks = ClassMarks(self, _MOST_POINTS, self.group)
+        keys = self._marks.class_keys()
+        if self.line_names:
+            keys[1:] = [
+                replace(key, pen=replace(pen, width=0.6 * pen.width))
+                for key, pen in zip(keys[1:], self.pens(panel.runs[0]), strict=True)
+            ]
+        legend = Legend(panel, [*keys, *self._marks.keys()])
+        super().draw()
+        legend.draw()
+        self._shading = None
+        if len(panel.runs) == 1 and not self.group:
+            self._shading = ClassShading(panel, self._count, len(self.grid) // 2, 2, _DEPTH)
+            across = self.x_scaler.undo(self._shading.grid.nodes[..., :1].reshape(-1, 1))
+            self._scores = self.scorer(panel.runs[0], across)
+
+    @property
+    def line_names(self) -> tuple[str, ...]:
+        classes = self.data.classes or ()
+        return classes if len(classes) > 2 else super().line_names
+
+    def height(self) -> Axis:
+        lanes = (1, 1) if self._count == 2 else (0, self._count + 0.2)
+        ends = np.array([-lanes[0] * self._lane, 1 + lanes[1] * self._lane])
+        ticks = {share: self.words.numerals.short(share) for share in (0, 0.25, 0.5, 0.75, 1)}
+        return replace(self.y_axis(ends, 0.03 if self._lane else 0.08), names=ticks)
+
+    def _spread(self, data: Dataset, offsets: Floats) -> Floats:
+        if self._count == 2:
+            heights = data.y + (2 * data.y - 1) * self._lane * offsets
+        else:
+            heights = 1 + self._lane * (data.y + 0.4 + 0.65 * offsets)
+        return np.column_stack([self.shown(data)[0][:, self.column], heights])
+
+    def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:
+        return self._spread(self.data.take(rows), self._marks.offsets[rows])
+
+    def draw_rows(self) -> None:
+        self._places = self._spread(self._marks.rows, self._marks.shown_offsets)
+        self._marks.draw(self._places)
+
+    def name_lines(self, exact: list[Floats]) -> None:
+        """The legend has named the curves."""
+        self.key_exact(exact)
+
+    def model_at(self, shown: ShownRun, moment: Moment) -> Iterator[Artist]:
+        if self._shading:
+            yield self._shading.of(self._scores(shown.point(moment)))
+        yield from super().model_at(shown, moment)
+        if shown is self.panel.runs[-1]:
+            yield from self._marks.at(moment, self._places)
