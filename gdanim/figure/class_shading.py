@@ -27,7 +27,8 @@ def leads(scores: Floats) -> Floats:
     if len(scores) == 1:
         return np.vstack([-scores, scores])
     second, first = np.sort(scores, axis=0)[-2:]
-    return scores - np.where(scores == first, second, first)
+    ahead: Floats = scores - np.where(scores == first, second, first)
+    return ahead
 
 
 def log_odds(scores: Floats) -> Floats:

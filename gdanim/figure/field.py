@@ -13,7 +13,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox, IdentityTransform
+from matplotlib.transforms import Bbox, IdentityTransform, Transform
 
 from gdanim.arrays import Floats
 from gdanim.figure.stroke import Pen, Stroke
@@ -23,6 +23,7 @@ Shape = tuple[Pen, Floats]  # NaN parts its pieces
 _HUGE = 1e30
 _PIXELS = IdentityTransform()
 _TRACING: dict[str, Any] = {
+    "mask": None,
     "line_type": LineType.ChunkCombinedNan,
     "fill_type": FillType.OuterOffset,
     "z_interp": ZInterp.Linear,
@@ -54,7 +55,7 @@ class Grid:
         np.fmin(np.fmax(values.reshape(inner.shape), -_HUGE), _HUGE, out=inner)
         # `contour_generator` would spend longer on masks and checks than the tracing takes.
         tracer = SerialContourGenerator(
-            self._x, self._y, self._values.reshape(self._x.shape), None, **_TRACING
+            self._x, self._y, self._values.reshape(self._x.shape), **_TRACING
         )
         found = (tracer.lines(level)[0][0] for level in levels)
         return [np.empty((0, 2)) if outline is None else outline for outline in found]
@@ -85,7 +86,7 @@ class Shapes(Stroke):
         return Bbox(self.clipbox.get_points()) if self.clipbox else Bbox.null()
 
     def draw(self, renderer: RendererBase) -> None:
-        to_pixels = self.get_transform().frozen()
+        to_pixels = self.get_transform().get_affine()
         context = self._context(renderer, "black", 0)
         for pen, points in self.shapes:
             context.set_foreground(_rgba(pen.colour), isRGBA=True)
@@ -96,9 +97,12 @@ class Shapes(Stroke):
             path, fill = Path(points), _rgba(pen.fill) if pen.fill else None
             if isinstance(renderer, RendererAgg):
                 renderer.draw_path(context, path, to_pixels, fill)
-            else:  # a straight edge has a point in every cell that it crosses, and needs two
-                lean = path.cleaned(to_pixels, remove_nans=True, simplify=True)
-                renderer.draw_path(
-                    context, Path(lean.vertices[:-1], lean.codes[:-1]), _PIXELS, fill
-                )
+            else:
+                renderer.draw_path(context, _simplified(path, to_pixels), _PIXELS, fill)
         context.restore()
+
+
+def _simplified(path: Path, to_pixels: Transform) -> Path:
+    """A straight edge has a point in every cell that it crosses, and a file needs only two."""
+    lean = path.cleaned(to_pixels, remove_nans=True, simplify=True)
+    return Path(np.asarray(lean.vertices)[:-1], np.asarray(lean.codes)[:-1])  # without its STOP

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.patches import Rectangle
@@ -45,6 +46,11 @@ class Legend:
         shape: float = 1,
     ) -> None:
         self._panel, self._cell, style = panel, panel.cell, panel.style
+        self._how: dict[str, Any] = {
+            "transform": panel.points,
+            "clip_on": False,
+            "zorder": _BENEATH,
+        }
         self._entries = [*needed, *optional]
         if not self._cell:
             return
@@ -134,23 +140,21 @@ class Legend:
 
     def _draw_key(self, key: Key, x: float, y: float) -> None:
         panel, size = self._panel, self._size
-        how = {"transform": panel.points, "clip_on": False, "zorder": _BENEATH}
         sample = np.array([(0, 0.33), (0.95, 0.33)]) * size + (x, y)
         if key.pen:
-            panel.fix(sample, key.pen, **how)
+            panel.fix(sample, key.pen, **self._how)
         if key.marker:
-            panel.fix(sample.mean(axis=0, keepdims=True), marker=key.marker, **how)
+            panel.fix(sample.mean(axis=0, keepdims=True), marker=key.marker, **self._how)
         self._write(self._text(key), x + _SAMPLE * size * bool(key.marker or key.pen), y)
 
     def _draw_scale(self, scale: ColourScale, x: float, y: float) -> None:
         panel, size = self._panel, self._size
         x = self._write(scale.low, self._write(self._text(scale), x, y) + _SPACE * size, y)
-        how = {"transform": panel.points, "clip_on": False, "zorder": _BENEATH}
         bottom, height, width = y - 0.08 * size, 0.86 * size, _SCALE * size
         for index, colour in enumerate(scale.shades):
             start = width * index / len(scale.shades)
             swatch = Rectangle((x + start, bottom), width - start, height, fc=colour, lw=0)
-            panel.ax.add_artist(swatch).set(**how)
+            panel.ax.add_artist(swatch).set(**self._how)
         edge = Rectangle((x, bottom), width, height, fill=False, ec=panel.style.border)
-        panel.ax.add_artist(edge).set(linewidth=0.6 * panel.style.unit, **how)
+        panel.ax.add_artist(edge).set(linewidth=0.6 * panel.style.unit, **self._how)
         self._write(scale.high, x + width + _SPACE * size, y)

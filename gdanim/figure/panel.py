@@ -89,7 +89,11 @@ class Panel(PanelAxes):
             shares: Floats = (self.to_points(points) / self.size)[:, axes]
             return shares.reshape(len(iterations), -1)
 
-        self.motions.append(Motion(in_shares, 1 if self.is_lead else 0.12))
+        self.follow_shares(in_shares)
+
+    def follow_shares(self, shares: Callable[[Floats], Floats]) -> None:
+        """Likewise for what changes in place: a row of numbers from 0 to 1 for each iteration."""
+        self.motions.append(Motion(shares, 1 if self.is_lead else 0.12))
 
     def name_runs(self, anchors: Mapping[ShownRun, Anchor]) -> None:
         """Label each run at a point that may move, if the figure leaves that to this panel."""

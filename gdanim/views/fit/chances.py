@@ -73,8 +73,8 @@ class ChancesPicture(CurvePicture):
         return self._spread(self.data.take(rows), self._marks.offsets[rows])
 
     def draw_rows(self) -> None:
-        self._places = self._spread(self._marks.rows, self._marks.shown_offsets)
-        self._marks.draw(self._places)
+        self._row_places = self._spread(self._marks.rows, self._marks.shown_offsets)
+        self._marks.draw(self._row_places)
 
     def name_lines(self, exact: list[Floats]) -> None:
         """The legend has named the curves."""
@@ -85,4 +85,4 @@ class ChancesPicture(CurvePicture):
             yield self._shading.of(self._scores(shown.point(moment)))
         yield from super().model_at(shown, moment)
         if shown is self.panel.runs[-1]:
-            yield from self._marks.at(moment, self._places)
+            yield from self._marks.at(moment, self._row_places)

@@ -71,7 +71,7 @@ class RegionsPicture(Picture):
         marks.draw(self._places)
         probes = self.data.x[sample_rows(len(self.y), _PROBES)]
         for shown in panel.runs:
-            panel.follow(partial(self._chances, shown, probes), slice(1, 2))
+            panel.follow_shares(partial(self._chances, shown, probes))
         self._name_runs()
 
     def _frame(self) -> None:
@@ -87,11 +87,8 @@ class RegionsPicture(Picture):
         return boundaries(self._grid, self._scores[shown](point))
 
     def _chances(self, shown: ShownRun, original_x: Floats, iterations: Floats) -> Floats:
-        """As heights on the panel, for the film's pacing."""
         chances = self.predictor(shown, original_x)(self.panel.points_of(shown, iterations))
-        limits = self.panel.ax.viewLim
-        heights = limits.y0 + limits.height * chances.reshape(len(iterations), -1, 1)
-        return heights.repeat(2, axis=2)
+        return chances.reshape(len(iterations), -1)
 
     def _name_runs(self) -> None:
         panel, anchors = self.panel, {}

@@ -21,7 +21,8 @@ from gdanim.views.network.pictures import pictures_for
 from gdanim.views.network.wires import Wires, WireScale
 
 _MOST_UNITS = 16  # that a layer shows
-_SHAPE = 1.6
+_PROBES = 64  # parameters whose motion paces the film
+_SHAPE = 1.6  # that the diagram must keep, to have its legend beside it
 _FILLED = 0.86  # of a unit's room, by its picture
 _NAME_SHARE = 0.2  # of the width, on each side
 
@@ -57,7 +58,7 @@ class Diagram:
         self._wires = Wires(boxes, self._kept, self._scale)
         self._prepare_pictures(boxes)
         self._moving = panel.adopt(self._shapes())
-        panel.follow(self._weight_heights, slice(1, 2))
+        panel.follow_shares(self._last_weights)
 
     def _wire_scale(self) -> WireScale:
         """One for all the figure's networks, so that they compare."""
@@ -203,12 +204,12 @@ class Diagram:
         """The values of all the units that are shown, as shares of their ranges."""
         values = self._layers.values(point, self._inputs)
         shown = np.vstack([own[kept] for own, kept in zip(values, self._kept, strict=True)])
-        return (self._pictures.summarize(shown) - self._low) / self._span
+        shares: Floats = (self._pictures.summarize(shown) - self._low) / self._span
+        return shares
 
-    def _weight_heights(self, iterations: Floats) -> Floats:
-        """For the film's pacing."""
-        points = self._panel.points_of(self._shown, iterations)[:, -_MOST_UNITS * 4 :]
-        return (0.5 + points / (2 * self._scale.largest))[..., np.newaxis].repeat(2, axis=2)
+    def _last_weights(self, iterations: Floats) -> Floats:
+        points = self._panel.points_of(self._shown, iterations)[:, -_PROBES:]
+        return 0.5 + points / (2 * self._scale.largest)
 
     def update(self, moment: Moment) -> Iterator[Artist]:
         point = self._shown.point(moment)

@@ -122,8 +122,8 @@ class Curves(Pictures):
         style = self._style
         pen = Pen(colour or style.ink, min(2 * style.unit, np.ptp(boxes[0, :, 0]) / 16))
         points = np.full((len(boxes), _CURVE_SAMPLES + 1, 2), np.nan)
-        inset = np.array([1, -1]) * pen.width / 2
-        points[:, :-1, 0] = np.linspace(*(boxes[:, :, 0] + inset).T, _CURVE_SAMPLES).T
+        left, right = boxes[:, 0, 0] + pen.width / 2, boxes[:, 1, 0] - pen.width / 2
+        points[:, :-1, 0] = np.linspace(left, right, _CURVE_SAMPLES, axis=1)
         axis = _zero_lines(self._panel, boxes, zeros)
 
         def paint(shares: Floats) -> list[Shape]:
@@ -149,7 +149,8 @@ class Bars(Pictures):
         return Key(self._words(kind, self._data.y_name))
 
     def summarize(self, values: Floats) -> Floats:
-        return values @ self._averaging
+        means: Floats = values @ self._averaging
+        return means
 
     def painter(self, boxes: Floats, zeros: Floats, colour: str | None = None) -> Painter:
         style, count = self._style, self._averaging.shape[1]
