@@ -91,9 +91,9 @@ def test_a_chosen_optimizer_or_scale_keeps_plain_descent():
     assert gdanim.fit(**problem, scale="standard").optimizer.name == "gd"
 
 
-def test_a_compared_run_whose_rule_was_changed_says_so():
+def test_compared_runs_change_their_rule_together():
     runs = gdanim.compare("sine", degree=9, ridge=[0, 0.001])
-    assert [run.label.split(",")[0] for run in runs] == ["gd", "bfgs"]
+    assert [run.optimizer.name for run in runs] == ["bfgs", "bfgs"]
 
 
 def test_on_many_rows_the_choice_takes_no_trial_runs_over_them(monkeypatch):

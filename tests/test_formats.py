@@ -11,13 +11,13 @@ import imageio_ffmpeg
 import numpy as np
 import pandas as pd
 import pytest
-from gdanim.rendering.painter import Painter
 from PIL import Image
 from pypdf import PdfReader
 from support import ROOT, SMALL, differing_pixels, figure, files_here, gif_frames, program
 
 import gdanim
 from gdanim.export import FORMATS
+from gdanim.rendering.painter import Painter
 
 HOSTILE = "</script><b>&\"'$x$"
 

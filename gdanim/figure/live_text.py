@@ -18,7 +18,7 @@ from gdanim.text.markup import Markup
 
 _ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 _ASCENT, _DESCENT = 1.0, 0.3  # of the size, with room for accents and subscripts
-_HALO = 0.3  # of the size
+_HALO = 0.24  # of the size
 
 
 class LiveText(Text):

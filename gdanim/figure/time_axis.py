@@ -15,7 +15,7 @@ from gdanim.figure.stroke import Marker
 from gdanim.figure.timeline import Moment
 from gdanim.figure.trail import Curve
 
-_SETTLED = 0.01  # of the panel's height: a curve this near its last value has stopped moving
+_SETTLED = 0.02  # of the panel's height: a curve this near its last value has stopped moving
 _AFTER_SETTLING = 2.3  # times as long as that took, so that it is seen to stay
 _AFTER_LEAVING = 1.15
 _AFTER_PLUNGING = 3.5

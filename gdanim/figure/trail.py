@@ -46,8 +46,13 @@ class Curve:
     def set_logarithmic(self, has_log_x: bool, floor: float | None) -> None:
         """Steps then look straight on log axes. `floor`, for a log y, stands in for zero."""
         self._is_log = np.array([has_log_x, floor is not None])
-        self._floor = np.array([-np.inf, floor or -np.inf])
-        self.points = np.maximum(self.points, self._floor)
+        self._floor = floor
+        self.points = self._floored(self.points)
+
+    def _floored(self, points: Floats) -> Floats:
+        return (
+            np.where((points <= 0) & (False, True), self._floor, points) if self._floor else points
+        )
 
     def at(self, moment: Moment) -> Floats:
         position = self.shown.position(moment)
@@ -56,7 +61,7 @@ class Curve:
         ends = self._locate(rows) if self._all is None else self._all[rows]
         if self._is_log is None:
             return between_rows(ends, part)
-        ends = np.maximum(ends, self._floor)
+        ends = self._floored(ends)
         with np.errstate(all="ignore"):
             return np.where(
                 self._is_log, np.exp(between_rows(np.log(ends), part)), between_rows(ends, part)

@@ -8,8 +8,8 @@ from gdanim.errors import InapplicableError
 from gdanim.figure.panel import Context, Share
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
-from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
+from gdanim.rendering.defaults import default_views
 from gdanim.spelling import option
 from gdanim.text.run_labels import describe
 from gdanim.views import view_class
@@ -58,82 +58,6 @@ def choose_views(
         if getattr(settings, name) and name not in used:
             raise InapplicableError(f"{option(name)} needs {needs}", name)
     return views
-
-
-def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
-    first = objectives[0]
-    alike = [o for o in objectives if (o.names, o.penalties) == (first.names, first.penalties)]
-    if len({own.scaling for own in alike}) > 1:
-        # The fits would look alike. What differs is the ground that they descend on.
-        # And a loss that has nearly stopped falling would hide how far it still has to go.
-        has_minima = all(len(own.minima) for own in objectives)
-        progress = view_class("loss").pick({"y": "gap"} if has_minima else {})
-        return ("contour" if len(first.names) > 1 else "cost", progress)
-    if len(objectives) > 1 and any(isinstance(own.model, Network) for own in objectives):
-        return _compared_network_views(objectives)
-    own = [_suited_views(objective) for objective in objectives]
-    shared = tuple(view for view in own[0] if all(view in views for views in own))
-    if len({objective.key for objective in objectives}) > 1 and first.model:
-        # Each problem needs panels of its own, so there is room for less.
-        is_sparse = any(objective.penalties.get("lasso") for objective in objectives)
-        if is_sparse and "coefficients" in shared:
-            return ("coefficients",) if len(first.model.data.predictors) > 2 else shared[:2]
-        is_one_model = len({own.names for own in objectives}) == 1 and first.is_convex
-        if (
-            is_one_model
-            and len(objectives) <= 3
-            and not first.validation
-            and len(first.names) > 1
-            and not first.model.data.classes
-        ):
-            return ("fit", "contour")  # their losses differ in kind, but their minima compare
-        return tuple(view for view in shared if view in ("fit", "loss"))
-    return shared or ("loss",)
-
-
-def _compared_network_views(objectives: Sequence[Objective]) -> tuple[str, ...]:
-    if objectives[0].validation:
-        return ("fit", "loss")
-    if len({own.key for own in objectives}) == 1:
-        return ("contour", "fit", "loss")  # what differs is the way that each takes
-    shapes = {own.model.shape for own in objectives if own.model}
-    return ("fit", "network" if len(objectives) == len(shapes) == 2 else "loss")
-
-
-def _suited_views(objective: Objective) -> tuple[str, ...]:
-    count = len(objective.names)
-    if not objective.model:
-        return ("fit" if count == 1 else "contour", "loss")
-    if isinstance(objective.model, Network):
-        return ("fit", "loss") if objective.validation else ("fit", "network", "loss")
-    if count == 1:
-        return ("fit", "cost")
-    data = objective.model.data
-    has_groups = count > 2 and any(variable.levels for variable in data.predictors)
-    if (
-        objective.validation
-        or len(data.classes or ()) > 2
-        or (has_groups and len(data.predictors) == 2)
-    ):
-        return ("fit", "loss")
-    return ("fit", "contour" if count == 2 else "coefficients", "loss")
-
-
-def is_original(objectives: Sequence[Objective], units: str | None) -> bool:
-    """By default, the units that the descent sees, where a student can read those."""
-    if units:
-        return units == "original"
-    models = [objective.model for objective in objectives if objective.model]
-    if len({(model.scales_x, model.scales_y) for model in models}) > 1:
-        return True
-    return any(
-        isinstance(model, Network)
-        or len(model.data.classes or ()) > 2
-        or any(own.unit or own.kind != "number" for own in model.data.predictors)
-        or model.data.outcome.unit
-        or model.data.outcome.kind == "date"
-        for model in models
-    )
 
 
 def plan_panels(views: Sequence[View], context: Context) -> list[list[Part]]:

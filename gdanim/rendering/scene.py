@@ -19,7 +19,8 @@ from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import show_runs
 from gdanim.figure.style import Style
 from gdanim.figure.timeline import Moment
-from gdanim.rendering.plan import Part, choose_views, is_original, plan_panels
+from gdanim.rendering.defaults import is_original
+from gdanim.rendering.plan import Part, choose_views, plan_panels
 from gdanim.spelling import option
 from gdanim.text.markup import joined, typed
 from gdanim.text.run_labels import run_labels

@@ -63,7 +63,7 @@ def describe(words: Words, run: Run, settings: Mapping[str, Any]) -> str:
         if name not in penalties or value
     ]
     if penalties and not run.objective.penalties:
-        parts.append(words("unpenalized"))
+        parts.insert(0, words("unpenalized"))
     return words.numerals.joined(parts)
 
 

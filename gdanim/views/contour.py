@@ -75,7 +75,10 @@ class Contour(View):
             aspect = None
         axes = trials.holding(ground.axes(landscape.BEYOND), place(trials.nearer_trials(panel)))
         x, y = panel.set_axes(*axes, aspect=aspect)
-        x, y = panel.overridden(*(wanted := ground.axes(landscape.BEYOND)))
+        # A function's path is the lesson. A model's bowl, and any surface, must be seen whole.
+        is_whole = panel.objective.model or "surface" in panel.context.view_names
+        wanted = ground.axes(landscape.BEYOND * (1 if is_whole else 0.5))
+        x, y = panel.overridden(*wanted)
         x, y = panel.set_axes(*wanted, aspect=self._aspect(panel, ground, x, y))
         ax.grid(False)
         across, up, heights = ground.heights(x, y, _GRID)

@@ -7,7 +7,7 @@ import math
 from dataclasses import replace
 
 from gdanim.arrays import Floats
-from gdanim.descent.defaults.choice import Choice, rung_below, two_digits
+from gdanim.descent.defaults.choice import SAFE_SHARE, Choice, rung_below, two_digits
 from gdanim.descent.defaults.convex import ConvexSearch
 from gdanim.descent.defaults.function import FunctionSearch
 from gdanim.descent.stepper import Stepper
@@ -40,6 +40,11 @@ def choose(usual: Stepper, start: Floats, *, may_change_rule: bool, must: bool =
 
 
 def fastest(usual: Stepper) -> Stepper | None:
-    """At the largest constant rate that doesn't overshoot, where that is known."""
+    """Raw data gets nearly the largest stable rate, so that it can't be said to have been held
+    back. Scaled data gets the largest that doesn't overshoot.
+    """
     limit = usual.stable_below()
-    return None if limit is None or usual.batches else replace(usual, lr=two_digits(limit / 2))
+    if limit is None or usual.batches:
+        return None
+    share = SAFE_SHARE if usual.objective.scaling == "none" else 0.5
+    return replace(usual, lr=two_digits(share * limit))

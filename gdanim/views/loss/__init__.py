@@ -26,7 +26,7 @@ _SCALES = ("linear", "log")
 _LOG_SCALE_RATIO = 300  # of the highest loss to the lowest
 _LOG_SCALE_RATIO_HELD_OUT = 15  # lower, since what matters is how two low curves part
 _DECADES = 20  # at most; rounding has taken over by then
-_BELOW_ALL = 1e-300
+_BELOW_AXIS = 1e3  # where a log axis puts zero, so that a line to it is seen to leave
 _MOST_DOTTED = 40  # iterations
 _GRADIENT_COST = 3000  # in losses: gradients are worked out one at a time
 
@@ -71,7 +71,9 @@ class Loss(View):
         minimum = self._minimum(panel)
         y = panel.overridden(time.whole, self._height(panel, every, minimum, bool(held_out)))[1]
         for curve in every:
-            curve.set_logarithmic(self.xscale == "log", _BELOW_ALL if y.scale == "log" else None)
+            curve.set_logarithmic(
+                self.xscale == "log", y.low / _BELOW_AXIS if y.scale == "log" else None
+            )
         bests = [time.of(own, np.array([own.run.best_iteration or 0]))[0] for own in held_out]
         x, y = panel.set_axes(time.cropped(every, y, 1.15 * max(bests, default=0)), y)
 
@@ -93,7 +95,7 @@ class Loss(View):
     def _minimum(self, panel: Panel) -> float | None:
         """The least loss that the panel's runs are heading for, if they have one problem."""
         heading = [shown for shown in panel.peers if shown.run.target is not None]
-        if self.y != "loss" or not heading:
+        if self.y != "loss" or len(heading) < (len(panel.peers) if panel.objective.data else 1):
             return None
         objective = panel.objective
         minima = [

@@ -1,0 +1,91 @@
+"""The views and units that suit a figure whose user chose none."""
+
+from collections.abc import Sequence
+
+from gdanim.problems.network import Network
+from gdanim.problems.objective import Objective
+from gdanim.views import view_class
+from gdanim.views.view import View
+
+_MOST_LANDSCAPES = 3
+
+
+def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
+    first = objectives[0]
+    alike = [o for o in objectives if (o.names, o.penalties) == (first.names, first.penalties)]
+    if len({own.scaling for own in alike}) > 1:
+        # The fits would look alike. What differs is the ground that they descend on.
+        # And a loss that has nearly stopped falling would hide how far it still has to go.
+        has_minima = all(len(own.minima) for own in objectives)
+        progress = view_class("loss").pick({"y": "gap"} if has_minima else {})
+        return ("contour" if len(first.names) > 1 else "cost", progress)
+    if len(objectives) > 1 and any(isinstance(own.model, Network) for own in objectives):
+        return _compared_network_views(objectives)
+    own = [_suited_views(objective) for objective in objectives]
+    shared = tuple(view for view in own[0] if all(view in views for views in own))
+    if first.model and len({objective.key for objective in objectives}) > 1:
+        return _compared_model_views(objectives, shared)
+    return shared or ("loss",)
+
+
+def _compared_model_views(
+    objectives: Sequence[Objective], shared: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Each model needs panels of its own, so there is room for less."""
+    first = objectives[0]
+    assert first.data
+    if first.validation:
+        return ("fit", "loss")
+    if first.data.classes:
+        return ("fit",)
+    if "coefficients" in shared and any(own.penalties.get("lasso") for own in objectives):
+        return ("coefficients",) if len(first.data.predictors) > 2 else ("fit", "coefficients")
+    is_one_model = len({own.names for own in objectives}) == 1
+    if is_one_model and len(first.names) > 1 and len(objectives) <= _MOST_LANDSCAPES:
+        return ("fit", "contour")  # their losses differ in kind, but their minima compare
+    return ("fit", "loss")
+
+
+def _compared_network_views(objectives: Sequence[Objective]) -> tuple[str, ...]:
+    if objectives[0].validation:
+        return ("fit", "loss")
+    if len({own.key for own in objectives}) == 1:
+        return ("contour", "fit", "loss")  # what differs is the way that each takes
+    shapes = {own.model.shape for own in objectives if own.model}
+    return ("fit", "network" if len(objectives) == len(shapes) == 2 else "loss")
+
+
+def _suited_views(objective: Objective) -> tuple[str, ...]:
+    count = len(objective.names)
+    if not objective.model:
+        return ("fit" if count == 1 else "contour", "loss")
+    if isinstance(objective.model, Network):
+        return ("fit", "loss") if objective.validation else ("fit", "network", "loss")
+    if count == 1:
+        return ("fit", "cost")
+    data = objective.model.data
+    has_groups = count > 2 and any(variable.levels for variable in data.predictors)
+    if (
+        objective.validation
+        or len(data.classes or ()) > 2
+        or (has_groups and len(data.predictors) == 2)
+    ):
+        return ("fit", "loss")
+    return ("fit", "contour" if count == 2 else "coefficients", "loss")
+
+
+def is_original(objectives: Sequence[Objective], units: str | None) -> bool:
+    """By default, the units that the descent sees, where a student can read those."""
+    if units:
+        return units == "original"
+    models = [objective.model for objective in objectives if objective.model]
+    if len({(model.scales_x, model.scales_y) for model in models}) > 1:
+        return True
+    return any(
+        isinstance(model, Network)
+        or len(model.data.classes or ()) > 2
+        or any(own.unit or own.kind != "number" for own in model.data.predictors)
+        or model.data.outcome.unit
+        or model.data.outcome.kind == "date"
+        for model in models
+    )
