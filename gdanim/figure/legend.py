@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from matplotlib.patches import Rectangle
 
-from gdanim.figure.panel_axes import LABEL_WIDTH, Key, PanelAxes
+from gdanim.figure.framed_axes import LABEL_WIDTH
+from gdanim.figure.panel_axes import Key, PanelAxes
 from gdanim.figure.stroke import Stroke
 
 # In sizes of the text.
