@@ -40,5 +40,6 @@ def write(path: Path, movie: Movie) -> Iterator[None]:
     for page in foregrounds:
         page[_CONTENTS] = ArrayObject([background.raw_get(_CONTENTS), page.raw_get(_CONTENTS)])
     document.remove_page(0)
+    document.pdf_header = "%PDF-1.4"  # matplotlib's own, which has transparency
     document.write(path)
     yield

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
+from contourpy import FillType, contour_generator
+from matplotlib.collections import PathCollection
 from matplotlib.colors import Colormap
 from matplotlib.contour import ContourSet
 from matplotlib.path import Path
@@ -13,6 +16,8 @@ from gdanim.figure.panel_axes import PanelAxes
 from gdanim.figure.style import mix
 
 _PREFERRED = np.array([0.22, 0.6])  # of the panel: labels line up towards here, where they can
+_INVISIBLE = 0.008  # in ems
+_HUGE = 1e300
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ def draw_contours(
     style, ax = panel.style, panel.ax
     levels = levels[(levels > finite.min()) & (levels < finite.max())]
     shades = colormap(np.linspace(0, 1, len(levels) + 1))
-    ax.contourf(across, up, heights, [-1e300, *levels, 1e300], colors=shades, zorder=0.6)
+    _draw_bands(panel, grid, levels, shades)
     if not len(levels):
         return None
     contrast = "black" if shades[:, :3].mean() > 0.5 else "white"
@@ -40,6 +45,25 @@ def draw_contours(
         across, up, heights, levels, colors=colours, linewidths=0.75 * style.unit, linestyles="-"
     )
     return Contours(lines, mix(contrast, shades[len(shades) // 3], 0.72))
+
+
+def _draw_bands(panel: PanelAxes, grid: Sequence[Floats], levels: Floats, shades: Floats) -> None:
+    """Each lies on those below it. Side by side, as contourf has them, a PDF shows their seams."""
+    tracer = contour_generator(*grid, fill_type=FillType.ChunkCombinedCode)
+    areas = [cast(Any, tracer.filled(level, _HUGE)) for level in (-_HUGE, *levels)]
+    paths = [
+        _thinned(panel, Path(points, codes)) for (points,), (codes,) in areas if points is not None
+    ]
+    bands = PathCollection(paths, facecolors=shades, linewidths=0, antialiaseds=False, zorder=0.6)
+    panel.ax.add_collection(bands, autolim=False)
+
+
+def _thinned(panel: PanelAxes, path: Path) -> Path:
+    """Without the points that make no visible difference, which would be most of a vector file."""
+    to_points = panel.ax.transData - panel.points
+    path.simplify_threshold = _INVISIBLE * panel.style.em
+    lean = path.cleaned(to_points, simplify=True)
+    return to_points.inverted().transform_path(Path(lean.vertices[:-1], lean.codes[:-1]))
 
 
 def label_contours(panel: PanelAxes, contours: Contours | None) -> None:
@@ -71,7 +95,7 @@ def label_contours(panel: PanelAxes, contours: Contours | None) -> None:
                 va="center_baseline",
                 clip_on=True,
             )
-    lines.set_paths(paths)
+    lines.set_paths([_thinned(panel, path) for path in paths])
 
 
 def _best_spot(
