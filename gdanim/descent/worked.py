@@ -1,5 +1,6 @@
 """One step worked out: each line of its optimizer's formula, with the numbers that went into it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,8 @@ import numpy as np
 
 from gdanim.descent.optimizers.rule import names_in, sides
 from gdanim.descent.run import Run
+
+INVERSE_TIMES = re.compile(r"\{(\w+)\}⁻¹·(\{\w+\}|\([^()]*\))")  # a matrix, and then a vector
 
 _DECAY = "{rate} ← {lr} / (1 + {decay}·{step})"
 _SHRINKING = "{parameters} ← sign({parameters})·max(abs({parameters}) − {threshold}, 0)"
@@ -30,6 +33,8 @@ def rule(run: Run) -> list[tuple[str, str]]:
     optimizer = run.stepper.optimizer
     shrinks = run.stepper.is_proximal and not optimizer.is_second_order
     lines = (_DECAY,) * bool(run.stepper.decay) + optimizer.rule + (_SHRINKING,) * shrinks
+    if run.path.shape[1] == 1:
+        lines = tuple(INVERSE_TIMES.sub(r"\2 / {\1}", line) for line in lines)
     return [sides(line) for line in lines]
 
 
@@ -66,6 +71,10 @@ def worked(run: Run, number: int) -> list[Line]:
         value = next(points, None) if result == "parameters" else parts.get(result)
         if value is not None and all(name in known for name in names_in(expression)):
             values = {name: known[name] for name in names_in(expression)}
+            if np.shape(value) == (1,):  # the matrices of one parameter are numbers
+                values = {
+                    name: own[0] if np.shape(own) == (1, 1) else own for name, own in values.items()
+                }
             found.append(Line(result, expression, values, value))
         known[result] = value
     return found

@@ -73,22 +73,30 @@ class Calculation:
         aim = self.result.value if exact else self.result.printed
         return abs(by_hand - aim) / 10.0 ** max(self.result.place, -300)
 
-    def mend(self) -> bool:
-        """Give a term a digit, or take one from the result. False where there is no need."""
+    @property
+    def holds(self) -> bool:
+        return not 0.5 + 1e-6 < self.miss() < math.inf
+
+    def mend(self) -> None:
+        """Give a term a digit, or take one from the result."""
         miss, result = self.miss(), self.result
-        if not 0.5 + 1e-6 < miss < math.inf:
-            return False
         rough = [term for term in self.terms if term.place > term.finest and not term.is_exact]
         has_digits_to_spare = magnitude(result.value) - result.place >= 2
         if rough and not (miss > _CANCELLED and has_digits_to_spare):
             min(rough, key=self.miss).place -= 1
         else:
             result.place = result.finest = result.place + 1
-        return True
 
 
 def settle(calculations: Sequence[Calculation]) -> None:
     """Choose digits for which every one holds. A result may be a term of later ones."""
     checkable = [own for own in calculations if own.is_true]
-    while any(own.mend() for own in checkable):
-        pass
+    usual = {term: term.place for own in checkable for term in own.terms}
+    while wrong := next((own for own in checkable if not own.holds), None):
+        wrong.mend()
+    # Later changes may have made some of the added digits needless.
+    for term, place in usual.items():
+        affected = [own for own in checkable if term in (*own.terms, own.result)]
+        needed, term.place = term.place, max(place, term.place)
+        while term.place > needed and not all(own.holds for own in affected):
+            term.place -= 1

@@ -1,6 +1,5 @@
 """The numbers of one worked step, each with the digits that make its line come out right."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -10,7 +9,7 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.descent.optimizers.rule import names_in
 from gdanim.descent.optimizers.second_order import Curvatures
-from gdanim.descent.worked import Line
+from gdanim.descent.worked import INVERSE_TIMES, Line
 from gdanim.errors import GdanimError
 from gdanim.problems.formula.calculus import Evaluator
 from gdanim.problems.formula.expression import OPERATIONS
@@ -18,8 +17,6 @@ from gdanim.problems.formula.grammar import build
 from gdanim.problems.formula.tokens import Token, normalized, tokenize
 from gdanim.text.numerals import magnitude
 from gdanim.text.rounding import DIGITS, Calculation, Rounded, settle
-
-INVERSE_TIMES = re.compile(r"\{(\w+)\}⁻¹·(\{\w+\}|\([^()]*\))")  # a matrix, and then a vector
 
 _MATRIX_SPARE = 5  # digits: inverting an ill-conditioned matrix uses them up
 _MOST_TO_SHOW_CHANGE = 2
@@ -49,7 +46,7 @@ def rounded_rows(
     return tables
 
 
-def is_by_element(line: Line) -> bool:
+def _is_by_element(line: Line) -> bool:
     """Whether each parameter's row can be worked out from that row alone."""
     values = [line.value, *line.values.values()]
     if not all(np.asarray(value).dtype.kind in "biuf" for value in values):
@@ -58,7 +55,7 @@ def is_by_element(line: Line) -> bool:
     return np.ndim(line.value) < 2 and shapes <= {(), np.shape(line.value)}
 
 
-def inverts_matrix(line: Line) -> bool:
+def _inverts_matrix(line: Line) -> bool:
     match = INVERSE_TIMES.fullmatch(line.expression)
     return bool(match and np.shape(line.values[match[1]]) == 2 * np.shape(line.value) != ())
 
@@ -79,8 +76,8 @@ class _Numbers:
         self._new = moves[-1].value if moves else None
 
     def rows(self, line: Line, chosen: Sequence[int]) -> list[Row]:
-        has_matrix = inverts_matrix(line) and len(chosen) == len(line.value)
-        if np.ndim(line.value) > 1 or not (has_matrix or is_by_element(line)):
+        has_matrix = _inverts_matrix(line) and len(chosen) == len(line.value)
+        if np.ndim(line.value) > 1 or not (has_matrix or _is_by_element(line)):
             return []
         rows = []
         for index in chosen if np.ndim(line.value) else chosen[:1]:

@@ -8,14 +8,15 @@ from typing import Literal
 from gdanim.arrays import Floats
 from gdanim.descent.optimizers.rule import names_in
 from gdanim.descent.run import Run
-from gdanim.descent.worked import rule, symbols, worked
+from gdanim.descent.worked import INVERSE_TIMES, rule, symbols, worked
 from gdanim.text.numerals import lowered, raised
 from gdanim.text.quantities import Quantities
 from gdanim.text.rounding import Rounded
-from gdanim.text.step_numbers import INVERSE_TIMES, Row, rounded_rows
+from gdanim.text.step_numbers import Row, rounded_rows
 
 _TERMS = re.compile(r"(?:\{[^}]*\}|[^\s·])+|·")
 _NAME = re.compile(r"(\^?)\{([^}]*)\}")
+_ABSOLUTE = re.compile(r"abs\((\{\w+\})\)")
 _INDEX = re.compile("[₀-₉]+$")
 _RAISED = {"t": "ᵗ", "k": "ᵏ", "n": "ⁿ"}
 _OTHER_LETTERS = {"β": "ρ", "y": "γ"}  # as other textbooks write Adam and BFGS
@@ -54,9 +55,9 @@ def step_symbols(run: Run, quantities: Quantities) -> dict[str, str]:
             is_free = other and other not in (*taken, *own.values())
             own[name] = f"{other}{symbol[1:]}" if is_free else f"{symbol}′"
     if len(quantities.symbols) == 1:
-        own["gradient"] = f"{loss}′"
+        own["gradient"] = f"{loss}\N{HAIR SPACE}′({quantities.vector})"
         if run.optimizer and run.optimizer.uses_hessian and run.lr is not None:  # else modified
-            own["H"] = f"{loss}″"
+            own["H"] = f"{loss}\N{HAIR SPACE}″({quantities.vector})"
     return own
 
 
@@ -160,7 +161,7 @@ class StepTable:
             before = (previous + term[: match.start()])[-1]
             is_raised = term[match.end() :].startswith(("²", "³", "^", "⁻"))
             if text.startswith("−"):
-                return text if before == "(" and not is_raised else f"({text})"
+                return text if before in "(|" and not is_raised else f"({text})"
             is_split = (is_raised and "⁻" in text) or (
                 "×" in text and (is_raised or before in "√/")
             )
@@ -169,6 +170,7 @@ class StepTable:
         return _NAME.sub(number, term)
 
     def _punctuated(self, text: str) -> str:
+        text = _ABSOLUTE.sub(r"|\1|", text)
         return text.replace(",", ";").replace(".", ",") if self._numerals.decimal == "," else text
 
 

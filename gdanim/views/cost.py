@@ -57,8 +57,8 @@ class CostCurve:
         y = self._height(self._lay_ground(x)[:, 1])
         vertices = [parabola(shown, 0)[0] for shown in panel.peers if has_parabola(shown)]
         marked = np.vstack([self._places(trials.nearer_trials(panel)), *vertices])
-        (x,), (y,) = trials.holding([x], marked[:, :1]), trials.holding([y], marked[:, 1:])
-        ground = self._lay_ground(panel.set_axes(x, y)[0])
+        x, y = panel.set_axes(*trials.holding([x, y], marked))
+        ground = self._lay_ground(x)
 
         pen = Pen(style.ground_line, style.line_width)
         self._slices = {shown: panel.stroke(pen) for shown in panel.runs if self._is_slice}

@@ -19,6 +19,7 @@ from gdanim.problems.objective import Objective
 from gdanim.views.view import Room, View
 
 _MOST_PARAMETERS = 3
+_MOST_TERMS = 5  # of a line, that the layout is asked to make room for
 _STEPS_READ = 6  # the first ones, which the film lingers on
 
 
@@ -29,9 +30,10 @@ class Step(View):
     area, shape = 1.0, 2.6
 
     def room(self, shown: ShownRun) -> Room:
-        run, lines = shown.run, rule(shown.run)
+        lines, stepper = rule(shown.run), shown.run.stepper
         terms = max((len(names_in(expression)) for _, expression in lines), default=0)
-        terms = 5 if run.optimizer and run.optimizer.is_second_order else min(terms, 5)
+        is_wide = stepper and (stepper.optimizer.is_second_order or stepper.is_proximal)
+        terms = _MOST_TERMS if is_wide else min(terms, _MOST_TERMS)
         more = max(len(lines) - 1, 0)
         shape = self.shape / (1 + 0.35 * more)
         return Room(self.area * (1 + 0.3 * more), shape, 5.5 + 4.5 * terms, 7.5 + 2.4 * more)
