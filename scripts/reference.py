@@ -8,6 +8,7 @@ import click
 from gdanim.cli.commands import OPTION_GROUPS, main
 from gdanim.cli.options import spellings
 from gdanim.settings import DEFAULT, Setting, declared_in
+from gdanim.views.settings import view_keys
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 
@@ -78,6 +79,15 @@ def page() -> str:
         ]
         if rows:
             sections.append(table(f"Only for `{name}`", ["Option", "Repeats", "Meaning"], rows))
+    keys = [
+        [
+            f"`{key}={own.metavar}`",
+            f"`{str(own.default).lower()}`" * own.has_default,
+            as_markdown(own.help),
+        ]
+        for key, own in view_keys().items()
+    ]
+    sections.append(table("Keys of views", ["For `--set`", "Default", "Meaning"], keys))
     return "\n\n".join(sections) + "\n"
 
 

@@ -9,7 +9,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from gdanim.figure.live_text import LiveText
-from gdanim.rendering.painter import blank_renderer
+from gdanim.rendering.painter import Canvas
 
 _PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",$€%")
 NUMBER = r"−?[\d,]+\.?\d*(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?"
@@ -95,5 +95,5 @@ def drawn_texts(animation, frame=-1):
         patch.object(LiveText, "draw", recording(LiveText.draw)),
         movie.chart.showing([moment_of(animation, frame)]),
     ):
-        movie.chart.draw(blank_renderer(movie.chart)[0])
+        movie.chart.draw(Canvas(movie.chart).renderer)
     return found

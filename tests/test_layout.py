@@ -11,6 +11,7 @@ from support import GALLERY, figure, panels
 
 import gdanim
 from gdanim.figure.live_text import LiveText
+from gdanim.rendering.painter import Canvas
 
 LONG = "Average weekly study time outside of class (hours)"
 RANDOM = np.random.default_rng(0).normal(size=(4, 40))
@@ -140,7 +141,7 @@ def test_no_panel_is_a_sliver(mtcars, view, size):
 def test_the_names_of_runs_neither_collide_nor_jump():
     optimizers = ["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
     animation = figure(function="beale", optimizer=optimizers, view="contour")
-    (panel,), renderer = panels(animation), animation._movie._painter._renderer
+    (panel,), renderer = panels(animation), Canvas(animation._movie.chart).renderer
     centres = []
     for frame in range(len(animation)):
         names = [
