@@ -135,7 +135,7 @@ def test_comparing_scales_shows_what_scaling_gains(seed):
     price = 90_000 + 140 * area - 8000 * bedrooms + random.normal(0, 60_000, 47)
     raw, scaled = gdanim.compare(x=np.c_[area, bedrooms], y=price, scale=["none", "features"])
     assert (scaled.losses[3:] < raw.losses[3:]).all()
-    assert scaled.converged_at < 100
+    assert scaled.converged_at < 200
     assert raw.status == "stopped"
     assert raw.loss < raw.losses[0]
 

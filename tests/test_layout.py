@@ -83,7 +83,7 @@ def swept(seed):
             "lang": pick(["en", "de", "pt"]),
             "theme": pick(["bw", "print"]),
             "title": pick(["", "", "A title", LONG * 3]),
-            "xlabel": pick(["", "", LONG * 2]),
+            "xlabel": pick(["", "", LONG * 2]) * bool(set(chosen) - {"step", "network"}),
             "frames": 40,
         }
     )

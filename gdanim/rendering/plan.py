@@ -16,6 +16,7 @@ from gdanim.views import view_class
 from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
+_WITHOUT_AXES = ("step", "network")
 _NEEDS = {
     "residuals": "the fit view of a line, a curve or a plane through data",
     "parameters": "the contour, surface, cost or step view",
@@ -46,7 +47,7 @@ def choose_views(
                 is_view=True,
             )
         views = [replace(view, **{key: value}) if view.name == name else view for view in views]
-    labelled = next((view for view in views if view.name == "fit"), views[0])
+    labelled = min(views, key=lambda view: (view.name != "fit", view.name in _WITHOUT_AXES))
     labels = {key: getattr(labelled, key) or getattr(settings, key) for key in ("xlabel", "ylabel")}
     views[views.index(labelled)] = replace(labelled, **labels)
 
