@@ -133,7 +133,7 @@ def draw(
         from matplotlib.pyplot import subplots
 
         _, ax = subplots(layout="constrained")
-    if not isinstance(ax, Axes) or ax.name != "rectilinear":
+    if not isinstance(ax, Axes) or ax.name not in ("rectilinear", "3d"):
         raise GdanimError(
             f"{option('ax')} must be one ordinary matplotlib Axes, not {described(ax)}"
         )

@@ -74,8 +74,7 @@ def label_contours(panel: PanelAxes, contours: Contours | None) -> None:
     size, paths = 0.92 * style.small, list(lines.get_paths())
     on_panel = [panel.to_points(np.asarray(path.vertices)) for path in paths]
     for index, (level, places) in enumerate(zip(lines.levels, on_panel, strict=True)):
-        digits = next(n for n in range(2, 18) if n == 17 or float(f"{level:.{n}g}") == level)
-        text = panel.words.numerals.short(level, digits)
+        text = panel.words.numerals.exact(level)
         half = (style.regular.width(text, size) + 0.5 * size) / 2
         others = [own for at, own in enumerate(on_panel) if abs(at - index) == 1]
         if spot := _best_spot(panel, paths[index], places, others, half, size):

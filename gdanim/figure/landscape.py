@@ -1,7 +1,7 @@
 """The loss over a plane of the parameters: the ground under contours and surfaces."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -73,18 +73,20 @@ def minima(panel: Panel) -> Floats:
     return distinct
 
 
-def mark_minima(panel: Panel, points: Floats, places: Floats) -> None:
-    """Stars. Those that aren't known to be the lowest of all are smaller."""
+def stars(panel: Panel, points: Floats, places: Floats) -> Iterator[tuple[Floats, Marker]]:
+    """The places of minima, by marker. Those that aren't known to be the lowest are smaller."""
     star = minimum_marker(panel.style)
     is_global = np.array([panel.objective.is_global(point) for point in points], dtype=bool)
-    for own, marker in (
-        (places[is_global], star),
-        (places[~is_global], replace(star, size=0.8 * star.size)),
-    ):
-        if len(own):
-            panel.fix(own, marker=marker, zorder=5)
-            panel.goals += [(place, marker) for place in own]
-    panel.space.add_points(panel.to_points(places), LABEL, 0.3 * star.size)
+    for own, size in ((is_global, star.size), (~is_global, 0.8 * star.size)):
+        if own.any():
+            yield places[own], replace(star, size=size)
+
+
+def mark_minima(panel: Panel, points: Floats, places: Floats) -> None:
+    for own, star in stars(panel, points, places):
+        panel.fix(own, marker=star, zorder=5)
+        panel.goals += [(place, star) for place in own]
+        panel.space.add_points(panel.to_points(own), LABEL, 0.3 * star.size)
 
 
 def mark_unpenalized(panel: Panel, places: Floats) -> None:

@@ -22,7 +22,7 @@ _HALO = 0.24  # of the size
 
 
 class LiveText(Text):
-    """It stands on its baseline, upright. A `halo` colour keeps it legible on a picture.
+    """It stands on its baseline. A `halo` colour keeps upright text legible on a picture.
 
     matplotlib shapes and rasterizes text anew on each draw, which costs more than all the rest of
     a frame. On pixels this fills cached outlines instead; elsewhere it is ordinary text.
@@ -55,8 +55,12 @@ class LiveText(Text):
         outline, width = self._outlines[text]
         size = in_pixels(renderer, float(self.get_fontsize()))
         x, y = self.get_transform().transform(self.get_unitless_position()).tolist()
-        x -= size * width * _ALIGNMENTS[self.get_horizontalalignment()]
-        return outline, size, x, y, size * width
+        back, (cos, sin) = size * width * _ALIGNMENTS[self.get_horizontalalignment()], self._slant()
+        return outline, size, x - back * cos, y - back * sin, size * width
+
+    def _slant(self) -> tuple[float, float]:
+        angle = math.radians(self.get_rotation())
+        return math.cos(angle), math.sin(angle)
 
     def get_window_extent(
         self, renderer: RendererBase | None = None, dpi: float | None = None
@@ -65,7 +69,10 @@ class LiveText(Text):
             return super().get_window_extent(renderer, dpi)
         _, size, x, y, width = self._placed(renderer)
         side = _HALO * size * bool(self.halo)
-        return Bbox([(x - side, y - _DESCENT * size), (x + width + side, y + _ASCENT * size)])
+        (cos, sin), ups = self._slant(), (-_DESCENT * size, _ASCENT * size)
+        xs = [x + along * cos - up * sin for along in (-side, width + side) for up in ups]
+        ys = [y + along * sin + up * cos for along in (-side, width + side) for up in ups]
+        return Bbox([(min(xs), min(ys)), (max(xs), max(ys))])
 
     def draw(self, renderer: RendererBase) -> None:
         if not self._content or not self.get_visible():
@@ -77,7 +84,8 @@ class LiveText(Text):
             return
         outline, size, x, y, width = self._placed(renderer)
         if not self.halo:
-            self._trace(renderer, outline, size, x, round(y), fills=True)
+            y = y if self.get_snap() is False else round(y)  # text that glides would shake
+            self._trace(renderer, outline, size, x, y, fills=True)
             return
         # A halo is slow to stroke, and its text seldom changes: it is stamped as an image.
         left, below = math.ceil(_HALO * size), math.ceil(_DESCENT * size)
@@ -92,7 +100,10 @@ class LiveText(Text):
     def _trace(
         self, renderer: RendererBase, outline: Path, size: float, x: float, y: float, *, fills: bool
     ) -> None:
-        place = Affine2D.from_values(size, 0, 0, size, x, y)
+        cos, sin = self._slant()
+        place = Affine2D(
+            np.array([(size * cos, -size * sin, x), (size * sin, size * cos, y), (0, 0, 1)])
+        )
         pen = renderer.new_gc()
         pen.set_snap(False)
         if self.halo:

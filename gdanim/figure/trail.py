@@ -96,6 +96,15 @@ def _outline(points: Floats) -> Indices:
     return np.array(sorted(rows))
 
 
+def head_marker(panel: PanelAxes, dot: Marker, point: Floats) -> Marker:
+    """A run that has reached a goal fills that goal's marker with its colour."""
+    for goal, marker in panel.goals:
+        gap = (point - goal) / panel.ax.viewLim.size * panel.size
+        if np.hypot(*gap) < _ARRIVED * panel.style.em:
+            return replace(marker, face=dot.face, edge=panel.style.panel)
+    return dot
+
+
 class Trail:
     """The path is cut into pieces. A finished piece never changes, so it need be painted only
     once, and only the piece under way is drawn for every frame.
@@ -151,11 +160,7 @@ class Trail:
         panel, point = self._panel, self.curve.at(moment)
         if not self._head or not self._dot or not panel.holds(point):
             return []
-        self._head.marker = self._dot
-        for goal, marker in panel.goals:
-            gap = (point - goal) / panel.ax.viewLim.size * panel.size
-            if np.hypot(*gap) < _ARRIVED * panel.style.em:
-                self._head.marker = replace(marker, face=self._dot.face, edge=panel.style.panel)
+        self._head.marker = head_marker(panel, self._dot, point)
         return [self._head.set_points(point[np.newaxis])]
 
     def _up_to(self, moment: Moment, first_row: Callable[[int], int]) -> Stroke:

@@ -24,6 +24,10 @@ def draw_in(ax: Axes, scene: Scene, at: int | str) -> None:
         )
     moment = Moment(scene.iteration(at, "at"))
     with scene.style.applied():
+        if ax.name == "3d":
+            view = parts[0].view
+            view.draw_3d(Panel(ax, view, scene.context, parts[0].share, None), moment)
+            return
         panel = scene.draw_panel(parts[0], ax, scene.style, None)
         panel.schedule([moment])
         own = set(ax.get_children())

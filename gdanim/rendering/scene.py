@@ -50,7 +50,7 @@ class Scene:
         labels = run_labels(words, runs)
         typed_by_user = [settings.title, *labels]
         typed_by_user += [
-            text for view in self.views for text in (view.title, view.xlabel, view.ylabel)
+            text for view in self.views for text in vars(view).values() if isinstance(text, str)
         ]
         text = "".join([*typed_by_user, settings.notation, *map(_names_in, runs)])
         if host:

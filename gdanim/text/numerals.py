@@ -34,6 +34,11 @@ class Numerals:
             return self.fixed(value, 0)
         return self._typeset(f"{value:z.{digits}g}")
 
+    def exact(self, value: float) -> str:
+        """With all the digits that it has, for a value that was chosen to be round."""
+        digits = next(n for n in range(2, 18) if n == 17 or float(f"{value:.{n}g}") == value)
+        return self.short(value, digits)
+
     def significant(self, value: float, digits: int = 4) -> str:
         """Trailing zeros too, so that it keeps its length as it changes."""
         if 10 ** (digits - 1) - 0.05 <= abs(value) < _FIRST_SCIENTIFIC:

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
+from gdanim.errors import GdanimError
 from gdanim.figure.settings import FigureSettings, PanelSettings
 from gdanim.problems.objective import Objective
 from gdanim.settings import Setting
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
     from gdanim.figure.panel import Context, Panel, Update
     from gdanim.figure.shown_run import ShownRun
+    from gdanim.figure.timeline import Moment
 
 
 class Room(NamedTuple):
@@ -59,6 +61,14 @@ class View(PanelSettings, ABC):
 
     def check(self, objective: Objective, settings: FigureSettings) -> None:
         """Raise GdanimError where this view of the problem would mean nothing."""
+
+    def at_rest(self) -> Self:
+        """The same view without any turning of its camera, for formats that can't afford that."""
+        return self
+
+    def draw_3d(self, panel: "Panel", moment: "Moment") -> None:
+        """Draw one moment in a user's Axes of projection="3d"."""
+        raise GdanimError(f"the {self.name} view needs ordinary Axes, not 3D ones")
 
     def uses(self, objective: Objective) -> tuple[str, ...]:
         """Which of the figure's `residuals` and `parameters` count in this view."""

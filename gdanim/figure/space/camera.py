@@ -25,12 +25,23 @@ class Camera:
     def turned(self, degrees: float) -> Self:
         return replace(self, azimuth=self.azimuth + degrees)
 
+    def views(self, orbit: float, step: float) -> list[Self]:
+        """At most `step` degrees apart, over a turn by `orbit`."""
+        turn = float(np.clip(orbit, -360, 360))
+        return [self.turned(own) for own in np.linspace(0, turn, math.ceil(abs(turn) / step) + 1)]
+
     @cached_property
     def bearings(self) -> Floats:
         """The directions on the floor that lead to the right, and away."""
         azimuth = math.radians(self.azimuth) + 1e-7  # so that no edge is seen exactly end on
         cos, sin = math.cos(azimuth), math.sin(azimuth)
         return np.array([(-sin, cos), (-cos, -sin)])
+
+    @property
+    def eye(self) -> Floats:
+        """The direction in which it stands."""
+        elevation = math.radians(self.elevation)
+        return np.array([*(-math.cos(elevation) * self.bearings[1]), math.sin(elevation)])
 
     @cached_property
     def matrix(self) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any, cast
 import numpy as np
 from contourpy import contour_generator
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 
 _GAP = np.full((1, 2), np.nan)
 
@@ -30,6 +30,19 @@ def interpolate(grid: Floats, x: Floats, y: Floats) -> Floats:
 def on_grid(grid: Floats, places: Floats) -> Floats:
     """The places, with the grid's value as a third column."""
     return np.column_stack([places, interpolate(grid, *places.T)])
+
+
+def is_inside(points: Floats) -> Mask:
+    """Of the unit square, or cube."""
+    return np.asarray((np.abs(points - 0.5) <= 0.5 + 1e-9).all(axis=-1))
+
+
+def spans_inside(starts: Floats, steps: Floats) -> tuple[Floats, Floats]:
+    """The shares of each step at which it enters the unit line or square, and leaves it."""
+    with np.errstate(all="ignore"):
+        crossings = np.array([-1e-9 - starts, 1 + 1e-9 - starts]) / steps
+    enters, leaves = crossings.min(axis=0).max(axis=-1), crossings.max(axis=0).min(axis=-1)
+    return enters.clip(0, 1), leaves.clip(0, 1)
 
 
 def nodes(count: int) -> Floats:

@@ -50,6 +50,9 @@ class Horizon:
         """Where each point of the surface is drawn, and whether it is seen there from above."""
         return self._side(points, self._highest, 1)
 
+    def sees(self, points: Floats) -> Mask:
+        return self.top(points)[1] & np.isfinite(points[:, 2])
+
     def underside(self, points: Floats) -> tuple[Floats, Mask]:
         return self._side(points, self._lowest, -1)
 
@@ -60,10 +63,12 @@ class Horizon:
         places[:, 1] += sign * hidden_by
         return places, hidden_by <= (_GRAZING if sign > 0 else 0)
 
-    def shares_seen(self) -> tuple[float, float]:
-        """Of the surface, the share whose top is seen, and that whose underside is."""
-        ups = self._ups[1:]
-        return float(np.mean(ups >= self._highest[1:])), float(np.mean(ups < self._lowest[:-1]))
+    def share_seen(self) -> float:
+        """Of the surface's top."""
+        return float(np.mean(self._ups >= self._highest))
+
+    def shows_underside(self) -> bool:
+        return bool((self._ups[1:] < self._lowest[:-1]).any())
 
     def folds(self) -> Floats:
         """The lines along which the surface turns out of sight, as they are drawn."""

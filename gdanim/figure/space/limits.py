@@ -23,7 +23,8 @@ class Limits:
     def shares(self, values: Floats, axis: int) -> Floats:
         if axis == 2 and self.stretch:
             return self.stretch.rank(values)
-        return (values - self.axes[axis].low) / self.axes[axis].span
+        with np.errstate(all="ignore"):
+            return (values - self.axes[axis].low) / self.axes[axis].span
 
     def in_cube(self, points: Floats) -> Floats:
         """From x and y, or from x, y and z."""

@@ -15,9 +15,10 @@ from gdanim.figure.space.horizon import Horizon
 from gdanim.figure.stroke import Pen
 from gdanim.figure.style import Style, mix
 
-_SHADES = 9
-_DARKEST = 0.3  # the opacity of the deepest shade
-_LIGHT = (-55, 48)  # its azimuth from the camera's, and its elevation
+_SHADES, _TURNING_SHADES = 12, 5  # each moving edge costs time, and room in a GIF
+_DARKEST = 0.27  # the opacity of the deepest shade
+_LIGHT = (-75, 42)  # its azimuth from the camera's, and its elevation
+_LEAST_CONTRAST = 0.6  # so that ground which is nearly flat looks it
 _BELOW_ALL, _ABOVE_ALL = -1.0, 2.0
 
 
@@ -28,14 +29,22 @@ class Mesh:
     """
 
     def __init__(
-        self, style: Style, heights: Floats, levels: Floats, colours: Floats, camera: Camera
+        self,
+        style: Style,
+        heights: Floats,
+        levels: Floats,
+        colours: Floats,
+        camera: Camera,
+        *,
+        turns: bool,
     ) -> None:
+        shades = _TURNING_SHADES if turns else _SHADES
         outlines, shading = Outlines(heights), Outlines(_darkness(heights, camera))
         bands = [outlines.between(*own) for own in pairwise([_BELOW_ALL, *levels, _ABOVE_ALL])]
         lines = [*map(outlines.level, levels), outlines.between(_BELOW_ALL, _ABOVE_ALL)]
-        steps = [*(np.arange(_SHADES) + 0.5) / _SHADES, _ABOVE_ALL]
+        steps = [*(np.arange(shades) + 0.8) / (shades + 0.3), _ABOVE_ALL]
 
-        shadow = "black" if style.is_grey or style.is_dark else "#0B2545"
+        shadow = "black" if style.is_grey or style.is_dark else "#07385C"
         darkest = _DARKEST * (1.5 if style.is_dark else 1)
         contrast = "black" if colours[:, :3].mean() > 0.5 else "white"
         self._edge = Pen(mix(contrast, colours[len(colours) // 3], 0.5), 0.9 * style.unit)
@@ -46,7 +55,7 @@ class Mesh:
             return _Side(heights, areas, list(zip([*inks, self._edge], lines, strict=True)))
 
         veils = [
-            (shade(to_hex(to_rgba(shadow, darkest * depth / _SHADES), True)), shading.between(*own))
+            (shade(to_hex(to_rgba(shadow, darkest * depth / shades), True)), shading.between(*own))
             for depth, own in enumerate(pairwise(steps), 1)
         ]
         self._top = side([to_hex(tuple(colour)) for colour in colours], veils)
@@ -54,7 +63,7 @@ class Mesh:
 
     def shapes(self, horizon: Horizon) -> Iterator[Shape]:
         """In the camera's picture, from the bottom up."""
-        if horizon.shares_seen()[1]:
+        if horizon.shows_underside():
             yield from self._underside.shapes(*horizon.underside(self._underside.points))
         yield from self._top.shapes(*horizon.top(self._top.points))
         yield self._edge, horizon.folds()
@@ -67,15 +76,19 @@ class _Side:
         self._pens, outlines = zip(*areas, *lines, strict=True)
         self.points = on_grid(np.nan_to_num(heights), np.vstack(outlines))
         self._ends = np.cumsum([len(outline) for outline in outlines])
+        self._is_point = np.isfinite(self.points[:, 0])
         self._is_area = np.arange(len(self.points)) < self._ends[len(areas) - 1]
 
     def shapes(self, places: Floats, is_seen: Mask) -> Iterator[Shape]:
-        """Lines stop where they are hidden."""
+        """Those of which any part is seen. Lines stop where they are hidden."""
+        is_seen = is_seen & self._is_point
         is_drawn = is_seen | self._is_area
         is_drawn[1:] |= is_seen[:-1]
         is_drawn[:-1] |= is_seen[1:]
         places[~is_drawn] = np.nan
-        return zip(self._pens, np.split(places, self._ends[:-1]), strict=True)
+        for pen, (start, end) in zip(self._pens, pairwise([0, *self._ends]), strict=True):
+            if is_seen[start:end].any():
+                yield pen, places[start:end]
 
 
 def _darkness(heights: Floats, camera: Camera) -> Floats:
@@ -88,5 +101,7 @@ def _darkness(heights: Floats, camera: Camera) -> Floats:
     light = (math.sin(elevation) - math.cos(elevation) * towards) / np.hypot(
         1, np.hypot(rise_x, rise_y)
     )
-    darkness: Floats = np.where(np.isnan(heights), np.nan, np.clip((0.9 - light) / 1.1, 0, 1))
+    dimmest, brightest = np.percentile(light, [1, 85])
+    shares = (brightest - light) / max(brightest - dimmest, _LEAST_CONTRAST)
+    darkness: Floats = np.where(np.isnan(heights), np.nan, shares.clip(0, 1) ** 1.3)
     return darkness

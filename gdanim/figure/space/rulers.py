@@ -1,15 +1,15 @@
 """The ticks and names along the cube's edges, and where they go from any viewpoint."""
 
 import math
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.figure.axis import Axis, Ticks
+from gdanim.figure.axis import Ticks
 from gdanim.figure.panel_axes import PanelAxes
-from gdanim.figure.space.camera import FLOOR, Camera
+from gdanim.figure.space.camera import Camera
+from gdanim.figure.space.limits import Limits
 from gdanim.text.markup import joined
 
 TICK = 0.3  # in ems
@@ -17,6 +17,7 @@ _GAP = 0.25
 _LINE_HEIGHT = 1.2
 _CORNER = 0.02  # of an edge: no tick stands nearer to its end
 _FADE = 0.12  # the sine of the angle through which an edge's labels fade, once it has turned away
+_SYMBOL = 1.6  # in ems: a name no wider than this stays upright
 
 
 @dataclass(frozen=True)
@@ -34,71 +35,78 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class Label:
-    text: str
-    size: float
-    anchor: Floats  # in the camera's picture
-    offset: Floats  # from there to its middle, in points
-    half: Floats  # of the upright box around it
-    angle: float = 0.0
-    share: float | None = None  # of a tick, along its edge
+class Labels:
+    """A row for each of a ruler's ticks, and then for each line of its name."""
+
+    anchors: Floats  # in the camera's picture
+    offsets: Floats  # from there to their middles, in points
+    halves: Floats  # of the upright boxes around them
+    slant: float  # of the name, in degrees
+
+    def middles(self, scale: float) -> Floats:
+        return scale * self.anchors + self.offsets
 
 
 class Ruler:
-    """`shares` takes an axis's values to their places along it, from 0 to 1."""
-
-    def __init__(self, panel: PanelAxes, axis: Axis, shares: Callable[[Floats], Floats]) -> None:
-        self._panel, self._style, self._axis, self._shares = panel, panel.style, axis, shares
+    def __init__(self, panel: PanelAxes, limits: Limits, axis: int) -> None:
+        self._panel, self._limits, self.axis = panel, limits, axis
         self.divide(5)
         self.fit_name(math.inf)
 
     def divide(self, most: int) -> None:
         """Give it about this many ticks."""
-        axis = self._axis
+        axis, style = self._limits.axes[self.axis], self._panel.style
         ticks = Ticks(axis, most, self._panel.words)
         values = np.array(ticks.tick_values(axis.low, axis.high))
-        shares = self._shares(values)
-        is_kept = (shares <= 1 - _CORNER) & (shares >= _CORNER)
+        if axis.names:
+            values = values[:: max(math.ceil(len(values) / most), 1)]
+        shares = self._limits.shares(values, self.axis)
+        is_kept = np.abs(shares - 0.5) <= 0.5 - _CORNER
         is_kept |= is_kept.sum() < 3
-        texts, self._offset = ticks.labels(values[is_kept].tolist())
-        self.ticks = dict(zip(shares[is_kept].tolist(), texts, strict=True))
+        self.ticks: Floats = shares[is_kept]
+        self.tick_labels, self._left_out = ticks.labels(values[is_kept].tolist())
+        self._widths = np.array([style.regular.width(own, style.small) for own in self.tick_labels])
+
+    def drop_tick(self, index: int) -> None:
+        self.ticks, self._widths = np.delete(self.ticks, index), np.delete(self._widths, index)
+        del self.tick_labels[index]
 
     def fit_name(self, room: float) -> None:
-        """In one line or two."""
-        panel, face, em = self._panel, self._style.regular, self._style.em
-        axis = replace(self._axis, label=joined(self._axis.label, f" {self._offset}".rstrip()))
+        """In one line or two, with any offset that the ticks leave out, as in x − 10⁹."""
+        panel, face, em = self._panel, self._panel.style.regular, self._panel.style.em
+        axis = self._limits.axes[self.axis]
+        if self._left_out:
+            sign = " − " if self._left_out[0] == "+" else " + "
+            axis = replace(axis, label=joined(axis.label, sign, self._left_out[2:]))
         lines = [panel.full_label(axis)]
         if face.width(lines[0], 0.9 * em) > room:
             qualifiers = panel.full_label(replace(axis, label="")).strip()
             lines = [axis.label, qualifiers] if qualifiers else face.wrap(lines[0], em, room, 2)
-        self._size = min(face.fit(line, em, room)[1] for line in lines)
-        self._name = [face.fit(line, self._size, room, least=0.99)[0] for line in lines]
+        self.name_size = min(face.fit(line, em, room)[1] for line in lines)
+        self.name = [face.fit(line, self.name_size, room, least=0.99)[0] for line in lines]
+        self._name_width = max(face.width(line, self.name_size) for line in self.name)
 
-    def labels(self, edge: Edge) -> Iterator[Label]:
-        """The ticks' labels, upright, and beyond them the name, along the edge."""
-        style, out = self._style, edge.outward
-        along = (edge.end - edge.start) / (math.dist(edge.start, edge.end) or 1)
-        along = along * (-1 if along[0] < -1e-6 else 1)
-        normal = np.array([along[1], -along[0]])
-        normal *= math.copysign(1, normal @ out)
-        reach = 0.0
-        places = edge.at(np.array([*self.ticks, 0.5]))
-        for (share, text), place in zip(self.ticks.items(), places, strict=False):
-            half = np.array([style.regular.width(text, style.small), 0.8 * style.small]) / 2
-            clear = (TICK + _GAP) * style.em * out
-            offset = clear + normal * (half @ np.abs(normal))
-            reach = max(reach, offset @ normal + half @ np.abs(normal))
-            yield Label(text, style.small, place, offset, half, share=share)
-        is_below = normal @ (along[1], -along[0]) > 0
-        angle = math.degrees(math.atan2(along[1], along[0]))
-        for number, line in enumerate(self._name if is_below else self._name[::-1]):
-            width = style.regular.width(line, self._size)
-            offset = normal * (reach + (0.8 + _LINE_HEIGHT * number) * self._size)
-            is_symbol = width < 1.6 * self._size  # it reads best upright
-            half = (np.abs(along) * width + np.abs(normal) * self._size) / 2
-            if is_symbol:
-                half = np.array([width, self._size]) / 2
-            yield Label(line, self._size, places[-1], offset, half, 0 if is_symbol else angle)
+    def labels(self, edge: Edge) -> Labels:
+        """The ticks' labels stand upright, and beyond them the name lies along the edge."""
+        style, size, lines = self._panel.style, self.name_size, len(self.name)
+        across, up = (edge.end - edge.start).tolist()
+        slant = math.atan2(-up, -across) if across < 0 else math.atan2(up, across)
+        cos, sin = math.cos(slant), math.sin(slant)
+        side = math.copysign(1, edge.outward @ (sin, -cos))  # 1 where the name is under the edge
+        normal = side * np.array([sin, -cos])
+
+        halves = np.full((len(self.ticks) + lines, 2), 0.4 * style.small)
+        halves[:-lines, 0] = self._widths / 2
+        clear, depths = (TICK + _GAP) * style.em * edge.outward, halves @ np.abs(normal)
+        reach = clear @ normal + 2 * depths[:-lines].max(initial=0)
+        depths[-lines:] = reach + size * (0.8 + _LINE_HEIGHT * np.arange(lines)[:: int(side)])
+        offsets = np.outer(depths, normal)
+        offsets[:-lines] += clear
+        if self._name_width < _SYMBOL * size and lines == 1:
+            slant, cos, sin = 0, 1, 0
+        halves[-lines:] = np.abs([(cos, sin), (sin, cos)]) @ (self._name_width / 2, size / 2)
+        anchors = edge.at(np.concatenate([self.ticks, [0.5] * lines]))
+        return Labels(anchors, offsets, halves, math.degrees(slant))
 
 
 def floor_edges(camera: Camera, axis: int, *, fades: bool) -> list[Edge]:
@@ -106,21 +114,18 @@ def floor_edges(camera: Camera, axis: int, *, fades: bool) -> list[Edge]:
     over as they are seen end on, and for a moment both show.
     """
     edges = []
-    for side, sign in enumerate((-1, 1)):
-        ends = np.zeros((2, 3))
-        ends[1, axis], ends[:, 1 - axis] = 1, side
-        facing = -sign * camera.bearings[1, 1 - axis]
+    along, beside = camera.matrix[axis] / 2, camera.matrix[1 - axis] / 2
+    for side in (-1, 1):
+        facing = -side * camera.bearings[1, 1 - axis]
         strength = min(1 + facing / _FADE, 1) if fades else float(facing > 0)
         if strength > 0:
-            start, end = camera.project(ends)
-            outward = sign * camera.matrix[1 - axis] - (0, 1e-3)
-            edges.append(Edge(start, end, outward / math.hypot(*outward), strength))
+            middle = side * beside
+            outward = middle - (0, 1e-3)  # downwards, even when seen from the floor
+            edges.append(
+                Edge(middle - along, middle + along, outward / math.hypot(*outward), strength)
+            )
     return edges
 
 
-def upright_edge(camera: Camera, foot: Floats | None = None) -> Edge:
-    """That of the heights, by default on the floor's leftmost corner."""
-    if foot is None:
-        corners = camera.project(FLOOR)
-        foot = corners[(corners @ (1, -1e-5)).argmin()]
+def upright_edge(camera: Camera, foot: Floats) -> Edge:
     return Edge(foot, foot + camera.matrix[2], np.array([-1.0, 0]))

@@ -8,13 +8,12 @@ from matplotlib.colors import to_rgba
 
 from gdanim.arrays import Floats
 from gdanim.figure.space.cube import Cube
-from gdanim.figure.space.grid import Outlines, on_grid
+from gdanim.figure.space.grid import Outlines, on_grid, spans_inside
 from gdanim.figure.space.horizon import Horizon
-from gdanim.figure.space.track import spans_inside
 from gdanim.figure.stroke import Pen, Stroke
 from gdanim.figure.style import Style
 
-_WIRES = np.linspace(0, 1, 7)[1:-1]
+_WIRES = np.linspace(0, 1, 5)[1:-1]
 
 
 class Sheet:
@@ -34,7 +33,7 @@ class Sheet:
         if len(heights) > 2:
             horizon = Horizon(self._camera, heights.clip(0, 1), 40)
             yield self._top.set_points(horizon.top(rim)[0])
-            if horizon.shares_seen()[1]:
+            if horizon.shows_underside():
                 yield self._underside.set_points(horizon.underside(rim)[0])
         else:
             yield self._top.set_points(project(rim))

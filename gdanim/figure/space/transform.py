@@ -8,7 +8,7 @@ from matplotlib.transforms import Transform
 
 from gdanim.arrays import Floats
 from gdanim.figure.space.camera import Camera
-from gdanim.figure.space.grid import interpolate, on_grid
+from gdanim.figure.space.grid import interpolate, is_inside, on_grid
 from gdanim.figure.space.limits import Limits
 
 _RAY = np.linspace(1, 0, 400)  # the heights at which a line of sight is tried, nearest first
@@ -23,7 +23,11 @@ class OntoGround(Transform):
         self, ax: Axes, limits: Limits, ground: Floats, camera: Camera, picture: Transform
     ) -> None:
         super().__init__()
-        self._ax, self._flat, self._limits = ax, ax.transData, limits
+        self._ax, self._flat, self._limits = (
+            ax,
+            ax.transScale + (ax.transLimits + ax.transAxes),
+            limits,
+        )
         self._ground, self._camera, self._picture = np.nan_to_num(ground), camera, picture
         self.set_children(picture, self._flat)
 
@@ -46,8 +50,9 @@ class OntoGround(Transform):
         matrix = self._camera.matrix
         rays = self._picture.inverted().transform(pixels)[:, np.newaxis] - np.outer(_RAY, matrix[2])
         places = rays @ np.linalg.pinv(matrix[:2]) + 0.5
-        is_inside = (np.abs(places - 0.5) <= 0.5).all(axis=2)
-        is_hit = is_inside & (interpolate(self._ground, places[..., 0], places[..., 1]) >= _RAY)
+        is_hit = is_inside(places) & (
+            interpolate(self._ground, places[..., 0], places[..., 1]) >= _RAY
+        )
         is_hit[:, -1] = True
         return self._limits.on_floor(places[np.arange(len(places)), is_hit.argmax(axis=1)])
 

@@ -15,7 +15,7 @@ from gdanim.figure.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.space.camera import FLOOR, UPRIGHT_AZIMUTHS, Camera
 from gdanim.figure.space.cube import Cube, clear_axes
-from gdanim.figure.space.grid import nodes
+from gdanim.figure.space.grid import is_inside, nodes
 from gdanim.figure.space.limits import Limits
 from gdanim.figure.space.sheet import Sheet, wires
 from gdanim.figure.stroke import Pen, segments
@@ -25,7 +25,8 @@ from gdanim.views.fit.picture import Picture
 
 _FLAT_GRID, _CURVED_GRID = 2, 25
 _ELEVATIONS = (14, 20, 28)
-_BEST_FACE = 0.36  # the area that a fit should cover in the picture, where the floor's is 1
+_BEST_FACING = 0.33  # the sine of the angle at which the fit is best seen
+_ON_THE_FIT = 1e-6  # of the cube's height: rounding mustn't send such a point from side to side
 _MOST_STEMS = 120  # unless residuals are asked for
 _BELOW, _SHEET, _ABOVE = 50, 51, 52  # zorders
 
@@ -59,18 +60,11 @@ class PlanePicture(Picture):
         self._side = _FLAT_GRID if is_flat else _CURVED_GRID
         grid = self.x_scaler.undo(nodes(self._side) * (x.span, y.span) + (x.low, y.low))
         self._predictors = {own: self.predictor(own, grid) for own in panel.peers}
-        # The note says once what three slanted names have no room for.
-        scalings = [axis.qualifier for axis in (x, y, self._height())]
-        is_shared = len(set(scalings)) == 1
-        self._limits = Limits(
-            *(replace(axis, qualifier="") if is_shared else axis for axis in (x, y, self._height()))
-        )
+        self._limits = Limits(x, y, self._height())
         top = FLOOR + np.array([0, 0, 1])
         self._cube = cube = Cube(panel, self._limits, self._camera(), top, np.zeros((2, 2)))
-        cube.add(lambda camera: cube.axes(camera, walls=True))
+        cube.add_walls()
         self._sheet = Sheet(cube, self.style, panel.pen(shown, 0.75), _SHEET)
-        if is_shared and scalings[0]:
-            panel.keys.append(Key(scalings[0]))
         self._draw_points(shown)
         if (target := self.exact_solution()) is not None:
             rim = wires(self._heights(shown, target), [0, 1])
@@ -106,17 +100,15 @@ class PlanePicture(Picture):
         """It sees the last fit from above, but aslant, so that points stand clear of it."""
         width, height = self.panel.size
         sides = 1, 1, float(np.interp(width / height, [0.7, 1.9], [1.1, 0.62]))
-        heights = np.array([self._heights(*fit).clip(-1, 2) for fit in self._last_fits()])
-        rise_y, rise_x = np.gradient(heights, 1 / (self._side - 1), axis=(1, 2))
+        heights = np.array([self._heights(*fit) for fit in self._last_fits()])
+        rise_y, rise_x = np.gradient(sides[2] * heights, 1 / (self._side - 1), axis=(1, 2))
+        normals = np.stack([-rise_x, -rise_y, np.ones_like(rise_x)], axis=-1)
+        normals /= np.linalg.norm(normals, axis=-1, keepdims=True)
 
         def demerit(camera: Camera) -> float:
-            x, y, z = camera.matrix
-            along_x, along_y = x + rise_x[..., np.newaxis] * z, y + rise_y[..., np.newaxis] * z
-            faces = along_x[..., 0] * along_y[..., 1] - along_x[..., 1] * along_y[..., 0]
-            unusual = abs(camera.elevation - 20) / 100 + 0.1 * (
-                camera.azimuth not in UPRIGHT_AZIMUTHS
-            )
-            return float(np.abs(faces - _BEST_FACE).mean()) + unusual
+            is_reversed = camera.azimuth not in UPRIGHT_AZIMUTHS
+            unusual = abs(camera.elevation - 20) / 100 + 0.12 * is_reversed
+            return float(np.abs(normals @ camera.eye - _BEST_FACING).mean()) + unusual
 
         azimuths = [*UPRIGHT_AZIMUTHS, *(own + 180 for own in UPRIGHT_AZIMUTHS)]
         return min(
@@ -125,7 +117,7 @@ class PlanePicture(Picture):
 
     def _in_cube(self, data: Dataset) -> Floats:
         points = self._limits.in_cube(np.column_stack(self.shown(data)))
-        points[(np.abs(points - 0.5) > 0.5).any(axis=1)] = np.nan
+        points[~is_inside(points)] = np.nan
         return points
 
     def _draw_points(self, shown: ShownRun) -> None:
@@ -142,8 +134,8 @@ class PlanePicture(Picture):
             )
             strokes = cube.stroke(None, above, _ABOVE), cube.stroke(None, below, _BELOW)
             self._sets.append((self._in_cube(data), self.predictor(shown, data.x), strokes))
-        above, below = (stroke.marker for stroke in self._sets[0][2])
-        keys = [Key(self.words("above"), above), Key(self.words("below"), below)]
+        sides = zip(("above", "below"), self._sets[0][2], strict=True)
+        keys = [Key(self.words(side), stroke.marker) for side, stroke in sides]
         keys += [Key(self.words("validation"), own[2][0].marker) for own in self._sets[1:]]
         panel.keys[:0] = keys
         pen = Pen(style.tint(style.ink, 0.55), 0.8 * style.unit)
@@ -169,7 +161,7 @@ class PlanePicture(Picture):
         for number, (points, predict, strokes) in enumerate(self._sets):
             with np.errstate(all="ignore"):
                 fitted = self._limits.shares(predict(point), 2)
-            is_above = points[:, 2] > fitted
+            is_above = points[:, 2] > fitted - _ON_THE_FIT
             places, feet = (
                 project(points),
                 project(np.column_stack([points[:, :2], fitted.clip(0, 1)])),

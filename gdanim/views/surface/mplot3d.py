@@ -1,0 +1,66 @@
+"""The surface in a user's own 3D Axes, where matplotlib projects it and they can turn it."""
+
+from typing import Any
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.figure import landscape
+from gdanim.figure.panel import Panel
+from gdanim.figure.space.camera import Camera
+from gdanim.figure.space.grid import nodes
+from gdanim.figure.space.limits import Limits
+from gdanim.figure.stroke import Marker
+from gdanim.figure.timeline import Moment
+from gdanim.text.markup import Markup, typed
+from gdanim.views.surface.relief import Relief
+
+
+def draw_with_mplot3d(
+    panel: Panel, relief: Relief, colours: Floats, camera: Camera, moment: Moment
+) -> None:
+    """Every coordinate is in the data's own units. The paths show through hills."""
+    ax: Any = panel.ax
+    limits, heights, style = relief.limits, relief.heights, panel.style
+    ax.computed_zorder = False
+    ax.view_init(camera.elevation, camera.azimuth)
+    ax.set_box_aspect(camera.sides)
+    for name, axis in zip("xyz", limits.axes, strict=True):
+        ax.set(**{f"{name}lim": (axis.low, axis.high)})
+        label = panel.full_label(axis)
+        getattr(ax, f"set_{name}label")(label, parse_math=isinstance(label, Markup))
+    notes = [key.text for key in panel.keys]
+    title = typed(panel.settings.title) or ", ".join(notes)
+    ax.set_title(title, parse_math=isinstance(title, Markup))
+
+    ground = np.column_stack([nodes(len(heights)), heights.ravel()])
+    grid = _in_data(limits, ground).reshape(3, *heights.shape)
+    faces = colours[relief.levels.searchsorted(heights)]
+    ax.plot_surface(*grid, facecolors=faces, rstride=1, cstride=1, shade=False, linewidth=0.3)
+
+    def mark(points: Floats, marker: Marker | None) -> None:
+        if marker:
+            ax.plot(*_in_data(limits, points), linestyle="", zorder=4, **marker.line_properties())
+
+    for places, star in relief.stars():
+        mark(relief.on_surface(places), star)
+    for shown in panel.runs:
+        route, head, pen = relief.routes[shown], relief.head(shown, moment), panel.pen(shown)
+        path = np.vstack([route.points[route.positions <= shown.position(moment)], head])
+        how = {"color": pen.colour, "linewidth": pen.width, "zorder": 3}
+        dashes = (0, pen.dashes) if pen.dashes else "-"
+        ax.plot(*_in_data(limits, path), linestyle=dashes, label=shown.label, **how)
+        mark(path[:1], landscape.start_marker(style))
+        mark(path[-1:], panel.head(shown).marker)
+        if relief.is_off_surface:
+            stem = np.array([head, (*head[:2], relief.own_height(shown, moment))])
+            ax.plot(*_in_data(limits, stem), "D-", markevery=[1], color=pen.colour, zorder=4)
+    if len(panel.runs) > 1:
+        ax.legend()
+
+
+def _in_data(limits: Limits, points: Floats) -> Floats:
+    """A row for each of x, y and z."""
+    return np.array(
+        [axis.low + axis.span * own for axis, own in zip(limits.axes, points.T, strict=True)]
+    )

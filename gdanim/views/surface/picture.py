@@ -1,0 +1,114 @@
+"""The surface with its paths, projected onto ordinary Axes."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.colors import to_hex
+
+from gdanim.arrays import Floats
+from gdanim.figure import landscape
+from gdanim.figure.field import Shapes, shade
+from gdanim.figure.free_space import LABEL
+from gdanim.figure.panel import Panel
+from gdanim.figure.panel_axes import Key
+from gdanim.figure.run_names import Anchor
+from gdanim.figure.space.camera import Camera
+from gdanim.figure.space.cube import Cube
+from gdanim.figure.space.horizon import Horizon
+from gdanim.figure.space.mesh import Mesh
+from gdanim.figure.stroke import Marker
+from gdanim.figure.timeline import Moment
+from gdanim.views.surface.relief import Relief
+from gdanim.views.surface.track import START, Marks, Track, own_loss_marker
+
+_FINE, _COARSE = 260, 64  # the rows of a horizon that is found once, and for every frame
+_STRIP = 0.32  # in ems: the width of the colours beside the heights' ticks
+_MESH, _MINIMA = 0.8, 5  # zorders
+
+
+class SurfacePicture:
+    def __init__(
+        self, panel: Panel, relief: Relief, colours: Floats, camera: Camera, orbit: float
+    ) -> None:
+        self._panel, self._relief, style = panel, relief, panel.style
+        self._cube = cube = Cube(
+            panel, relief.limits, camera, relief.extent(), relief.heights, orbit
+        )
+        self._sight: tuple[Camera, Horizon] | None = None
+        mesh = Mesh(style, relief.heights, relief.levels, colours, camera, turns=bool(orbit))
+        shapes = self._shapes(_MESH)
+        cube.add(lambda camera: [shapes.set_shapes(mesh.shapes(self._horizon(camera)))])
+        self._draw_strip(colours)
+        self._mark_minima()
+
+        self._tracks = [Track(panel, cube, relief, shown) for shown in panel.runs]
+        curves = [relief.curves[shown] for shown in panel.runs]
+        for curve in curves:
+            panel.follow(curve.roughly)
+            places = relief.limits.on_floor(relief.routes[curve.shown].points[:, :2])
+            panel.space.add_line(panel.to_points(places))
+        starts = np.unique([curve.points[0] for curve in curves], axis=0)
+        self._starts = relief.on_surface(starts), landscape.start_marker(style)
+        self._start_marks = Marks(cube, style.ink, START)
+        panel.space.add_points(panel.to_points(starts), LABEL, 0.25 * style.em)
+        if relief.is_off_surface:
+            panel.keys.append(Key(panel.words("own_loss"), own_loss_marker(style, style.ink)))
+
+        # Runs from different starts are named there, since they may well end together.
+        differ = len(starts) == len(curves)
+        if differ or orbit:
+            anchors = {own.shown: partial(own.up_to, 0) if differ else own.at for own in curves}
+            panel.name_runs({shown: partial(self._turned, own) for shown, own in anchors.items()})
+        else:
+            panel.name_paths(curves)
+
+    def _shapes(self, zorder: float) -> Shapes:
+        shapes = self._panel.adopt(Shapes())
+        shapes.set(transform=self._cube.picture, zorder=zorder)
+        return shapes
+
+    def _horizon(self, camera: Camera) -> Horizon:
+        if not self._sight or camera != self._sight[0]:
+            rows = _COARSE if self._cube.orbit else _FINE
+            self._sight = camera, Horizon(camera, self._relief.heights, rows)
+        return self._sight[1]
+
+    def _draw_strip(self, colours: Floats) -> None:
+        """The heights' ruler shows each band, so that a colour can be read off it."""
+        if not (edge := self._cube.upright):
+            return
+        width = np.array([_STRIP * self._panel.style.em / self._cube.scale, 0])
+        feet, top = edge.at(np.r_[0, self._relief.levels]), edge.end
+        bands = [
+            (shade(to_hex(colour)), np.array([foot, foot + width, top + width, top]))
+            for colour, foot in zip(colours.tolist(), feet, strict=True)
+        ]
+        self._cube.fix([self._shapes(0.2).set_shapes(bands)])
+
+    def _mark_minima(self) -> None:
+        panel, relief, cube = self._panel, self._relief, self._cube
+        for places, star in relief.stars():
+            marks = Marks(cube, panel.style.ink, _MINIMA)
+            cube.add(partial(self._posed, marks, relief.on_surface(places), star))
+            panel.goals += [(place, star) for place in places]
+            panel.space.add_points(panel.to_points(places), LABEL, 0.3 * star.size)
+        free = relief.place(relief.ground.unpenalized_minima())
+        landscape.mark_unpenalized(panel, free[[panel.holds(own) for own in free]])
+
+    def _posed(
+        self, marks: Marks, points: Floats, marker: Marker, camera: Camera
+    ) -> Iterator[Artist]:
+        return marks.at(points, marker, self._horizon(camera))
+
+    def _turned(self, anchor: Anchor, moment: Moment) -> Floats:
+        """The anchor, with the Axes' coordinates as they are at that moment."""
+        self._cube.turn(moment)
+        return anchor(moment)
+
+    def update(self, moment: Moment) -> Iterator[Artist]:
+        horizon = self._horizon(self._cube.turn(moment))
+        for track in self._tracks:
+            yield from track.at(moment, horizon)
+        yield from self._start_marks.at(*self._starts, horizon)

@@ -1,0 +1,45 @@
+"""Where the camera stands, unless the user says."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from gdanim.arrays import Floats, spread_over
+from gdanim.figure.space.camera import UPRIGHT_AZIMUTHS, Camera
+from gdanim.figure.space.horizon import Horizon
+
+_ELEVATIONS = (28, 35, 44, 55)
+_PROBES = 60
+
+
+def best_camera(
+    heights: Floats,
+    paths: Iterable[Floats],
+    goals: Floats,
+    sides: tuple[float, float, float],
+    orbit: float,
+) -> Camera:
+    """The one that shows most of the paths as it turns. A low one shows heights best."""
+    finite = [path[np.isfinite(path).all(axis=1)] for path in paths]
+    probes = [path[spread_over(len(path), _PROBES)] for path in finite if len(path)]
+
+    def merit(first: Camera) -> float:
+        merits = [_sight(view, heights, probes, goals) for view in first.views(orbit, 60)]
+        aside = max(abs(first.azimuth + 90) - 30, 0)  # x should lie across, as it does on a map
+        ends_square_on = abs((first.azimuth + orbit + 45) % 90 - 45) < 12  # which looks flat
+        unusual = first.elevation / 55 + aside / 100 + ends_square_on
+        return float(np.mean(merits)) + 0.15 * (merits[0] + merits[-1]) - unusual
+
+    azimuths = UPRIGHT_AZIMUTHS[: 4 if abs(orbit) >= 180 else None]
+    return max((Camera(up, around, sides) for up in _ELEVATIONS for around in azimuths), key=merit)
+
+
+def _sight(camera: Camera, heights: Floats, paths: list[Floats], goals: Floats) -> float:
+    """How well it sees the surface, the minima, and the paths, which shouldn't be end on."""
+    horizon, merits = Horizon(camera, heights, 24), []
+    for path in paths:
+        is_seen, size = horizon.sees(path), np.linalg.norm(np.ptp(path, axis=0) * camera.sides)
+        spread = np.hypot(*np.ptp(camera.project(path), axis=0)) / (size or 1)
+        merits.append(1.5 * is_seen.mean() + 0.7 * is_seen[-1] + 0.5 * spread)
+    ground = 0.8 * horizon.share_seen() + 0.5 * horizon.sees(goals).sum() / max(len(goals), 1)
+    return ground + float(sum(merits)) / max(len(merits), 1)
