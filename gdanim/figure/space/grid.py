@@ -1,14 +1,11 @@
 """Values on an even grid over the unit square: between its nodes, and as outlines."""
 
-from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
 
 from gdanim.arrays import Floats, Mask
-
-_GAP = np.full((1, 2), np.nan)
 
 
 def interpolate(grid: Floats, x: Floats, y: Floats) -> Floats:
@@ -55,19 +52,23 @@ class Outlines:
     """Each is one array of places, with a row of NaN after each of its pieces."""
 
     def __init__(self, grid: Floats) -> None:
-        y, x = (np.linspace(0, 1, count) for count in grid.shape)
+        x, y = np.meshgrid(*(np.linspace(0, 1, count) for count in grid.shape[::-1]))
         self._tracer = contour_generator(
-            x, y, grid, corner_mask=False, line_type="Separate", fill_type="OuterOffset"
+            x, y, grid, line_type="ChunkCombinedOffset", fill_type="ChunkCombinedOffset"
         )
 
     def level(self, value: float) -> Floats:
-        return _joined(cast(list[Floats], self._tracer.lines(value)))
+        return _with_gaps(self._tracer.lines(value))
 
     def between(self, low: float, high: float) -> Floats:
         """The rings around where the value is above `low`, up to `high`. Holes run backwards."""
-        areas = zip(*cast(Any, self._tracer.filled(low, high)), strict=True)
-        return _joined([ring for rings, starts in areas for ring in np.split(rings, starts[1:-1])])
+        return _with_gaps(self._tracer.filled(low, high))
 
 
-def _joined(pieces: Sequence[Floats]) -> Floats:
-    return np.vstack([_GAP[:0], *(part for piece in pieces for part in (piece, _GAP))])
+def _with_gaps(traced: Any) -> Floats:
+    (places,), (starts,) = traced
+    return (
+        np.empty((0, 2))
+        if places is None
+        else np.insert(places, starts[1:].astype(np.intp), np.nan, axis=0)
+    )

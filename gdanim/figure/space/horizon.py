@@ -1,10 +1,14 @@
 """What a surface hides of itself, by the floating horizon method."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gdanim.arrays import Floats, Mask
 from gdanim.figure.space.camera import FLOOR, Camera
 from gdanim.figure.space.grid import Outlines, interpolate
+
+Side = Callable[[Floats], tuple[Floats, Mask]]  # a horizon's `top` or `underside`
 
 _GRAZING = 0.002  # of the cube's side: a point that lies no further below the horizon is seen
 
@@ -18,7 +22,7 @@ class Horizon:
     """
 
     def __init__(self, camera: Camera, heights: Floats, fineness: int) -> None:
-        self._camera, self._sides = camera, np.array(camera.sides[:2])
+        self.camera, self._sides = camera, np.array(camera.sides[:2])
         # A column runs through each corner, and between two corners there are equally many.
         self._corners = np.sort(camera.project(FLOOR[:4])[:, 0])
         shares = np.linspace(0, 3, 3 * (fineness // 2) + 1)
@@ -35,14 +39,14 @@ class Horizon:
 
     def _ends(self, across: Floats) -> tuple[Floats, Floats]:
         """The depths at which each column's line enters the floor, and leaves it."""
-        right, away = self._camera.bearings
+        right, away = self.camera.bearings
         (x, y), reach = np.outer(-right / away, across), self._sides / 2 / np.abs(away)
         return np.maximum(x - reach[0], y - reach[1]), np.minimum(x + reach[0], y + reach[1])
 
     def _before(self, points: Floats, across: Floats) -> tuple[Floats, Floats]:
         """The place in the horizon's grid one row nearer than each point."""
         near, far = self._ends(across)
-        depth = (points[:, :2] - 0.5) @ (self._sides * self._camera.bearings[1])
+        depth = (points[:, :2] - 0.5) @ (self._sides * self.camera.bearings[1])
         row = (depth - near) / np.maximum(far - near, 1e-12) - 1 / (len(self._ups) - 1)
         return np.interp(across, self._corners, np.linspace(0, 1, 4)), row
 
@@ -51,17 +55,17 @@ class Horizon:
         return self._side(points, self._highest, 1)
 
     def sees(self, points: Floats) -> Mask:
-        return self.top(points)[1] & np.isfinite(points[:, 2])
+        return self.top(points)[1]
 
     def underside(self, points: Floats) -> tuple[Floats, Mask]:
         return self._side(points, self._lowest, -1)
 
     def _side(self, points: Floats, horizon: Floats, sign: int) -> tuple[Floats, Mask]:
-        places = self._camera.project(points)
+        places = self.camera.project(points)
         before = interpolate(horizon, *self._before(points, places[:, 0]))
         hidden_by = np.fmax(sign * (before - places[:, 1]), 0)
         places[:, 1] += sign * hidden_by
-        return places, hidden_by <= (_GRAZING if sign > 0 else 0)
+        return places, (hidden_by <= (_GRAZING if sign > 0 else 0)) & np.isfinite(places[:, 1])
 
     def share_seen(self) -> float:
         """Of the surface's top."""
