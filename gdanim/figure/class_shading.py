@@ -13,7 +13,7 @@ from gdanim.text.words import Words
 _CHANCES = np.array([0.5, 0.6, 0.7, 0.8, 0.9])  # at which each band starts
 _LOG_ODDS = np.log(_CHANCES / (1 - _CHANCES)).tolist()
 _DEPTHS = np.linspace(0.04, 0.42, len(_CHANCES) + 1)  # the first is for a chance under a half
-_GREYS = 0.7 * _DEPTHS
+_GREYS = 0.5 * _DEPTHS
 
 
 def predicted_classes(scores: Floats) -> Floats:
@@ -56,7 +56,7 @@ def shades(style: Style, classes: int, depth: float = 1) -> list[list[str]]:
         hues = map(style.class_colour, range(classes))
         return [[style.tint(hue, depth * own) for own in _DEPTHS] for hue in hues]
     # Two classes get one run of greys, from white to dark.
-    greys = [0.17 - 0.4 * _DEPTHS, 0.13 + 0.5 * _DEPTHS] if classes == 2 else [_GREYS] * classes
+    greys = [0.13 - 0.3 * _DEPTHS, 0.1 + 0.4 * _DEPTHS] if classes == 2 else [_GREYS] * classes
     return [[style.tint(style.ink, depth * own) for own in run] for run in greys]
 
 

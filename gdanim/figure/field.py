@@ -88,6 +88,7 @@ class Shapes(Stroke):
     def draw(self, renderer: RendererBase) -> None:
         to_pixels = self.get_transform().get_affine()
         context = self._context(renderer, "black", 0)
+        context.set_snap(None)  # upright frames lie on whole pixels, as the Axes' own do
         for pen, points in self.shapes:
             context.set_foreground(_rgba(pen.colour), isRGBA=True)
             context.set_linewidth(pen.width)

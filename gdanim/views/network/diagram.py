@@ -28,6 +28,7 @@ _NAME_SHARE = 0.2  # of the width, on each side
 
 # In ems.
 _LEAST_PITCH = 0.92
+_WIRING = 0.36  # of width that a layer needs for each unit, or its lines are a blur
 _LARGEST_PICTURE = 5.5
 _CAPTION = 1.25
 _LABEL = 1.6
@@ -53,6 +54,7 @@ class Diagram:
         is_taken = panel.settings.title or (panel.is_lead and len(panel.context.runs) > 1)
         self._height = panel.size[1] - _CAPTION * self._style.em * bool(is_taken or not panel.cell)
         fitting = int(self._height / (_LEAST_PITCH * self._style.em))
+        fitting = min(fitting, int(panel.size[0] / len(layers.sizes) / (_WIRING * self._style.em)))
         self._kept = layers.strongest(min(max(fitting, 2), _MOST_UNITS))
         boxes = self._lay_out()
         self._wires = Wires(boxes, self._kept, self._scale)
@@ -169,14 +171,14 @@ class Diagram:
         written.set_transform(self._transform)
 
     def _prepare_pictures(self, boxes: list[Floats]) -> None:
-        """The frames and the inputs stay. All hidden units are painted at once."""
+        """The inputs stay. All hidden units are painted at once."""
         layers, pictures, style = self._layers, self._pictures, self._style
         self._inputs = layers.model.inputs(pictures.original_x)
         ranges = layers.ranges(self._inputs)
         low, high = np.hstack([own[:, kept] for own, kept in zip(ranges, self._kept, strict=True)])
         self._low, self._span = low[:, np.newaxis], (high - low)[:, np.newaxis]
-        frame = Pen(style.muted, 0.8 * style.unit)
-        inner = np.vstack(boxes) + np.array([[1], [-1]]) * frame.width
+        frame = Pen(style.border if style.is_dark else style.muted, 0.75 * style.unit)
+        inner = np.vstack(boxes) + np.array([[1], [-1]]) * frame.width / 2
         zeros = -low / (high - low)
 
         first, last = len(boxes[0]), len(inner) - len(boxes[-1])
@@ -195,10 +197,8 @@ class Diagram:
         given = pictures.painter(inner[:first], zeros[:first])(
             self._shares(layers.points[0])[:first]
         )
-        frames = outlines(np.vstack(boxes) + np.array([[1], [-1]]) * frame.width / 2)
-        self._panel.ax.add_artist(self._shapes().set_shapes([*given, (frame, frames)])).set_zorder(
-            2
-        )
+        self._frames = frame, outlines(inner)
+        self._panel.ax.add_artist(self._shapes().set_shapes(given)).set_zorder(2)
 
     def _shares(self, point: Floats) -> Floats:
         """The values of all the units that are shown, as shares of their ranges."""
@@ -217,4 +217,4 @@ class Diagram:
             shapes, shares = self._wires.shapes(self._layers.weights(point)), self._shares(point)
             for units, paint in self._painters:
                 shapes += paint(shares[units])
-        yield self._moving.set_shapes(shapes)
+        yield self._moving.set_shapes([*shapes, self._frames])

@@ -79,7 +79,7 @@ class Fields(Pictures):
         if style.is_grey and is_signed:
             return [style.tint(style.ink, depth) for depth in np.linspace(0, _DEPTHS[-1], 7)]
         below = self._shades(negative)[::-1] * is_signed
-        return [*below, style.panel, *self._shades(colour or positive)]
+        return [*below, style.panel, *self._shades(colour if colour and not style.is_grey else positive)]
 
     def key(self) -> Entry:
         activation = self._layers.activation

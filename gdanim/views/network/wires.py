@@ -15,6 +15,7 @@ from gdanim.text.numerals import magnitude
 from gdanim.text.words import Words
 
 _STEPS = 7  # a line that only changes now and then costs a GIF little
+_POWER = 0.7  # below 1, so that the small weights of the start can be seen
 _HAIR = 0.5  # points on a slide
 
 
@@ -30,13 +31,13 @@ class WireScale:
             width = (1 - share) * _HAIR * style.unit + share * widest
             for sign in (-1, 1):
                 colour = style.ink if style.is_grey else style.class_colour(sign > 0)
-                dashes = (2.2, 1.2) if style.is_grey and sign < 0 else ()
-                strength = 0.3 + 0.7 * min(2 * share, 1)
+                dashes = (1.6, 0.9) if style.is_grey and sign < 0 else ()
+                strength = 0.35 + 0.65 * min(1.6 * share, 1)
                 self.pens[sign * step] = Pen(style.tint(colour, strength), width, dashes)
 
     def steps(self, weights: Floats) -> Floats:
         """A weight of exactly zero, as lasso leaves, has no line."""
-        sizes = np.fmin(np.abs(weights) / self.largest, 1)
+        sizes = np.fmin(np.abs(weights) / self.largest, 1) ** _POWER
         steps: Floats = np.sign(weights) * (1 + np.round(sizes * (_STEPS - 1)))
         return steps
 
