@@ -10,9 +10,10 @@ from gdanim.figure.stroke import Pen
 from gdanim.figure.style import Style
 from gdanim.text.words import Words
 
-_CHANCES = np.array([0.5, 0.6, 0.7, 0.8, 0.9])  # at which each band starts
+_CHANCES = np.array([0.5, 0.7, 0.9])  # at which each band starts
 _LOG_ODDS = np.log(_CHANCES / (1 - _CHANCES)).tolist()
-_DEPTHS = np.linspace(0.04, 0.42, len(_CHANCES) + 1)  # the first is for a chance under a half
+_DEPTHS = np.array([0.04, 0.12, 0.25, 0.4])  # the first is for a chance under a half
+_TENTHS = [0, 0, 0, 0, 0, 1, 1, 2, 2, 3]  # the band of each tenth of chance
 _GREYS = 0.5 * _DEPTHS
 
 
@@ -62,10 +63,10 @@ def shades(style: Style, classes: int, depth: float = 1) -> list[list[str]]:
 
 def chance_scale(style: Style, words: Words, classes: int, response: str) -> ColourScale:
     if classes == 2:
-        first, second = (own[1:] for own in shades(style, classes))
+        first, second = ([own[band] for band in _TENTHS[5:]] for own in shades(style, classes))
         return ColourScale(response, "0", "1", [*first[::-1], *second])
-    faint, *bands = (style.tint(style.ink, depth) for depth in _GREYS)
-    return ColourScale(words("likeliest"), "0", "1", [faint] * len(bands) + bands)
+    greys = [style.tint(style.ink, _GREYS[band]) for band in _TENTHS]
+    return ColourScale(words("likeliest"), "0", "1", greys)
 
 
 class ClassShading:

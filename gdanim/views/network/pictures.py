@@ -20,9 +20,9 @@ Painter = Callable[[Floats], list[Shape]]
 
 _CURVE_SAMPLES = 33
 _NODES = 18  # along each side of a field
-_DEPTHS = (0.22, 0.48, 0.74)
-_SIGNED_LEVELS = np.arctanh([1 / 7, 3 / 7, 5 / 7]).tolist()  # seven even bands from −1 to 1
-_POSITIVE_LEVELS = (0.03, 1 / 3, 2 / 3)
+_DEPTH = 0.72  # of the deepest shade
+_SIGNED_LEVELS = np.arctanh([0.2, 0.6]).tolist()  # five even bands from −1 to 1
+_POSITIVE_LEVELS = (0.03, 0.25, 0.5, 0.75)
 _BARS = 6
 _ROWS_A_BAR = 60
 _MARGIN = 0.1  # of a picture, above and below a curve or bars
@@ -49,10 +49,6 @@ class Pictures(ABC):
     def _sides(self) -> list[Axis]:
         return [Axis.around(column, "") for column in self._data.x.T]
 
-    def _sign_colours(self) -> tuple[str, str]:
-        style = self._style
-        return (style.ink,) * 2 if style.is_grey else (style.class_colour(0), style.class_colour(1))
-
 
 def pictures_for(panel: Panel, layers: Layers) -> Pictures:
     predictors = layers.model.data.predictors
@@ -70,16 +66,19 @@ class Fields(Pictures):
         corners = np.array([(x.low, y.low), (x.high, y.high)])
         self.original_x = Grid(corners, _NODES, _NODES).nodes.reshape(-1, 2)
 
-    def _shades(self, colour: str) -> list[str]:
-        return [self._style.tint(colour, depth) for depth in _DEPTHS]
+    def _shades(self, colour: str, levels: Sequence[float]) -> list[str]:
+        depths = np.linspace(0, _DEPTH, len(levels) + 1)
+        return [self._style.tint(colour, depth) for depth in depths]
 
     def _bands(self, is_signed: bool, colour: str | None = None) -> list[str]:
         """From the lowest value to the highest."""
-        style, (negative, positive) = self._style, self._sign_colours()
-        if style.is_grey and is_signed:
-            return [style.tint(style.ink, depth) for depth in np.linspace(0, _DEPTHS[-1], 7)]
-        below = self._shades(negative)[::-1] * is_signed
-        return [*below, style.panel, *self._shades(colour if colour and not style.is_grey else positive)]
+        style = self._style
+        if style.is_grey:
+            return self._shades(style.ink, _SIGNED_LEVELS * 2 if is_signed else _POSITIVE_LEVELS)
+        if not is_signed:
+            return self._shades(colour or style.class_colour(1), _POSITIVE_LEVELS)
+        below, above = (self._shades(style.class_colour(side), _SIGNED_LEVELS) for side in (0, 1))
+        return [*below[:0:-1], *above]
 
     def key(self) -> Entry:
         activation = self._layers.activation
@@ -95,13 +94,14 @@ class Fields(Pictures):
             pens = list(map(shade, self._bands(False, colour)[1:]))
             return lambda shares: list(zip(pens, grid.areas(shares, _POSITIVE_LEVELS), strict=True))
         pens = list(map(shade, self._bands(True)))
-        ground = [(pens[3], outlines(boxes))] * self._style.is_grey
+        middle = len(_SIGNED_LEVELS)
+        ground = [(pens[middle], outlines(boxes))] * self._style.is_grey
 
         def paint(shares: Floats) -> list[Shape]:
             # Undoing the squashing keeps a steep step straight between the grid's nodes.
             sums = np.arctanh((2 * shares - 1).clip(-1 + 1e-15, 1 - 1e-15))
-            below = zip(pens[2::-1], grid.areas(-sums, _SIGNED_LEVELS), strict=True)
-            above = zip(pens[4:], grid.areas(sums, _SIGNED_LEVELS), strict=True)
+            below = zip(pens[:middle][::-1], grid.areas(-sums, _SIGNED_LEVELS), strict=True)
+            above = zip(pens[middle + 1 :], grid.areas(sums, _SIGNED_LEVELS), strict=True)
             return [*ground, *below, *above]
 
         return paint

@@ -14,7 +14,7 @@ from gdanim.figure.style import Style
 from gdanim.text.numerals import magnitude
 from gdanim.text.words import Words
 
-_STEPS = 7  # a line that only changes now and then costs a GIF little
+_STEPS = 5  # a line that only changes now and then costs a GIF little
 _POWER = 0.7  # below 1, so that the small weights of the start can be seen
 _HAIR = 0.5  # points on a slide
 
