@@ -126,7 +126,7 @@ class RegionsPicture(Picture):
             scores = self._scores[shown](shown.point(moment))
             yield self._shading.of(scores)
             lines += self._traces(shown, moment)
-            lines.append((panel.pen(shown, 0.85), boundaries(self._grid, scores)))
+            lines.append((panel.pen(shown, 0.75), boundaries(self._grid, scores)))
         else:
             lines += [
                 (panel.pen(own), self._boundary(own, own.point(moment))) for own in panel.runs
