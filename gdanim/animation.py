@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from gdanim.arrays import Bytes, rgb
 from gdanim.descent.run import Run
+from gdanim.descent.sliders import check_sliders
 from gdanim.errors import GdanimError
 from gdanim.export import outputs
 from gdanim.export.files import check_writable
 from gdanim.figure.settings import FigureSettings
+from gdanim.spelling import option
 from gdanim.views.settings import ViewSettings
 
 if TYPE_CHECKING:
@@ -28,6 +30,9 @@ class Animation:
         from gdanim.rendering.scene import Scene
 
         self.runs = tuple(runs)
+        if settings.slider and not all(run.optimizer for run in self.runs):
+            raise GdanimError(f"{option('slider')} can't vary a replay, which is your own loop's")
+        check_sliders(settings.slider, [(run.origin.problem, run.origin.method) for run in runs])
         self._movie = Movie(Scene(self.runs, settings, views))
         self._has_lent_axes = False
 

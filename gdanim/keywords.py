@@ -154,6 +154,7 @@ class FigureKeywords(DrawKeywords, total=False):
     no_loop: bool
     still: int | Literal["last"] | None
     strip: bool
+    slider: str | Iterable[str] | Mapping[str, str | Iterable[Any] | None]
 
 
 class RenderKeywords(CompareKeywords, FigureKeywords, total=False):

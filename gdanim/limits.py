@@ -21,6 +21,8 @@ FORMULA_DEPTH = 100
 VARIABLES = 10
 
 RUNS = 8
+SLIDERS = 2
+SLIDER_RUNS = 1000  # the stops of one slider × those of the other × the compared runs
 LIST_ITEMS = 1_000_000  # in one setting, so that an endless iterator is refused
 ITERATIONS = 10_000_000
 PATH_NUMBERS = 100_000_000  # iterations × parameters: the whole path is kept

@@ -12,6 +12,7 @@ from gdanim import limits
 from gdanim.data.source import Source
 from gdanim.descent.method import Method
 from gdanim.descent.origin import Origin, data_settings, refuse_data_settings
+from gdanim.descent.sliders import check_sliders
 from gdanim.errors import GdanimError
 from gdanim.export.outputs import Outputs, check_formats
 from gdanim.figure.settings import FigureSettings
@@ -128,7 +129,9 @@ class RenderRequest:
         for_fit = declared_in(*FIT_SETTINGS)
         fit = FitRequest.of({name: given[name] for name in given if name in for_fit}, gradient)
         figure = FigureSettings.pick(given)
-        outputs = Outputs.pick(given).output or (Path("outputs", f"{fit.name}.gif"),)
+        check_sliders(figure.slider, fit.runs)
+        ending = "html" if figure.slider else "gif"
+        outputs = Outputs.pick(given).output or (Path("outputs", f"{fit.name}.{ending}"),)
         check_formats(outputs, figure)
         return cls(fit, ViewSettings.pick(given), figure, outputs)
 

@@ -46,7 +46,8 @@ class Figure:
     def entries(self) -> dict[str, Any]:
         """The flat table, as the file gives its values."""
         entries = {**self.inherited, **self.own}
-        entries["output"] = entries.pop("output", None) or f"outputs/{self.name}.gif"
+        ending = "html" if entries.get("slider") else "gif"
+        entries["output"] = entries.pop("output", None) or f"outputs/{self.name}.{ending}"
         return entries
 
     @cached_property

@@ -23,6 +23,7 @@ from gdanim.settings import (
 from gdanim.spelling import either, option
 
 USUAL_ITERATIONS = 1000
+LENGTHS = ("iterations", "epochs")  # a run takes one or the other
 
 # Each is worked out from the fastest rate and the rate at which divergence begins. Staying between
 # those two makes `oscillating` overshoot on any bowl, however round or long.

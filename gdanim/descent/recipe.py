@@ -8,7 +8,7 @@ from typing import Any
 from gdanim.data.dataset import Dataset
 from gdanim.descent.comparison import labelled
 from gdanim.descent.descend import descend
-from gdanim.descent.method import Method
+from gdanim.descent.method import LENGTHS, Method
 from gdanim.descent.origin import Origin, refuse_data_settings
 from gdanim.descent.preparation import set_up
 from gdanim.descent.recording import record
@@ -21,8 +21,7 @@ from gdanim.spelling import option
 
 Prepared = tuple[Origin, Objective]
 
-_LENGTHS = ("iterations", "epochs")
-_ANY_SCALE = {*_LENGTHS, "tol", "seed", "at"}
+_ANY_SCALE = {*LENGTHS, "tol", "seed", "at"}
 
 
 def prepare(origins: Sequence[Origin]) -> list[Prepared]:
@@ -93,7 +92,7 @@ def vary(run: Run, **settings: Any) -> Run:
     refuse_unknown(settings, Problem, Method)
     if run.objective.data is None:
         refuse_data_settings(settings, Problem, Method)
-    replaced = dict.fromkeys(_LENGTHS) if settings.keys() & _LENGTHS else {}
+    replaced = dict.fromkeys(LENGTHS) if settings.keys() & LENGTHS else {}
     problem = run.origin.problem.updated(settings)
     method = run.origin.method.updated(replaced | settings)
     refuse_unused([settings], [problem.unused() | method.unused()])

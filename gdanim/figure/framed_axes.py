@@ -11,6 +11,7 @@ from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation, 
 from gdanim.arrays import Floats
 from gdanim.errors import GdanimError
 from gdanim.figure.axis import Axis, TickLabels, Ticks
+from gdanim.figure.kept import Frame, Kept
 from gdanim.figure.layout import Box
 from gdanim.figure.settings import PanelSettings
 from gdanim.figure.style import Style
@@ -42,7 +43,7 @@ class FramedAxes:
         self.ax, self.settings, self.style, self.words, self.cell = ax, settings, style, words, cell
         figure = ax.get_figure(root=True)
         assert figure
-        self._figure = figure
+        self._figure, self.kept = figure, Kept(ax)
         self.points = self.points_from(0, 0)
         """From points, counted from the Axes' lower left corner."""
         self.place(left=3 * LABEL_WIDTH * style.em)
@@ -70,7 +71,9 @@ class FramedAxes:
         return bool((x - left) * (right - x) >= 0 and (y - bottom) * (top - y) >= 0)
 
     def overridden(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
-        """With the user's own labels and limits."""
+        """With the user's own labels and limits, or as they are held for a slider."""
+        if held := self.kept.held:
+            return held.x, held.y
         own = self.settings
         return _overridden(x, own.xlabel, own.xlim), _overridden(y, own.ylabel, own.ylim)
 
@@ -88,6 +91,11 @@ class FramedAxes:
         """
         ax, em = self.ax, self.style.em
         x, y = self.overridden(x, y)
+        if self.kept.held:
+            self.is_framed = True
+            ax.set_position(self.kept.held.position)
+            ax.apply_aspect()
+            return x, y
         ax.set(xscale=x.scale, yscale=y.scale)
         height = self.cell.height - (_BOTTOM + NOTE_HEIGHT) * em if self.cell else self.size[1]
         y_label, y_size = self._fitted(y, height + (NOTE_HEIGHT + 1) * em, lines=2)
@@ -111,6 +119,7 @@ class FramedAxes:
             left = -self.widest_tick(y_ticks, y) - (_TICK_ROOM - 0.1) * em
             ax.xaxis.set_label_coords(self.size[0] / 2, -1.62 * em, self.points)
             ax.yaxis.set_label_coords(left, self.size[1] / 2, self.points)
+        self.kept.frame = Frame(x, y, ax.get_position(original=True))
         return x, y
 
     def _settle(

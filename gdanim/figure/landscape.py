@@ -162,9 +162,12 @@ class Landscape:
         pair = chosen_pair(objective, settings)
         framed = [shown.run.path[: panel.framed_rows(shown)] for shown in panel.peers]
         self.projection: Projection
+        self.key: Hashable = objective.key
+        """Within one panel, landscapes with equal keys have equal heights."""
         self._pair: list[int] | None = None
         if is_principal(objective, settings, projection):
-            self.projection = plane = PrincipalPlane(objective, framed)
+            plane = panel.kept.once("plane", lambda: PrincipalPlane(objective, framed))
+            self.projection = plane
             self._labels = [words("direction", number) for number in (1, 2)]
             panel.keys.append(Key(words("explained", words.numerals.percent(plane.explained))))
         else:
@@ -173,6 +176,8 @@ class Landscape:
                 objective, pair, anchor=own.run.path[own.framed - 1]
             )
             self._pair = list(pair)
+            if len(objective.names) > 2 and pairing.is_slice:
+                self.key = own
             self._labels = [quantities.parameter_label(index) for index in pair]
             if len(objective.names) > 2:
                 panel.keys.append(Key(words("sliced" if pairing.is_slice else "profiled")))
@@ -184,6 +189,10 @@ class Landscape:
             quantities.parameter_scaling if is_said and self._pair and not panel.has_title else ""
         )
         self._framed = self.projection.place(np.vstack(framed))
+
+    @property
+    def pair(self) -> list[int] | None:
+        return self._pair
 
     @property
     def is_pair(self) -> bool:

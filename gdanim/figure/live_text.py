@@ -18,7 +18,7 @@ from gdanim.text.markup import Markup
 
 _ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 _ASCENT, _DESCENT = 1.0, 0.3  # of the size, with room for accents and subscripts
-_HALO = 0.24  # of the size
+HALO = 0.24  # of the size
 
 
 class LiveText(Text):
@@ -33,14 +33,14 @@ class LiveText(Text):
     ) -> None:
         super().__init__(x, y, family=face.families, weight=face.weight, **properties)
         self.set_usetex(False)
-        self._face, self.halo = face, halo
-        self._content = ""
+        self.face, self.halo = face, halo
+        self.content = ""
         self._outlines: dict[str, tuple[Path, float]] = {}
         self._sprite: tuple[object, Bytes] | None = None
 
     def show(self, text: str, position: tuple[float, float] | None = None) -> "LiveText":
-        if text is not self._content:
-            self._content = text
+        if text is not self.content:
+            self.content = text
             self.set_text(text)
             self.set_parse_math(isinstance(text, Markup))
         if position is not None:
@@ -49,16 +49,21 @@ class LiveText(Text):
 
     def _placed(self, renderer: RendererBase) -> tuple[Path, float, float, float, float]:
         """The outline, with its size, left edge, baseline and width in pixels."""
-        text = self._content
+        text = self.content
         if text not in self._outlines:
-            self._outlines = {text: (self._face.outline(text), self._face.width(text, 1))}
+            self._outlines = {text: (self.face.outline(text), self.face.width(text, 1))}
         outline, width = self._outlines[text]
+        size, x, y = self.origin(renderer, width)
+        return outline, size, x, y, size * width
+
+    def origin(self, renderer: RendererBase, width: float) -> tuple[float, float, float]:
+        """Its size and the start of its baseline in pixels, from its width at size 1."""
         size = in_pixels(renderer, float(self.get_fontsize()))
         x, y = self.get_transform().transform(self.get_unitless_position()).tolist()
-        back, (cos, sin) = size * width * _ALIGNMENTS[self.get_horizontalalignment()], self._slant()
-        return outline, size, x - back * cos, y - back * sin, size * width
+        back, (cos, sin) = size * width * _ALIGNMENTS[self.get_horizontalalignment()], self.slant()
+        return size, x - back * cos, y - back * sin
 
-    def _slant(self) -> tuple[float, float]:
+    def slant(self) -> tuple[float, float]:
         angle = math.radians(self.get_rotation())
         return math.cos(angle), math.sin(angle)
 
@@ -68,14 +73,14 @@ class LiveText(Text):
         if not isinstance(renderer, RendererAgg):
             return super().get_window_extent(renderer, dpi)
         _, size, x, y, width = self._placed(renderer)
-        side = _HALO * size * bool(self.halo)
-        (cos, sin), ups = self._slant(), (-_DESCENT * size, _ASCENT * size)
+        side = HALO * size * bool(self.halo)
+        (cos, sin), ups = self.slant(), (-_DESCENT * size, _ASCENT * size)
         xs = [x + along * cos - up * sin for along in (-side, width + side) for up in ups]
         ys = [y + along * sin + up * cos for along in (-side, width + side) for up in ups]
         return Bbox([(min(xs), min(ys)), (max(xs), max(ys))])
 
     def draw(self, renderer: RendererBase) -> None:
-        if not self._content or not self.get_visible():
+        if not self.content or not self.get_visible():
             return
         if not isinstance(renderer, RendererAgg):
             if self.halo:
@@ -88,8 +93,8 @@ class LiveText(Text):
             self._trace(renderer, outline, size, x, y, fills=True)
             return
         # A halo is slow to stroke, and its text seldom changes: it is stamped as an image.
-        left, below = math.ceil(_HALO * size), math.ceil(_DESCENT * size)
-        key = (self._content, size, self.get_color())
+        left, below = math.ceil(HALO * size), math.ceil(_DESCENT * size)
+        key = (self.content, size, self.get_color())
         if not self._sprite or self._sprite[0] != key:
             height = math.floor(_ASCENT * size) + below
             own = RendererAgg(math.ceil(width) + 2 * left, height, renderer.dpi)
@@ -100,7 +105,7 @@ class LiveText(Text):
     def _trace(
         self, renderer: RendererBase, outline: Path, size: float, x: float, y: float, *, fills: bool
     ) -> None:
-        cos, sin = self._slant()
+        cos, sin = self.slant()
         place = Affine2D(
             np.array([(size * cos, -size * sin, x), (size * sin, size * cos, y), (0, 0, 1)])
         )
@@ -108,7 +113,7 @@ class LiveText(Text):
         pen.set_snap(False)
         if self.halo:
             pen.set_foreground(self.halo)
-            pen.set_linewidth(_HALO * float(self.get_fontsize()))
+            pen.set_linewidth(HALO * float(self.get_fontsize()))
             pen.set_joinstyle("round")
             renderer.draw_path(pen, outline, place)
         if fills:

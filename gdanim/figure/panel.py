@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, spread_over
+from gdanim.figure.kept import Kept
 from gdanim.figure.layout import Box
 from gdanim.figure.panel_axes import PanelAxes
 from gdanim.figure.run_names import Anchor, RunNames
@@ -44,6 +45,7 @@ class Share:
     names_runs: bool = True  # it is the one to say which run is which
     title: str = ""  # what its runs have in common, where the figure has others
     has_ylabel: bool = True  # it needs none beside a panel with the same axis
+    kept: Kept | None = None  # from the stops of a slider that these Axes have shown before
 
 
 class Panel(PanelAxes):
@@ -53,17 +55,20 @@ class Panel(PanelAxes):
         self, ax: Axes, settings: PanelSettings, context: Context, share: Share, cell: Box | None
     ) -> None:
         super().__init__(ax, settings, context.style, context.words, cell)
+        self.kept = share.kept or self.kept
         self.context, self.runs, self.peers = context, share.runs, share.peers
         self.is_lead, self.names_runs = share.is_lead, share.names_runs
         self.has_title, self.has_ylabel = bool(share.title), share.has_ylabel
         self.has_neighbours = len(context.view_names) > 1
         self.objective, self.quantities = self.runs[0].run.objective, self.runs[0].quantities
+        self.parameters: Sequence[int] = ()
+        """Those that lie along its axes, where a reader can point at a start."""
         self.trails: list[Trail] = []
         self.motions: list[Motion] = []
         self.updates: list[Update] = []
         self._anchors: dict[ShownRun, Anchor] = {}
         self._names: RunNames | None = None
-        self._foreground: list[Artist] = []
+        self.foreground: list[Artist] = []
 
     def pen(self, shown: ShownRun, weight: float = 1, *, halo: bool = False) -> Pen:
         """For a run's line. Where many share the panel, it is thinner."""
@@ -146,7 +151,7 @@ class Panel(PanelAxes):
         ax, legend = self.ax, self.ax.get_legend()
         children: list[Artist] = [*ax.lines, *ax.collections, *ax.patches, *ax.texts, *ax.images]
         children += [*ax.artists, *([legend] if legend else [])]
-        self._foreground = [
+        self.foreground = [
             child
             for child in children
             if floor < child.zorder
@@ -154,12 +159,12 @@ class Panel(PanelAxes):
             and child not in own
             and child.get_visible()
         ]
-        return [*self._foreground, *(child for child in children if child in own)]
+        return [*self.foreground, *(child for child in children if child in own)]
 
     def moving(self, moment: Moment, *, whole_trails: bool = False) -> Iterator[Artist]:
         """All that moves, from the bottom up. Finished pieces of trail are left out."""
         own = [artist for update in self.updates for artist in update(moment)]
-        layers = sorted(self._foreground + own, key=lambda artist: artist.zorder)
+        layers = sorted(self.foreground + own, key=lambda artist: artist.zorder)
         yield from (artist for artist in layers if artist.zorder < ABOVE_FIXED)
         for trail in self.trails:
             yield trail.whole(moment) if whole_trails else trail.tail(moment)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gdanim import limits
+from gdanim.descent.sliders import Slider, sliders
 from gdanim.errors import GdanimError, unknown
 from gdanim.figure.themes import THEMES
 from gdanim.phrases import quoted
@@ -158,6 +159,13 @@ class FigureSettings(Settings):
         "PNG, SVG and PDF show this one iteration.",
     )
     strip: bool = setting(False, switch, None, "PNG and SVG show the --at iterations side by side.")
+    slider: tuple[Slider, ...] = setting(
+        (),
+        sliders,
+        "NAME=VALUES|init",
+        "In HTML, a slider over A,B,... or LOW..HIGH[:STOPS]. With init, a click picks the start.",
+        repeats=True,
+    )
 
     def __post_init__(self) -> None:
         if self.strip and self.still is not None:

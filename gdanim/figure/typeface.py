@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 from matplotlib.font_manager import FontProperties
@@ -59,16 +60,24 @@ class Typeface:
                 lines.append(word)
         return lines
 
+    def pieces(self, text: str) -> list[tuple[str, float]]:
+        """Parts that recur in other texts, each with its left edge at size 1."""
+        if isinstance(text, Markup):
+            return [(text, 0)]
+        pieces = _PIECES.findall(text)
+        return list(
+            zip(pieces, accumulate(map(self._pieces.advance, pieces), initial=0.0), strict=False)
+        )
+
     def outline(self, text: str) -> Path:
         """The text's shape at size 1."""
         if isinstance(text, Markup):
             return Path(*_shape(self._properties, text, is_maths=True))
-        vertices, codes, pen = [np.empty((0, 2))], [np.empty(0, np.uint8)], 0.0
-        for piece in _PIECES.findall(text):
+        vertices, codes = [np.empty((0, 2))], [np.empty(0, np.uint8)]
+        for piece, left in self.pieces(text):
             piece_vertices, piece_codes = self._pieces.shape(piece)
-            vertices.append(piece_vertices + np.array((pen, 0)))
+            vertices.append(piece_vertices + np.array((left, 0)))
             codes.append(piece_codes)
-            pen += self._pieces.advance(piece)
         return Path(np.concatenate(vertices), np.concatenate(codes))
 
 

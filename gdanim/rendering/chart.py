@@ -92,7 +92,7 @@ class Chart:
         em = max(em, _PRINT_EM if is_physical else _LEAST_EM_PIXELS * 72 / dpi)
         while True:
             cells = self._cells(self._section_boxes(em)[0], em)
-            groups = [group for group in self._groups(em) for _ in range(group.count)]
+            groups = [group for group in panel_groups(self.scene, em) for _ in range(group.count)]
             share = min(map(Group.fill, groups, cells))
             if share >= 0.99:
                 return em
@@ -128,20 +128,18 @@ class Chart:
         below = self._box.inset(top=(_TITLE_PITCH * lines + 0.3 * bool(lines)) * em)
         return below.grid(*self._grid)[: self._count]
 
-    def _groups(self, em: float) -> list[Group]:
-        groups = []
-        for parts in self.scene.groups:
-            view = parts[0].view
-            area, shape, width, height = max(view.room(part.share.runs[0]) for part in parts)
-            height += TITLE_HEIGHT * self.scene.has_titles(view)
-            groups.append(Group(len(parts), area, shape, (em * width, em * height)))
-        return groups
-
-    def _cells(self, box: Box, em: float) -> list[Box]:
-        body = box.inset(
+    def _body(self, box: Box, em: float) -> Box:
+        return box.inset(
             0.2 * em, 0.15 * em, 0.1 * em, self._header.height(box.width, em) + 0.1 * em
         )
-        groups = self._groups(em)
+
+    @property
+    def body(self) -> Box:
+        """The room of the first section's panels."""
+        return self._body(self._section_boxes(self.style.em)[0], self.style.em)
+
+    def _cells(self, box: Box, em: float) -> list[Box]:
+        body, groups = self._body(box, em), panel_groups(self.scene, em)
         if self._count > 1:
             return body.split(
                 [group.area**0.6 for group in groups for _ in range(group.count)], across=False
@@ -180,6 +178,16 @@ class Chart:
             for section, moment in posed if moving else ():
                 for artist in section.everything(moment):
                     artist.draw(renderer)
+
+
+def panel_groups(scene: Scene, em: float) -> list[Group]:
+    groups = []
+    for parts in scene.groups:
+        view = parts[0].view
+        area, shape, width, height = max(view.room(part.share.runs[0]) for part in parts)
+        height += TITLE_HEIGHT * scene.has_titles(view)
+        groups.append(Group(len(parts), area, shape, (em * width, em * height)))
+    return groups
 
 
 @contextmanager

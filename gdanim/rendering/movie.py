@@ -7,15 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.backend_bases import RendererBase
 
 from gdanim import limits
 from gdanim.arrays import Pixels, spread_over
 from gdanim.errors import GdanimError, notify
 from gdanim.figure.alt_text import alt_text
 from gdanim.figure.timeline import Moment, Motion, Pacing
+from gdanim.rendering.additions import Additions
 from gdanim.rendering.chart import Chart
 from gdanim.rendering.painter import Frame, Painter
 from gdanim.rendering.scene import Scene
@@ -41,7 +39,7 @@ class Movie:
             self.timeline = self._pacing.timeline(scene.recorded, self.settings.frames)
             for panel in self.section.panels:
                 panel.schedule(self.timeline.moments)
-        self._own_children = {child for ax in self.chart.figure.axes for child in ax.get_children()}
+        self.additions = [Additions(panel.ax) for panel in self.section.panels]
         self._still = (
             None if self.settings.still is None else scene.iteration(self.settings.still, "still")
         )
@@ -126,33 +124,8 @@ class Movie:
         chart = Chart(self.scene, len(iterations))
         moments = [self.timeline.at(iteration) for iteration in iterations]
         for section, moment in zip(chart.sections, moments, strict=True):
-            for panel, original in zip(section.panels, self.section.panels, strict=True):
+            for panel, additions in zip(section.panels, self.additions, strict=True):
                 with chart.style.applied():
                     panel.schedule([moment])
-                added = [
-                    child for child in original.ax.get_children() if child not in self._own_children
-                ]
-                panel.ax.add_artist(_Borrowed(original.ax, panel.ax, added))
+                    additions.show_in(panel.ax)
         return chart, moments
-
-
-class _Borrowed(Artist):
-    """Draws what a user has added to one Axes in another, by moving theirs there for a moment."""
-
-    zorder = 5
-
-    def __init__(self, source: Axes, target: Axes, artists: Sequence[Artist]) -> None:
-        super().__init__()
-        self._source, self._target, self._artists = source, target, artists
-
-    def draw(self, renderer: RendererBase) -> None:
-        source = self._source
-        position, limits = source.get_position(original=True), source.viewLim.frozen()
-        source.set_position(self._target.bbox.transformed(source.figure.transFigure.inverted()))
-        source.viewLim.set(self._target.viewLim)
-        try:
-            for artist in self._artists:
-                artist.draw(renderer)
-        finally:
-            source.set_position(position)
-            source.viewLim.set(limits)

@@ -213,6 +213,25 @@ WORDS = {
     "previous": ("Previous iteration", "Iteração anterior", "Vorige Iteration"),
     "next": ("Next iteration", "Próxima iteração", "Nächste Iteration"),
     "speed": ("Speed", "Velocidade", "Tempo"),
+    "full_screen": ("Full screen", "Tela cheia", "Vollbild"),
+    "slider_lr": ("Learning rate", "Taxa de aprendizado", "Lernrate"),
+    "slider_init": ("Start", "Início", "Start"),
+    "pick_start": (
+        "Click the landscape to choose the start.",
+        "Clique no relevo para escolher o início.",
+        "Ein Klick in die Landschaft wählt den Start.",
+    ),
+    "outcome_converged": (
+        "converges by iteration {}",
+        "converge até a iteração {}",
+        "konvergiert bis Iteration {}",
+    ),
+    "outcome_stopped": (
+        "not converged by iteration {}",
+        "sem convergir até a iteração {}",
+        "bis Iteration {} nicht konvergiert",
+    ),
+    "outcome_diverged": ("{1} by iteration {0}", "{1} até a iteração {0}", "bis Iteration {0} {1}"),
     # Alt text
     "alt_data": (
         "Gradient descent fits {y} to {x}, on {rows} rows.",

@@ -28,6 +28,12 @@ def joined(*parts: str) -> str:
     return Markup("".join(part if isinstance(part, Markup) else _escaped(part) for part in parts))
 
 
+def pieces_of(text: Markup) -> list[str]:
+    """Its plain text and its maths, in turn."""
+    parts = enumerate(_MATHS.split(text))
+    return [Markup(part) if at % 2 else part.replace(r"\$", "$") for at, part in parts if part]
+
+
 def words_of(text: str) -> list[str]:
     """The pieces between which a line may break: never inside maths."""
     if not isinstance(text, Markup):

@@ -14,7 +14,7 @@ from gdanim.arrays import Floats, Indices
 from gdanim.errors import GdanimError
 from gdanim.figure import landscape, trials
 from gdanim.figure.axis import Axis
-from gdanim.figure.contours import draw_contours, label_contours
+from gdanim.figure.contours import Contours, draw_contours, label_contours
 from gdanim.figure.landscape import Landscape
 from gdanim.figure.levels import HeightScale
 from gdanim.figure.panel import Context, Panel, Update
@@ -80,16 +80,8 @@ class Contour(View):
         wanted = ground.axes(landscape.BEYOND * (1 if is_whole else 0.5))
         x, y = panel.overridden(*wanted)
         x, y = panel.set_axes(*wanted, aspect=self._aspect(panel, ground, x, y))
-        ax.grid(False)
-        across, up, heights = ground.heights(x, y, _GRID)
-        scale = HeightScale.of(heights)
-        usual = int(np.clip(np.sqrt(panel.size.prod()) / panel.style.em / 2.2, 6, 11))
-        levels = self.levels or usual
-        chosen = scale.levels(levels) if isinstance(levels, int) else np.array(levels)
-        if "surface" in panel.context.view_names and not (self.levels or self.xlim or self.ylim):
-            chosen = ground.shared_levels(*wanted)
-        colours = landscape.colormap(panel.style, self.colormap)
-        lines = draw_contours(panel, (across, up, heights), chosen, colours)
+        panel.parameters = ground.pair or ()
+        lines = panel.kept.once(ground.key, lambda: self._draw_ground(panel, ground, x, y, wanted))
         if panel.objective.penalties and ground.is_pair:
             self._mark_origin(panel)
 
@@ -108,7 +100,7 @@ class Contour(View):
             if shown.run.optimizer and shown.run.iterations
         ]
         landscape.mark_starts(panel, starts)
-        label_contours(panel, lines)
+        panel.kept.once(("labels", ground.key), lambda: label_contours(panel, lines))
         # Runs from different starts are named there, since they may well end together.
         if len(np.unique(starts, axis=0)) == len(starts):
             panel.name_runs({shown: partial(curve.up_to, 0) for shown, curve in curves.items()})
@@ -120,6 +112,20 @@ class Contour(View):
                 yield from own.at(moment)
 
         return update
+
+    def _draw_ground(
+        self, panel: Panel, ground: Landscape, x: Axis, y: Axis, wanted: tuple[Axis, Axis]
+    ) -> Contours | None:
+        panel.ax.grid(False)
+        across, up, heights = ground.heights(x, y, _GRID)
+        scale = HeightScale.of(heights)
+        usual = int(np.clip(np.sqrt(panel.size.prod()) / panel.style.em / 2.2, 6, 11))
+        levels = self.levels or usual
+        chosen = scale.levels(levels) if isinstance(levels, int) else np.array(levels)
+        if "surface" in panel.context.view_names and not (self.levels or self.xlim or self.ylim):
+            chosen = ground.shared_levels(*wanted)
+        colours = landscape.colormap(panel.style, self.colormap)
+        return draw_contours(panel, (across, up, heights), chosen, colours)
 
     def _aspect(self, panel: Panel, ground: Landscape, x: Axis, y: Axis) -> float | None:
         """Limits that the user has set come first, unless they ask for equal units too."""

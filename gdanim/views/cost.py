@@ -52,6 +52,7 @@ class CostCurve:
         self._index = (
             chosen[0] if chosen else int(len(objective.names) > 1 and bool(objective.model))
         )
+        panel.parameters = [self._index]
         self._is_slice = len(objective.names) > 1
         x = panel.overridden(self._width(), self._width())[0]
         y = self._height(self._lay_ground(x)[:, 1])

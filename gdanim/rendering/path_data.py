@@ -1,0 +1,53 @@
+"""matplotlib's paths as SVG path data: whole numbers, each counted from the point before."""
+
+from copy import copy
+
+from matplotlib.path import Path
+from matplotlib.transforms import Transform
+
+Bounds = tuple[float, float, float, float]
+
+_MOVE, _LINE, _CLOSE = int(Path.MOVETO), int(Path.LINETO), int(Path.CLOSEPOLY)
+_CURVES = {int(Path.CURVE3): ("q", 2), int(Path.CURVE4): ("c", 3)}
+_THINNED_FROM = 30  # points
+_TOLERANCE = 1.0  # of a thinned line, in the whole numbers' unit
+
+
+def path_data(
+    path: Path, transform: Transform | None, scale: float, bounds: Bounds | None = None
+) -> str:
+    """The path is transformed, cut off at the bounds, and then scaled."""
+    is_thinned = len(path) >= _THINNED_FROM and not _has_curves(path)
+    if is_thinned:
+        path = copy(path)
+        path.simplify_threshold = _TOLERANCE / scale
+    clean = path.cleaned(transform, True, bounds, simplify=is_thinned, curves=True)
+    points = (clean.vertices[:-1] * scale).round().tolist()  # type: ignore[index, operator]
+    return _written(points, clean.codes.tolist())  # type: ignore[union-attr]
+
+
+def _has_curves(path: Path) -> bool:
+    return path.codes is not None and not _CURVES.keys().isdisjoint(set(path.codes.tolist()))  # type: ignore[union-attr]
+
+
+def _written(points: list[list[float]], codes: list[int]) -> str:
+    parts = []
+    x = y = first_x = first_y = 0.0
+    before = controls = 0
+    for (to_x, to_y), code in zip(points, codes, strict=False):
+        if code == _CLOSE:
+            parts.append("z")
+            x, y = first_x, first_y
+        elif code in _CURVES:
+            verb, count = _CURVES[code]
+            parts.append(f"{' ' if code == before else verb}{to_x - x:.0f} {to_y - y:.0f}")
+            if not (controls := (controls + 1) % count):
+                x, y = to_x, to_y
+        else:
+            verb = "m" if code == _MOVE else " " if before in (_MOVE, _LINE) else "l"
+            parts.append(f"{verb}{int(to_x - x)} {int(to_y - y)}")
+            x, y = to_x, to_y
+            if code == _MOVE:
+                first_x, first_y = x, y
+        before = code
+    return "".join(parts).replace(" -", "-")

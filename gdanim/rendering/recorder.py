@@ -1,0 +1,273 @@
+"""A matplotlib renderer that writes down its draw calls, for a browser to replay.
+
+Each call becomes a mark: the number of a style, and one of these.
+- SVG path data.
+- Stamps, which are markers or pieces of text: a shape's number, then x and y from the last stamp.
+- The matrix that places the style's image on a unit square.
+
+Lengths are whole numbers of a small unit, and y runs upwards.
+"""
+
+import base64
+import io
+import math
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache, partial
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.colors import to_hex
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D, Transform
+from PIL import Image
+
+from gdanim.figure.live_text import HALO, LiveText
+from gdanim.rendering.path_data import path_data
+
+Mark = tuple[int, str | tuple[float, ...]]
+
+UNITS_PER_EM = 80
+GLYPH_UNITS = (
+    6400  # to a size of 1: outlines lie on this grid, so letters repeat exactly
+)
+_MARKER_UNITS = 8  # for each of the picture's
+_CAPS = {"projecting": "square"}
+
+
+class Table(list[Any]):
+    """Entries that marks refer to by number, each made only once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._numbers: dict[Hashable, int] = {}
+
+    def number(self, key: Hashable, make: Callable[[], Any]) -> int:
+        if (number := self._numbers.get(key)) is None:
+            self.append(make())
+            number = self._numbers[key] = len(self) - 1
+        return number
+
+
+class Recorder(RendererBase):
+    """For figures of this dpi and size of text, and no larger than `reach` pixels."""
+
+    def __init__(self, dpi: float, em: float, reach: float) -> None:
+        super().__init__()
+        self.dpi, self.width, self.height = dpi, reach, reach
+        self.units_per_point = UNITS_PER_EM / em
+        self.units_per_pixel = self.units_per_point * 72 / dpi
+        self.styles, self.shapes, self.images = Table(), Table(), Table()
+        self._bounds = (-reach, -reach, 2 * reach, 2 * reach)
+        self._marks: list[Mark] = []
+
+    def record(self, artists: Iterable[Artist]) -> list[Mark]:
+        self._marks = []
+        for artist in artists:
+            if isinstance(artist, LiveText):
+                self._draw_live_text(artist)
+            else:
+                artist.draw(self)
+        return self._marks
+
+    def flipy(self) -> bool:
+        return False
+
+    def get_canvas_width_height(self) -> tuple[float, float]:
+        return self.width, self.height
+
+    def points_to_pixels(self, points: Any) -> Any:
+        return points * self.dpi / 72
+
+    def option_scale_image(self) -> bool:
+        return True
+
+    def option_image_nocomposite(self) -> bool:
+        return True
+
+    def draw_path(
+        self,
+        gc: GraphicsContextBase,
+        path: Path,
+        transform: Transform,
+        rgbFace: Any = None,  # noqa: N803
+    ) -> None:
+        is_area = rgbFace is not None or gc.get_hatch()
+        bounds = None if is_area else self._bounds
+        if data := path_data(path, transform, self.units_per_pixel, bounds):
+            self._marks.append((self._painting(gc, rgbFace), data))
+            if gc.get_hatch():
+                self._hatch(gc, data, transform.transform_path(path))
+
+    def _hatch(self, gc: GraphicsContextBase, outline: str, area: Path) -> None:
+        """A pattern of one inch, stamped all over the area."""
+        pattern, tile = gc.get_hatch_path(), self.dpi
+        assert pattern
+        shape = self._shape(gc.get_hatch(), lambda: pattern, tile * self.units_per_pixel)
+        colour, width = _hex(tuple(gc.get_hatch_color())), gc.get_hatch_linewidth()  # type: ignore[arg-type]
+        style = {"fill": colour, "stroke": colour, "width": width * self.units_per_point}
+        style |= {"clips": (*self._clips(gc), outline), "matrix": (1, 0)}
+        low, high = area.get_extents().get_points().clip(0, self.width) // tile * tile
+        across, up = (np.arange(low[axis], high[axis] + 1, tile) for axis in (0, 1))
+        self._stamp(self._style(style), [(shape, x, y) for x in across for y in up])
+
+    def draw_markers(
+        self,
+        gc: GraphicsContextBase,
+        marker_path: Path,
+        marker_trans: Transform,
+        path: Path,
+        trans: Transform,
+        rgbFace: Any = None,  # noqa: N803
+    ) -> None:
+        key = np.asarray(marker_path.vertices).tobytes(), marker_trans.get_matrix().tobytes()
+        outline = partial(marker_trans.transform_path, marker_path)
+        shape = self._shape(key, outline, _MARKER_UNITS * self.units_per_pixel)
+        low, _, high, _ = self._bounds
+        points = trans.transform(path.vertices).tolist()
+        self._stamp(
+            self._painting(gc, rgbFace, (1 / _MARKER_UNITS, 0)),
+            [(shape, x, y) for x, y in points if low < x < high and low < y < high],
+        )
+
+    def draw_text(
+        self,
+        gc: GraphicsContextBase,
+        x: float,
+        y: float,
+        s: str,
+        prop: FontProperties,
+        angle: float,
+        ismath: bool | Literal["TeX"] = False,
+        mtext: Any = None,
+    ) -> None:
+        def outline() -> Path:
+            vertices, codes = text_to_path.get_text_path(prop, s, ismath)
+            return Path(np.reshape(vertices, (-1, 2)) / text_to_path.FONT_SCALE, codes)
+
+        font = prop.copy()
+        font.set_size(1)
+        size, turn = (
+            prop.get_size_in_points() * self.units_per_point / GLYPH_UNITS,
+            math.radians(angle),
+        )
+        style = {
+            "fill": _hex(gc.get_rgb()),
+            "matrix": (size * math.cos(turn), size * math.sin(turn)),
+            "clips": self._clips(gc),
+        }
+        self._stamp(
+            self._style(style), [(self._shape((s, font, ismath), outline, GLYPH_UNITS), x, y)]
+        )
+
+    def _draw_live_text(self, text: LiveText) -> None:
+        """Piece by piece, so that a number which changes costs only the places of its digits."""
+        if not text.content or not text.get_visible():
+            return
+        face = text.face
+        size, x, y = text.origin(self, face.width(text.content, 1))
+        stamps = [
+            (
+                self._shape(
+                    (piece, type(piece), face.weight, *face.families),
+                    partial(face.outline, piece),
+                    GLYPH_UNITS,
+                ),
+                x + size * left,
+                y,
+            )
+            for piece, left in face.pieces(text.content)
+        ]
+        size *= self.units_per_pixel
+        matrix = (size / GLYPH_UNITS, 0)
+        if text.halo:
+            halo = {"stroke": _hex(text.halo), "width": HALO * size, "join": "round"}
+            self._stamp(self._style(halo | {"matrix": matrix}), stamps)
+        self._stamp(self._style({"fill": _hex(text.get_color()), "matrix": matrix}), stamps)
+
+    def draw_image(
+        self,
+        gc: GraphicsContextBase,
+        x: float,
+        y: float,
+        im: Any,
+        transform: Affine2D | None = None,
+    ) -> None:
+        if not im.size:
+            return
+        image = self.images.number((im.shape, im.tobytes()), partial(_png, im))
+        place = (transform or Affine2D().scale(im.shape[1], im.shape[0])) + Affine2D().translate(
+            x, y
+        )
+        matrix = self.units_per_pixel * place.get_matrix()[:2].T.ravel()
+        style = {"image": image, "alpha": gc.get_alpha(), "isSmooth": transform is None}
+        self._marks.append(
+            (self._style(style | {"clips": self._clips(gc)}), tuple(matrix.round().tolist()))
+        )
+
+    def draw_gouraud_triangles(
+        self, gc: GraphicsContextBase, triangles_array: Any, colors_array: Any, transform: Transform
+    ) -> None:
+        """A canvas can't blend three colours, so each triangle gets their mean."""
+        for corners, colours in zip(triangles_array, colors_array, strict=True):
+            self.draw_path(gc, Path(corners), transform, tuple(colours.mean(axis=0)))
+
+    def _shape(self, key: Hashable, outline: Callable[[], Path], scale: float) -> int:
+        return self.shapes.number(key, lambda: path_data(outline(), None, scale))
+
+    def _stamp(self, style: int, stamps: Iterable[tuple[int, float, float]]) -> None:
+        numbers: list[int] = []
+        scale, last_x, last_y = self.units_per_pixel, 0, 0
+        for shape, *place in stamps:
+            x, y = round(scale * place[0]), round(scale * place[1])
+            numbers += shape, x - last_x, y - last_y
+            last_x, last_y = x, y
+        if numbers:
+            self._marks.append((style, tuple(numbers)))
+
+    def _style(self, style: dict[str, Any]) -> int:
+        return self.styles.number(tuple(style.items()), lambda: style)
+
+    def _painting(
+        self, gc: GraphicsContextBase, face: Any, matrix: tuple[float, float] | None = None
+    ) -> int:
+        style: dict[str, Any] = {"clips": self._clips(gc)}
+        if matrix:
+            style["matrix"] = matrix
+        if face is not None:
+            has_alpha = len(face) == 4 and not gc.get_forced_alpha()
+            style["fill"] = _hex((*face[:3], face[3] if has_alpha else gc.get_alpha()))
+        if width := gc.get_linewidth():
+            cap, scale = gc.get_capstyle(), self.units_per_point
+            style |= {"stroke": _hex(gc.get_rgb()), "width": round(width * scale, 1)}
+            style |= {"cap": _CAPS.get(cap, cap), "join": gc.get_joinstyle()}
+            offset, dashes = gc.get_dashes()
+            if dashes is not None:
+                style["dashes"] = tuple(round(scale * length, 1) for length in np.ravel(dashes))
+                style["dashOffset"] = round(scale * offset)
+        return self._style(style)
+
+    def _clips(self, gc: GraphicsContextBase) -> tuple[str, ...]:
+        box, (path, transform) = gc.get_clip_rectangle(), gc.get_clip_path()
+        clips = () if box is None else (_box(box.get_points().tobytes(), self.units_per_pixel),)
+        return (*clips, path_data(path, transform, self.units_per_pixel)) if path else clips
+
+
+@cache
+def _box(corners: bytes, scale: float) -> str:
+    left, bottom, right, top = (np.frombuffer(corners) * scale).round().astype(int).tolist()
+    return f"M{left} {bottom}H{right}V{top}H{left}z"
+
+
+@cache
+def _hex(colour: Any) -> str:
+    return to_hex(colour, keep_alpha=True)
+
+
+def _png(pixels: Any) -> str:
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "png")
+    return base64.b64encode(file.getvalue()).decode()
