@@ -54,7 +54,7 @@ def texts(panel, iteration):
 
 
 def edges(text):
-    width = text._face.width(text.get_text(), text.get_fontsize())
+    width = text.face.width(text.get_text(), text.get_fontsize())
     left = text.get_position()[0] - width / 2 * (text.get_horizontalalignment() == "center")
     return left, left + width
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gdanim import progress
-from gdanim.errors import GdanimError, InapplicableError
+from gdanim.errors import GdanimError, InapplicableError, notify
 from gdanim.export import FORMATS
 from gdanim.export.files import atomically
 from gdanim.figure.settings import FigureSettings
@@ -50,6 +50,8 @@ def check_formats(paths: Sequence[Path], settings: FigureSettings) -> None:
 
 
 def save(movie: "Movie", paths: Sequence[Path]) -> None:
+    if movie.settings.slider and ".html" not in [path.suffix.lower() for path in paths]:
+        notify(f"only .html has a {option('slider')}, so this shows the figure without it")
     writers = [pkgutil.resolve_name(FORMATS[path.suffix.lower()].writer) for path in paths]
     with atomically(paths) as drafts, movie.style.applied(), ExitStack() as stack:
         entered = [

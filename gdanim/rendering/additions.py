@@ -1,6 +1,6 @@
 """What a user has done to a panel's Axes, shown again in those of another layout."""
 
-from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -24,27 +24,29 @@ class Additions:
         now = self._properties()
         if changed := {name: now[name] for name in now if now[name] != self._drawn[name]}:
             target.set(**changed)
-        if added := [child for child in self._ax.get_children() if child not in self._own]:
-            target.add_artist(_Borrowed(self._ax, target, added))
+        for child in self._ax.get_children():
+            if child not in self._own:
+                target.add_artist(_Borrowed(child, self._ax, target))
 
 
 class _Borrowed(Artist):
-    """Draws what a user has added to one Axes in another, by moving theirs there for a moment."""
+    """Draws an artist of one Axes in another, by moving its own there for a moment."""
 
-    zorder = 5
-
-    def __init__(self, source: Axes, target: Axes, artists: Sequence[Artist]) -> None:
+    def __init__(self, artist: Artist, source: Axes, target: Axes) -> None:
         super().__init__()
-        self._source, self._target, self._artists = source, target, artists
+        self._artist, self._source, self._target = artist, source, target
+        self.zorder = artist.zorder
 
     def draw(self, renderer: RendererBase) -> None:
-        source = self._source
-        position, limits = source.get_position(original=True), source.viewLim.frozen()
-        source.set_position(self._target.bbox.transformed(source.figure.transFigure.inverted()))
-        source.viewLim.set(self._target.viewLim)
-        try:
-            for artist in self._artists:
-                artist.draw(renderer)
-        finally:
-            source.set_position(position)
-            source.viewLim.set(limits)
+        artist, source, target = self._artist, self._source, self._target
+        with ExitStack() as restore:
+            restore.callback(source.set_position, source.get_position(), "active")
+            restore.callback(source.viewLim.set, source.viewLim.frozen())
+            place = target.bbox.transformed(source.figure.transFigure.inverted())
+            source.set_position(place, "active")
+            source.viewLim.set(target.viewLim)
+            for name in ("transform", "offset_transform"):  # a surface has a camera of its own
+                if getattr(artist, f"get_{name}", lambda: None)() is source.transData:
+                    restore.callback(artist.update, {name: source.transData})
+                    artist.update({name: target.transData})
+            artist.draw(renderer)

@@ -38,7 +38,7 @@ class PageLayout:
     ) -> None:
         self._movie, self._recorder, self._peers = movie, recorder, peers
         self._is_stacked, self._style = is_stacked, movie.style
-        self._figure = Figure(movie.chart.figure.get_size_inches(), movie.chart.figure.dpi)
+        self._figure = Figure(dpi=movie.chart.figure.dpi)
         self._cells: dict[Hashable, list[Box]] = {}
         self._kept: dict[Hashable, Kept] = {}
         self._recorded: dict[Artist, list[Mark]] = {}

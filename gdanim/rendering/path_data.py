@@ -2,6 +2,7 @@
 
 from copy import copy
 
+import numpy as np
 from matplotlib.path import Path
 from matplotlib.transforms import Transform
 
@@ -22,12 +23,12 @@ def path_data(
         path = copy(path)
         path.simplify_threshold = _TOLERANCE / scale
     clean = path.cleaned(transform, True, bounds, simplify=is_thinned, curves=True)
-    points = (clean.vertices[:-1] * scale).round().tolist()  # type: ignore[index, operator]
-    return _written(points, clean.codes.tolist())  # type: ignore[union-attr]
+    points = np.multiply(clean.vertices, scale).round().tolist()
+    return _written(points[:-1], np.asarray(clean.codes).tolist())  # without its STOP
 
 
 def _has_curves(path: Path) -> bool:
-    return path.codes is not None and not _CURVES.keys().isdisjoint(set(path.codes.tolist()))  # type: ignore[union-attr]
+    return path.codes is not None and not _CURVES.keys().isdisjoint(np.asarray(path.codes).tolist())
 
 
 def _written(points: list[list[float]], codes: list[int]) -> str:

@@ -13,7 +13,7 @@ import io
 import math
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache, partial
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -22,7 +22,7 @@ from matplotlib.colors import to_hex
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D, Transform
+from matplotlib.transforms import Affine2D, Affine2DBase, Transform
 from PIL import Image
 
 from gdanim.figure.live_text import HALO, LiveText
@@ -31,9 +31,7 @@ from gdanim.rendering.path_data import path_data
 Mark = tuple[int, str | tuple[float, ...]]
 
 UNITS_PER_EM = 80
-GLYPH_UNITS = (
-    6400  # to a size of 1: outlines lie on this grid, so letters repeat exactly
-)
+GLYPH_UNITS = 6400  # to a size of 1: outlines lie on this grid, so letters repeat exactly
 _MARKER_UNITS = 8  # for each of the picture's
 _CAPS = {"projecting": "square"}
 
@@ -107,7 +105,7 @@ class Recorder(RendererBase):
         pattern, tile = gc.get_hatch_path(), self.dpi
         assert pattern
         shape = self._shape(gc.get_hatch(), lambda: pattern, tile * self.units_per_pixel)
-        colour, width = _hex(tuple(gc.get_hatch_color())), gc.get_hatch_linewidth()  # type: ignore[arg-type]
+        colour, width = _hex(tuple(gc.get_hatch_color())), gc.get_hatch_linewidth()
         style = {"fill": colour, "stroke": colour, "width": width * self.units_per_point}
         style |= {"clips": (*self._clips(gc), outline), "matrix": (1, 0)}
         low, high = area.get_extents().get_points().clip(0, self.width) // tile * tile
@@ -167,7 +165,7 @@ class Recorder(RendererBase):
         """Piece by piece, so that a number which changes costs only the places of its digits."""
         if not text.content or not text.get_visible():
             return
-        face = text.face
+        face, (cos, sin) = text.face, text.slant()
         size, x, y = text.origin(self, face.width(text.content, 1))
         stamps = [
             (
@@ -176,13 +174,13 @@ class Recorder(RendererBase):
                     partial(face.outline, piece),
                     GLYPH_UNITS,
                 ),
-                x + size * left,
-                y,
+                x + size * left * cos,
+                y + size * left * sin,
             )
             for piece, left in face.pieces(text.content)
         ]
         size *= self.units_per_pixel
-        matrix = (size / GLYPH_UNITS, 0)
+        matrix = (size * cos / GLYPH_UNITS, size * sin / GLYPH_UNITS)
         if text.halo:
             halo = {"stroke": _hex(text.halo), "width": HALO * size, "join": "round"}
             self._stamp(self._style(halo | {"matrix": matrix}), stamps)
@@ -194,7 +192,7 @@ class Recorder(RendererBase):
         x: float,
         y: float,
         im: Any,
-        transform: Affine2D | None = None,
+        transform: Affine2DBase | None = None,
     ) -> None:
         if not im.size:
             return
@@ -251,9 +249,12 @@ class Recorder(RendererBase):
         return self._style(style)
 
     def _clips(self, gc: GraphicsContextBase) -> tuple[str, ...]:
-        box, (path, transform) = gc.get_clip_rectangle(), gc.get_clip_path()
+        box = gc.get_clip_rectangle()
+        path, transform = cast(tuple[Path | None, Transform], gc.get_clip_path())
         clips = () if box is None else (_box(box.get_points().tobytes(), self.units_per_pixel),)
-        return (*clips, path_data(path, transform, self.units_per_pixel)) if path else clips
+        if path is None:
+            return clips
+        return *clips, path_data(path, transform, self.units_per_pixel)
 
 
 @cache

@@ -18,10 +18,13 @@ from gdanim.errors import GdanimError
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.starts import grid_of_starts
+from gdanim.problems.objective import Objective
+from gdanim.rendering.defaults import default_views, is_original
 from gdanim.rendering.movie import Movie
-from gdanim.rendering.plan import default_views, is_original
 from gdanim.rendering.scene import Scene
 from gdanim.spelling import option
+from gdanim.views.settings import ViewSettings
+from gdanim.views.view import View
 
 _SAMPLED_STOPS = 32
 _STARTS = 150
@@ -54,9 +57,7 @@ class SliderStops:
         }
 
         objectives = [[run.objective for run in runs] for runs in sample.values()]
-        suited = [default_views(own) for own in objectives]
-        views = [view.name for view in scene.views if all(view.name in own for own in suited)]
-        self._chosen = replace(scene.chosen, view=scene.chosen.view or tuple(views) or ("loss",))
+        self._chosen = ViewSettings(view=_views_for(scene, objectives))
         every = [objective for own in objectives for objective in own]
         units = "original" if is_original(every, scene.settings.units) else "scaled"
         self._figure = replace(scene.settings, units=units)
@@ -140,6 +141,18 @@ class SliderStops:
     def _at(self, stop: int, error: GdanimError) -> GdanimError:
         values = " and ".join(option(*own) for own in self.settings[stop].items())
         return GdanimError(f"where the sliders have {values}: {error}")
+
+
+def _views_for(scene: Scene, stops: Sequence[Sequence[Objective]]) -> tuple[str | View, ...]:
+    """Of the views that were left to gdanim, only those that suit every stop remain."""
+    suited = [[getattr(view, "name", view) for view in default_views(own)] for own in stops]
+    has_options = {name for name, _, _ in scene.chosen.set}
+    views = [
+        view.at_rest()
+        for view in scene.views
+        if scene.chosen.view or view.name in has_options or all(view.name in own for own in suited)
+    ]
+    return tuple(views) or ("loss",)
 
 
 def start_panel(panels: Sequence[Panel]) -> Panel:

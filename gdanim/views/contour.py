@@ -70,16 +70,12 @@ class Contour(View):
     def draw(self, ax: Axes, panel: Panel) -> Update:
         ground = Landscape(panel, self.projection)
         place = ground.projection.place
-        aspect = {"equal": 1.0, "auto": None}.get(self.aspect or "", ground.aspect)
-        if self.xlim and self.ylim and not self.aspect:
-            aspect = None
-        axes = trials.holding(ground.axes(landscape.BEYOND), place(trials.nearer_trials(panel)))
-        x, y = panel.set_axes(*axes, aspect=aspect)
         # A function's path is the lesson. A model's bowl, and any surface, must be seen whole.
         is_whole = panel.objective.model or "surface" in panel.context.view_names
         wanted = ground.axes(landscape.BEYOND * (1 if is_whole else 0.5))
-        x, y = panel.overridden(*wanted)
-        x, y = panel.set_axes(*wanted, aspect=self._aspect(panel, ground, x, y))
+        x, y = trials.holding(wanted, place(trials.nearer_trials(panel)))
+        aspect = self._aspect(panel, ground, *panel.overridden(x, y))
+        x, y = panel.set_axes(x, y, aspect=aspect)
         panel.parameters = ground.pair or ()
         lines = panel.kept.once(ground.key, lambda: self._draw_ground(panel, ground, x, y, wanted))
         if panel.objective.penalties and ground.is_pair:

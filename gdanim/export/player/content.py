@@ -19,6 +19,7 @@ from gdanim.rendering.recorder import UNITS_PER_EM, Mark, Recorder
 from gdanim.rendering.scene import Scene
 from gdanim.rendering.slider_stops import SliderStops, start_panel
 from gdanim.text.markup import typed
+from gdanim.views.settings import ViewSettings
 
 _WORDS = ("play", "pause", "previous", "next", "speed", "iteration", "full_screen", "pick_start")
 _ALREADY_NARROW = 1.2 * STACKED_WIDTH
@@ -56,13 +57,18 @@ def _plain(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str, Any]]:
     timeline = Timeline(
         tuple(every[at] for at in kept), tuple(np.searchsorted(kept, stops).tolist())
     )
-    films = [own_film(movie, recorder, timeline.moments)]
+    scene, views = movie.scene, [view.at_rest() for view in movie.scene.views]
+    if views == scene.views:
+        films = [own_film(movie, recorder, timeline.moments)]
+    else:
+        runs = [shown.run for shown in scene.context.runs]
+        scene = Scene(runs, scene.settings, ViewSettings(view=tuple(views)))
+        films = [PageLayout(movie, recorder, [], is_stacked=False).film(scene, timeline.moments)]
     if _needs_stacking(movie):
-        stacked = PageLayout(movie, recorder, [], is_stacked=True)
-        films.append(stacked.film(movie.scene, timeline.moments))
+        films.append(PageLayout(movie, recorder, [], is_stacked=True).film(scene, timeline.moments))
     packer = _Packer(recorder)
-    scene = header(movie.scene, timeline.moments) | {"films": list(map(packer.packed, films))}
-    return timeline, {"scenes": [scene], "sliders": []}
+    shown = header(scene, timeline.moments) | {"films": list(map(packer.packed, films))}
+    return timeline, {"scenes": [shown], "sliders": []}
 
 
 def _with_sliders(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str, Any]]:
@@ -113,7 +119,8 @@ def _affordable_frames(movie: Movie, films: int) -> int:
         return settings.frames
     probes = [movie.timeline.moments[at] for at in spread_over(settings.frames, 5)]
     probe = Recorder(movie.chart.figure.dpi, movie.style.em, 4 * max(movie.size))
-    panels = movie.section.panels
+    still = [view for view in movie.scene.views if view == view.at_rest()]
+    panels = [panel for panel in movie.section.panels if panel.settings in still]
     moving = (artist for moment in probes for panel in panels for artist in panel.moving(moment))
     cost = sum(_MARK + len(str(data)) for _, data in set(probe.record(moving))) / len(probes)
     return int(np.clip(_BUDGET / films**0.5 / (cost or 1), _FEWEST_FRAMES, settings.frames))
@@ -140,7 +147,7 @@ def _picks(
 ) -> dict[str, Any]:
     panel, scale = start_panel(layout.panels), recorder.units_per_pixel
     return {
-        "area": (scale * panel.ax.bbox.extents).round().tolist(),
+        "area": np.multiply(scale, panel.ax.bbox.extents).round().tolist(),
         "places": [(scale * place_of(panel, start)).round().tolist() for start in starts],
     }
 
