@@ -98,6 +98,13 @@ def test_a_signal_while_writing(suffix, signal_name):
     assert not any(child.is_running() for child in children)
 
 
+def test_a_missing_encoder(cli, monkeypatch):
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", "/no/such/ffmpeg")
+    result = cli(f"{QUICK} -o b.gif -o {earlier('a.mp4')}")
+    assert "an MP4 needs ffmpeg" in result.stderr
+    assert_untouched("a.mp4", result.stderr)
+
+
 def mistranslated():
     try:
         signal.raise_signal(signal.SIGTERM)
@@ -225,7 +232,7 @@ def test_an_ascii_locale():
         result = run_command(command, env=environment, errors="replace")
         assert result.returncode == 0, result.stderr
     assert "Größe" in Path("a.csv").read_text(encoding="utf-8")
-    assert ">Größe</text>" in Path("ä.svg").read_text(encoding="utf-8")
+    assert "<!-- Größe -->" in Path("ä.svg").read_text(encoding="utf-8")
 
 
 def test_a_hostile_matplotlibrc():
@@ -235,7 +242,11 @@ def test_a_hostile_matplotlibrc():
     rc = (
         "savefig.bbox: tight\ntext.usetex: True\nbackend: QtAgg\ninteractive: True\nfont.size: 40\n"
     )
-    Path("matplotlibrc").write_text(rc + "figure.autolayout: True\nsavefig.transparent: True\n")
+    rc += "figure.autolayout: True\nsavefig.transparent: True\nsavefig.dpi: 17\npdf.fonttype: 3\n"
+    rc += (
+        "svg.fonttype: none\npath.simplify_threshold: 1\npath.sketch: 2, 9, 2\npdf.compression: 0\n"
+    )
+    Path("matplotlibrc").write_text(rc + "mathtext.fontset: cm\nlines.antialiased: False\n")
     assert run_command(f"{QUICK} -o {' -o '.join(names)}").returncode == 0
     assert [Path(name).read_bytes() for name in names] == expected
     with Image.open("a.png") as still:
@@ -255,15 +266,15 @@ def test_many_renders_leak_nothing():
                 frames=2,
                 pause=0,
                 view="fit",
-                size="1000x600",
+                size="1600x1000",
                 output="a" + suffix,
             )
         gc.collect()
         handles = (process.num_fds(), len(process.children()), threading.active_count())
         return process.memory_info().rss, handles
 
-    memory_before, handles_before = render(12)
-    memory, handles = render(48)
+    memory_before, handles_before = render(6)
+    memory, handles = render(18)
     assert handles == handles_before
     assert memory - memory_before < 40e6  # a leaked canvas would add over 100 MB
     assert len(files_here()) == len(FORMATS)

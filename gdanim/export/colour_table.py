@@ -1,6 +1,7 @@
 """What each colour becomes in a format, worked out once for each colour that turns up."""
 
 from collections.abc import Callable
+from mmap import mmap
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -16,7 +17,8 @@ class ColourTable(Generic[Code]):
 
     def __init__(self, convert: Callable[[Bytes], NDArray[Any]], kind: type[Code]) -> None:
         self._convert = convert
-        self._known = np.zeros(1 << 24, kind)  # pages that are never written take no memory
+        # Only the pages in use take memory. numpy would ask for huge ones.
+        self._known = np.frombuffer(mmap(-1, np.dtype(kind).itemsize << 24), kind)
 
     def __getitem__(self, pixels: Pixels) -> NDArray[Code]:
         keys = np.bitwise_and(pixels, 0xFFFFFF, dtype=np.intp)

@@ -27,12 +27,16 @@ class ReadoutText:
         self.artist, self._readout, self._width = artist, readout, width
         self._face = style.bold if readout.bold else style.regular
         self._size = float(artist.get_fontsize())
+        self._whole = ""
 
     def at(self, moment: Moment) -> LiveText:
-        text, size = self._face.fit(self._readout.text(moment), self._size, 1.03 * self._width, 0.7)
-        if size != self.artist.get_fontsize():
-            self.artist.set_fontsize(size)
-        return self.artist.show(text)
+        if (whole := self._readout.text(moment)) != self._whole:
+            text, size = self._face.fit(whole, self._size, 1.03 * self._width, 0.7)
+            if size != self.artist.get_fontsize():
+                self.artist.set_fontsize(size)
+            self.artist.show(text)
+            self._whole = whole
+        return self.artist
 
 
 class HeaderLayout:

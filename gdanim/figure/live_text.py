@@ -1,6 +1,7 @@
 """One line of text that changes or moves from frame to frame."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from gdanim.text.markup import Markup
 _ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 _ASCENT, _DESCENT = 1.0, 0.3  # of the size, with room for accents and subscripts
 HALO = 0.24  # of the size
+_ROUGH_SIZE = 5  # pixels: text that small has no finer points
 
 
 class LiveText(Text):
@@ -84,7 +86,8 @@ class LiveText(Text):
             return
         if not isinstance(renderer, RendererAgg):
             if self.halo:
-                self._trace(renderer, *self._placed(renderer)[:4], fills=False)
+                outline, size, x, y, _ = self._placed(renderer)
+                self._trace(renderer, _rough(outline), size, x, y, fills=False)
             super().draw(renderer)
             return
         outline, size, x, y, width = self._placed(renderer)
@@ -120,3 +123,10 @@ class LiveText(Text):
             pen.set_linewidth(0)
             renderer.draw_path(pen, outline, place, to_rgba(self.get_color()))
         pen.restore()
+
+
+@lru_cache(64)
+def _rough(outline: Path) -> Path:
+    """A halo hides the finer points, which would be most of each page of a PDF."""
+    enlarged = outline.cleaned(Affine2D().scale(_ROUGH_SIZE), simplify=True)
+    return Path(np.asarray(enlarged.vertices)[:-1] / _ROUGH_SIZE, np.asarray(enlarged.codes)[:-1])

@@ -23,6 +23,7 @@ _VISIBLE_MOVE = 0.05  # in ems
 _DOTTED_STEP = 0.6
 _ARRIVED = 0.06
 _TANGLED = 14  # a path this many times as long as it is wide has no room for dots or a halo
+_NOT_YET: tuple[Moment, Floats] = Moment(-1), np.empty(2)
 
 
 class Curve:
@@ -33,6 +34,7 @@ class Curve:
     def __init__(self, shown: ShownRun, locate: Locate, cost: int = 1) -> None:
         self.shown, self._locate = shown, locate
         self._is_log: NDArray[np.bool_] | None = None
+        self._latest = _NOT_YET
         count = len(shown.run.path)
         if count * cost <= _AFFORDABLE_WORK or count <= 2 * _BUCKETS:
             self._all: Floats | None = locate(np.arange(count))
@@ -47,7 +49,7 @@ class Curve:
         """Steps then look straight on log axes. `floor`, for a log y, stands in for zero."""
         self._is_log = np.array([has_log_x, floor is not None])
         self._floor = floor
-        self.points = self._floored(self.points)
+        self.points, self._latest = self._floored(self.points), _NOT_YET
 
     def _floored(self, points: Floats) -> Floats:
         return (
@@ -55,7 +57,11 @@ class Curve:
         )
 
     def at(self, moment: Moment) -> Floats:
-        position = self.shown.position(moment)
+        if moment != self._latest[0]:  # its trail, its head and its name all ask
+            self._latest = moment, self._between_rows(self.shown.position(moment))
+        return self._latest[1]
+
+    def _between_rows(self, position: float) -> Floats:
         row, part = int(position), position % 1
         rows = np.arange(row, row + 1 + bool(part))
         ends = self._locate(rows) if self._all is None else self._all[rows]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -58,7 +58,7 @@ class Features:
 
     def to_powers(self, scaler: Scaler) -> Floats:
         """The matrix that turns coefficients on the features into those on powers of scaler(x)."""
-        matrix = self._basis.written_in(Basis.powers(self.exponents, scaler))
+        matrix = _in_powers(self._basis, scaler)
         return matrix if self._whitening is None else matrix @ self._whitening
 
     def factors(self) -> Factors:
@@ -88,3 +88,8 @@ def _whitening(terms: Floats, held: Collection[int]) -> Floats:
     matrix[np.ix_(free, free[span.is_independent])] = span.mixing * np.sqrt(1 - 1 / rows)
     matrix[0, 0] = 1
     return matrix
+
+
+@lru_cache(16)  # a figure's equation asks in every frame
+def _in_powers(basis: Basis, scaler: Scaler) -> Floats:
+    return basis.written_in(Basis.powers(basis.exponents, scaler))
