@@ -95,7 +95,7 @@ def test_the_cost_view_has_the_loss_and_its_tangent():
     w, loss = cost.lines[0].get_xydata().T
     assert loss == approx(np.mean((np.outer(w, [2, 4, 6]) - [3, 4, 7]) ** 2, axis=1))
     tangents = [
-        own.points for own in at(panels(animation)[1], 0) if own.pen and len(own.points) == 2
+        own.points[:2] for own in at(panels(animation)[1], 0) if own.pen and len(own.points) > 1
     ]
     assert any(
         np.polyfit(*own.T, 1) == approx([-128 / 3, 74 / 3]) for own in tangents if np.ptp(own[:, 0])

@@ -26,6 +26,7 @@ from gdanim.text.markup import Markup, typed
 _SLIDE_AREA = 960 * 540  # in points: a figure sized in pixels counts as a slide of its own shape
 _PRINT_EM = 9.0
 _LEAST_EM_PIXELS = 14
+_SMALLEST_EM_PIXELS = 2  # FreeType refuses text of under a pixel
 _TITLE_SIZE, _TITLE_PITCH = 1.5, 1.9
 _STRIP_COLUMNS = 6
 _STRIP_CELL = (480, 420)  # in pixels
@@ -57,7 +58,8 @@ class Chart:
             dpi = 96 * width / (self._grid[0] * _STRIP_CELL[0])
         inches = size.inches or (width / dpi, height / dpi)
         self._box = Box(0, 0, 72 * inches[0], 72 * inches[1])
-        self.style = scene.style.sized(settings.font_size or self._usual_em(dpi, bool(size.inches)))
+        em = settings.font_size or self._usual_em(dpi, bool(size.inches))
+        self.style = scene.style.sized(max(em, _SMALLEST_EM_PIXELS * 72 / dpi))
 
         with self.style.applied():
             # A hair over the size, because matplotlib truncates inches × dpi to whole pixels.
