@@ -19,7 +19,8 @@ from gdanim.figure.stroke import ABOVE_FIXED, Marker, Pen, Stroke, segments
 from gdanim.figure.timeline import Moment
 
 _SAMPLED_TURN = 7.5  # degrees between the views that must fit the panel
-_STILL, _FLOOR, _RULERS = 0.3, 0.5, 0.9  # zorders
+# What stands still beside a turning cube must have the lowest zorders, to stay in the background.
+_FLOOR, _STILL, _TURNING_FLOOR, _RULERS = 0.1, 0.3, 0.5, 0.9
 
 
 def clear_axes(panel: Panel) -> None:
@@ -57,8 +58,8 @@ class Cube:
         ax.set_autoscale_on(False)
         ax.transData = self._onto_ground = OntoGround(ax, limits, ground, camera, self.picture)
 
-        self._grid_pen = Pen(self._style.tint(self._style.border, 0.32), 0.8 * self._style.unit)
-        self._floor = self.stroke(self._grid_pen, zorder=_FLOOR)
+        self._grid_pen = Pen(self._style.tint(self._style.muted, 0.2), 0.8 * self._style.unit)
+        self._floor = self.stroke(self._grid_pen, zorder=_TURNING_FLOOR if orbit else _FLOOR)
         self._marks: dict[tuple[int, int], tuple[Stroke, list[LiveText]]] = {}
         self.add(self._turning_parts)
         self.upright: Edge | None = None

@@ -14,7 +14,7 @@ from gdanim.figure.space.horizon import Horizon, Side
 from gdanim.figure.stroke import Pen
 from gdanim.figure.style import Style, mix
 
-_SHADES, _TURNING_SHADES = 12, 5  # each moving edge costs time, and room in a GIF
+_SHADES, _TURNING_SHADES = 12, 6  # each moving edge costs time, and room in a GIF
 _DARKEST = 0.25  # the opacity of the deepest shade
 _LIGHT = (-75, 42)  # its azimuth from the camera's, and its elevation
 _LEAST_CONTRAST = 0.6  # so that ground which is nearly flat looks it
@@ -113,8 +113,8 @@ class _Light:
 
     def __init__(self, heights: Floats, camera: Camera) -> None:
         (width, depth, height), steps = camera.sides, len(heights) - 1
-        rise_y, rise_x = np.gradient(height * heights, depth / steps, width / steps)
-        normals = np.stack([-rise_x, -rise_y, np.ones_like(heights)], axis=-1)
+        rise_y, rise_x = np.gradient(height * _extended(heights), depth / steps, width / steps)
+        normals = np.stack([-rise_x, -rise_y, np.where(np.isnan(heights), np.nan, 1)], axis=-1)
         self._normals = normals / np.linalg.norm(normals, axis=-1, keepdims=True)
         dimmest, self._brightest = np.percentile(np.nan_to_num(self._falling(camera)), [1, 85])
         self._range = max(self._brightest - dimmest, _LEAST_CONTRAST)

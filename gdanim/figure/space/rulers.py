@@ -99,7 +99,7 @@ class Ruler:
         halves[:-lines, 0] = self._widths / 2
         clear, depths = (TICK + _GAP) * style.em * edge.outward, halves @ np.abs(normal)
         reach = clear @ normal + 2 * depths[:-lines].max(initial=0)
-        depths[-lines:] = reach + size * (0.8 + _LINE_HEIGHT * np.arange(lines)[:: int(side)])
+        depths[-lines:] = reach + size * (0.95 + _LINE_HEIGHT * np.arange(lines)[:: int(side)])
         offsets = np.outer(depths, normal)
         offsets[:-lines] += clear
         if self._name_width < _SYMBOL * size and lines == 1:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.colors import LightSource
 
 from gdanim.arrays import Floats
 from gdanim.figure import landscape
@@ -27,6 +28,7 @@ def draw_with_mplot3d(
     ax.set_box_aspect(camera.sides)
     for name, axis in zip("xyz", limits.axes, strict=True):
         ax.set(**{f"{name}lim": (axis.low, axis.high)})
+        ax.locator_params(name, nbins=4)
         label = panel.full_label(axis)
         getattr(ax, f"set_{name}label")(label, parse_math=isinstance(label, Markup))
     notes = [key.text for key in panel.keys]
@@ -36,7 +38,8 @@ def draw_with_mplot3d(
     ground = np.column_stack([nodes(len(heights)), heights.ravel()])
     grid = _in_data(limits, ground).reshape(3, *heights.shape)
     faces = colours[relief.levels.searchsorted(heights)]
-    ax.plot_surface(*grid, facecolors=faces, rstride=1, cstride=1, shade=False, linewidth=0.3)
+    light = LightSource(azdeg=165 - camera.azimuth, altdeg=65)
+    ax.plot_surface(*grid, facecolors=faces, lightsource=light, rstride=1, cstride=1, linewidth=0.3)
 
     def mark(points: Floats, marker: Marker | None) -> None:
         if marker:

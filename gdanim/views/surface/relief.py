@@ -24,6 +24,7 @@ from gdanim.views.surface.route import Route
 _NARROWEST = 0.65  # the floor's shorter side, over its longer
 _LINEAR_BEND = 3.3  # past this, a linear height would flatten the valleys
 _CONVEX_BEND = 6.5  # a bowl must look like one, so it is stretched only as a last resort
+_EASING = 0.75  # of the colours' bend, which would turn a valley into a funnel too deep to see into
 _HEADROOM = 0.3  # of the surface's range, for a run's own loss above it
 _WIDENED_RANGE = 1.7
 _SAMPLED_LOSSES = 50
@@ -93,7 +94,7 @@ class Relief:
         most = _CONVEX_BEND if panel.objective.is_convex else _LINEAR_BEND
         if abs(scale.bend) <= most or not may_stretch:
             return Limits(x, y, z)
-        scale = replace(scale, low=low, high=high)
+        scale = HeightScale(low, high, _EASING * scale.bend)
         names = {value: panel.words.numerals.exact(value) for value in scale.levels(5).tolist()}
         qualifier = ", ".join(filter(None, [z.qualifier, panel.words("uneven")]))
         return Limits(x, y, replace(z, qualifier=qualifier, names=names), scale)

@@ -1,6 +1,7 @@
 """Where the camera stands, unless the user says."""
 
 from collections.abc import Iterable
+from itertools import product, starmap
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from gdanim.figure.space.camera import UPRIGHT_AZIMUTHS, Camera
 from gdanim.figure.space.horizon import Horizon
 
 _ELEVATIONS = (28, 35, 44, 55)
+_TALLNESS = (1, 0.65)
 _PROBES = 60
 
 
@@ -19,7 +21,9 @@ def best_camera(
     sides: tuple[float, float, float],
     orbit: float,
 ) -> Camera:
-    """The one that shows most of the paths as it turns. A low one shows heights best."""
+    """The one that shows most of the paths as it turns. A low camera and a tall cube show
+    heights best.
+    """
     finite = [path[np.isfinite(path).all(axis=1)] for path in paths]
     probes = [path[spread_over(len(path), _PROBES)] for path in finite if len(path)]
 
@@ -27,11 +31,12 @@ def best_camera(
         merits = [_sight(view, heights, probes, goals) for view in first.views(orbit, 60)]
         aside = max(abs(first.azimuth + 90) - 30, 0)  # x should lie across, as it does on a map
         ends_square_on = abs((first.azimuth + orbit + 45) % 90 - 45) < 12  # which looks flat
-        unusual = first.elevation / 55 + aside / 100 + ends_square_on
+        unusual = first.elevation / 55 + aside / 100 + ends_square_on + 0.4 * (first.sides != sides)
         return float(np.mean(merits)) + 0.15 * (merits[0] + merits[-1]) - unusual
 
     azimuths = UPRIGHT_AZIMUTHS[: 4 if abs(orbit) >= 180 else None]
-    return max((Camera(up, around, sides) for up in _ELEVATIONS for around in azimuths), key=merit)
+    cubes = [(*sides[:2], share * sides[2]) for share in _TALLNESS]
+    return max(starmap(Camera, product(_ELEVATIONS, azimuths, cubes)), key=merit)
 
 
 def _sight(camera: Camera, heights: Floats, paths: list[Floats], goals: Floats) -> float:
@@ -40,6 +45,6 @@ def _sight(camera: Camera, heights: Floats, paths: list[Floats], goals: Floats) 
     for path in paths:
         is_seen, size = horizon.sees(path), np.linalg.norm(np.ptp(path, axis=0) * camera.sides)
         spread = np.hypot(*np.ptp(camera.project(path), axis=0)) / (size or 1)
-        merits.append(1.5 * is_seen.mean() + 0.7 * is_seen[-1] + 0.5 * spread)
+        merits.append(1.5 * is_seen.mean() + is_seen[-1] + 0.5 * spread)
     ground = 0.8 * horizon.share_seen() + 0.5 * int(horizon.sees(goals).sum()) / max(len(goals), 1)
     return ground + float(sum(merits)) / max(len(merits), 1)
