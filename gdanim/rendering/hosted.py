@@ -10,6 +10,7 @@ from matplotlib.transforms import Affine2D
 
 from gdanim.errors import GdanimError
 from gdanim.figure.panel import Panel
+from gdanim.figure.space.transform import OntoGround
 from gdanim.figure.stroke import Stroke
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.scene import Scene
@@ -23,6 +24,8 @@ def draw_in(ax: Axes, scene: Scene, at: int | str) -> None:
             "Draw each run in its own"
         )
     moment = Moment(scene.iteration(at, "at"))
+    if isinstance(ax.transData, OntoGround):  # it held a 3D picture before
+        ax.transData = ax.transData.flat
     with scene.style.applied():
         if ax.name == "3d":
             view = parts[0].view

@@ -10,6 +10,7 @@ from matplotlib.transforms import Affine2D
 from gdanim.arrays import Floats
 from gdanim.figure.live_text import LiveText
 from gdanim.figure.panel import Panel
+from gdanim.figure.panel_axes import LABEL_WIDTH
 from gdanim.figure.space.camera import FLOOR, Camera
 from gdanim.figure.space.framing import Framing
 from gdanim.figure.space.limits import Limits
@@ -25,7 +26,9 @@ _FLOOR, _STILL, _TURNING_FLOOR, _RULERS = 0.1, 0.3, 0.5, 0.9
 
 def clear_axes(panel: Panel) -> None:
     """The Axes fill their cell, since the cube's labels lie inside them."""
-    panel.place(left=0.8 * panel.style.em, bottom=0)
+    # The first of a row was given room for a y label, but their cubes must be equally large.
+    is_first = panel.has_ylabel and len(panel.peers) > len(panel.runs)
+    panel.place(left=(0.8 + LABEL_WIDTH * is_first) * panel.style.em, bottom=0)
     panel.ax.set(xticks=[], yticks=[])
     panel.ax.set_axis_off()
 

@@ -18,18 +18,19 @@ class OntoGround(Transform):
     """So whatever a user adds lies on the surface, and turns with it."""
 
     input_dims = output_dims = 2
+    pass_through = True  # it caches nothing, so every change must reach the artists that do
 
     def __init__(
         self, ax: Axes, limits: Limits, ground: Floats, camera: Camera, picture: Transform
     ) -> None:
         super().__init__()
-        self._ax, self._flat, self._limits = (
+        self._ax, self.flat, self._limits = (
             ax,
             ax.transScale + (ax.transLimits + ax.transAxes),
             limits,
         )
         self._ground, self._camera, self._picture = np.nan_to_num(ground), camera, picture
-        self.set_children(picture, self._flat)
+        self.set_children(picture, self.flat)
 
     def set_camera(self, camera: Camera) -> None:
         self._camera = camera
@@ -37,7 +38,7 @@ class OntoGround(Transform):
 
     def transform_non_affine(self, values: Any) -> Floats:
         if self._ax.axison:  # its owner has cleared the Axes, to draw something else
-            return self._flat.transform(values)
+            return self.flat.transform(values)
         points = on_grid(
             self._ground, self._limits.in_cube(np.ma.filled(values, np.nan).reshape(-1, 2))
         )
@@ -46,7 +47,7 @@ class OntoGround(Transform):
     def pick(self, pixels: Floats) -> Floats:
         """The x and y of the ground that is seen at each pixel."""
         if self._ax.axison:
-            return self._flat.inverted().transform(pixels)
+            return self.flat.inverted().transform(pixels)
         matrix = self._camera.matrix
         rays = self._picture.inverted().transform(pixels)[:, np.newaxis] - np.outer(_RAY, matrix[2])
         places = rays @ np.linalg.pinv(matrix[:2]) + 0.5

@@ -59,7 +59,7 @@ def draw_with_mplot3d(
             stem = np.array([head, (*head[:2], relief.own_height(shown, moment))])
             ax.plot(*_in_data(limits, stem), "D-", markevery=[1], color=pen.colour, zorder=4)
     if len(panel.runs) > 1:
-        ax.legend()
+        ax.legend(loc="upper right")
 
 
 def _in_data(limits: Limits, points: Floats) -> Floats:
