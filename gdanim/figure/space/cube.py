@@ -8,9 +8,9 @@ from matplotlib.artist import Artist
 from matplotlib.transforms import Affine2D
 
 from gdanim.arrays import Floats
+from gdanim.figure.framed_axes import LABEL_WIDTH
 from gdanim.figure.live_text import LiveText
 from gdanim.figure.panel import Panel
-from gdanim.figure.panel_axes import LABEL_WIDTH
 from gdanim.figure.space.camera import FLOOR, Camera
 from gdanim.figure.space.framing import Framing
 from gdanim.figure.space.limits import Limits
