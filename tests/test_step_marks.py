@@ -108,7 +108,7 @@ def test_the_ellipse_or_hyperbola_is_a_contour_of_the_taylor_model(start):
 
 @pytest.mark.parametrize(
     ("function", "start", "name"),
-    [("x^4 - 3*x^2 + x", 0.4, "maximum"), ("x^4 - 2*x^2 + y^2", (0.3, 1), "saddle point")],
+    [("cos(x)", 0.9, "maximum"), ("x^4 - 2*x^2 + y^2", (0.3, 1), "saddle point")],
 )
 def test_where_newton_stops_short_of_a_minimum_is_named_and_has_no_star(function, start, name):
     panel, run = lead(function=function, init=start, optimizer="newton")

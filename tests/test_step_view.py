@@ -122,7 +122,21 @@ def test_the_first_step_on_three_points_is_the_one_done_by_hand():
         "β ← β − α·∇L",
         "β₀ ← 0 − 0.01·(−9.333) = 0.09333",
         "β₁ ← 0 − 0.01·(−42.67) = 0.4267",
+        "∇L = (2/n)·Σ (ŷ − y)·(1, x)",
     ]
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [{"loss": "sse"}, {"loss": "half-mse"}, {"model": "logistic"}, {"fix": "intercept=0"}],
+)
+def test_the_gradient_of_a_line_follows_its_printed_formula(problem):
+    x, y = np.array([2, 4, 6, 7]), np.array([0, 1, 0, 1])
+    lines = printed(figure(dataset=pd.DataFrame({"x": x, "y": y}), lr=0.01, **problem, **RAW), 0)
+    factor, fitted = re.search(r"= (\S+)·Σ \((.) − y\)·(?:x|\(1, x\))$", lines[-1]).groups()
+    errors = {"ŷ": 0, "p": 0.5}[fitted] - y
+    slope = re.search(r"·\((\S+)\) =", lines[-2])[1]
+    assert is_rounded(slope, value(factor.replace("n", "4")) * errors @ x)
 
 
 @pytest.mark.parametrize("name", [name for name in OPTIMIZERS if name not in ("newton", "bfgs")])
@@ -231,7 +245,7 @@ def test_a_user_s_own_rule_is_worked_out():
 def test_a_rule_in_words_or_a_wrong_one_is_printed_with_the_true_results():
     lines = printed(figure(dataset=POINTS, optimizer=Wordy(), lr=0.1, iterations=4, **RAW), 2)
     assert lines[1] == "m ← the mean of ∇Ls [so far]"
-    assert lines[-1] == "β₁ ← 0.2 + 0.1·(−1) = 0.3"
+    assert lines[-2] == "β₁ ← 0.2 + 0.1·(−1) = 0.3"
 
 
 @pytest.mark.parametrize(

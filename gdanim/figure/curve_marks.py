@@ -69,7 +69,7 @@ class CurveMarks:
     def _lines(self, moment: Moment) -> Iterator[Stroke]:
         panel, shown, run = self._panel, self._shown, self._shown.run
         steps = explained_steps(panel, shown, moment) if run.iterations else [0]
-        if not (moment.traces or self._has_parabola):
+        if not (moment.traces or self._has_parabola or "step" in panel.context.view_names):
             steps = [shown.iteration(moment)]  # the last point has a tangent too
         steps = [number for number in steps if panel.holds(self._point(number))]
         if not steps:
@@ -103,7 +103,8 @@ class CurveMarks:
             along = np.array([1, self._shown.quantities.loss_factor * gradient[self._index]])
             length = np.hypot(*(along * panel.size / panel.ax.viewLim.size))
             half = _HALF_TANGENT * panel.style.em * along / length
-        return self._point(iteration) + np.array([-half, half])
+        here = self._point(iteration)
+        return np.array([here - half, here + half])
 
     def _parabola(self, iteration: int) -> Floats:
         """Around its vertex, and on past the point where it touches the curve."""

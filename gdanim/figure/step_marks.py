@@ -46,7 +46,7 @@ def mark_false_ends(panel: Panel, place: Place) -> None:
             marked.append(spot)
             diamond = Marker("D", 0.95 * style.em, style.panel, style.ink, style.unit)
             panel.fix(end, marker=diamond, zorder=5)
-            panel.space.add_points(spot, LABEL, 0.5 * style.em)
+            panel.space.add_points(spot, LABEL, 0.25 * style.em)
             panel.label(panel.words(_FALSE_ENDS[run.ending]), end, style.ink)
 
 

@@ -20,7 +20,6 @@ Place = Callable[[Floats], Floats]  # parameters → data coordinates
 
 _FRAMED_STEPS = 4
 _FRAMED_TRIALS = 2  # the last refusals of a step, which are its nearest
-_MOST_GROWTH = 0.6  # of an axis's span, on each side
 _MARGIN = 0.07
 _MOST_LABELS = 5
 
@@ -50,11 +49,11 @@ def nearer_trials(panel: Panel) -> Floats:
     return np.vstack(found)
 
 
-def holding(axes: Sequence[Axis], places: Floats) -> tuple[Axis, ...]:
-    """The axes, grown to those of the places that aren't far outside."""
+def holding(axes: Sequence[Axis], places: Floats, growth: float) -> tuple[Axis, ...]:
+    """The axes, grown to those of the places that are within `growth` of their spans."""
     lows, highs = np.array([(axis.low, axis.high) for axis in axes]).T
     spans = highs - lows
-    is_near = np.maximum(lows - places, places - highs) <= _MOST_GROWTH * spans
+    is_near = np.maximum(lows - places, places - highs) <= growth * spans
     near = places[is_near.all(axis=1)]
     ends = np.vstack([lows, highs, near - _MARGIN * spans, near + _MARGIN * spans])
     return tuple(

@@ -8,8 +8,8 @@ from matplotlib.artist import Artist
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
-from gdanim.figure.worked_table import PITCH, BlockLayout
-from gdanim.text.step_notes import scope_notes, step_notes
+from gdanim.figure.worked_table import PITCH, BlockLayout, Writer
+from gdanim.text.step_notes import gradient_formula, scope_notes, step_notes
 from gdanim.text.step_table import Block, StepTable, step_symbols
 
 _SAMPLED_STEPS = 24
@@ -31,6 +31,8 @@ class WorkedPage:
         self._table = StepTable(run, shown.quantities, chosen, np.ptp(shown.usual_points, axis=0))
         self._symbols = step_symbols(run, shown.quantities)
         self._scope = list(scope_notes(shown.quantities, chosen))
+        if len(panel.context.runs) == 1 and (formula := gradient_formula(run, shown.quantities)):
+            self._scope.append(f"{self._symbols['gradient']} = {formula}")
         self._least = 0.82 * style.small
         steps = _sampled_steps(run.iterations)
         self._note_count = max(len(self._notes(number, style.small)) for number in steps)
@@ -97,15 +99,16 @@ class WorkedPage:
         panel, size, style = self._panel, self.size, self._panel.style
         height = size * self._height(self._layouts) + self._note_size * PITCH * self._note_count
         top = panel.size[1] - (panel.size[1] - height) / 2 * (not panel.has_title)
-        self._title = panel.live_text(size, style.ink, bold=True).show("", (0, top - size))
+        writer = Writer(panel)
+        self._title = writer.live(size, style.ink, bold=True).show("", (0, top - size))
         top -= _TITLE_PITCH * size
         width = max(layout.width for layout in self._layouts)
         for layout in self._layouts:
-            layout.draw(panel, top, width, size, self._shown.colour)
+            layout.draw(writer, top, width, size, self._shown.colour)
             top -= layout.height * size
         baselines = top - self._note_size * (0.9 + PITCH * np.arange(self._note_count))
         self._note_lines = [
-            panel.live_text(self._note_size, style.muted).show("", (0, y)) for y in baselines
+            writer.live(self._note_size, style.muted).show("", (0, y)) for y in baselines
         ]
 
     def at(self, moment: Moment) -> list[Artist]:

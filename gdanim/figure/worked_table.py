@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from matplotlib.patches import Rectangle
+from matplotlib.transforms import Affine2D
 
 from gdanim.arrays import Floats
 from gdanim.figure.live_text import LiveText
@@ -27,6 +29,35 @@ class _Span:
     left: float
     width: float
     point: float  # where the numbers' decimal marks line up, from the left
+
+
+class Writer:
+    """Writes in points, on a page that moves as one if someone's layout resizes the Axes."""
+
+    def __init__(self, panel: PanelAxes) -> None:
+        self._panel = panel
+        self._points = Affine2D().translate(0, -panel.size[1] / 2) + panel.points_from(0, 0.5)
+
+    def live(self, size: float, colour: str, *, bold: bool = False, ha: str = "left") -> LiveText:
+        text = self._panel.live_text(size, colour, bold=bold, ha=ha)
+        text.set_transform(self._points)
+        return text
+
+    def fixed(self, text: str, x: float, y: float, size: float, ha: str = "center") -> None:
+        """Drawn as the numbers are, so that both stand on one baseline."""
+        if text:
+            artist = self.live(size, self._panel.style.ink, ha=ha).show(text, (x, y))
+            artist.set_zorder(3)
+            self._panel.ax.add_artist(artist)
+
+    def line(self, corners: Floats, width: float) -> None:
+        pen = Pen(self._panel.style.ink, width)
+        self._panel.fix(corners, pen, transform=self._points, clip_on=False)
+
+    def band(self, left: float, bottom: float, width: float, height: float) -> None:
+        style, band = self._panel.style, Rectangle((left, bottom), width, height, linewidth=0)
+        band.set(color=style.tint(style.muted, 0.12), transform=self._points, clip_on=False)
+        self._panel.ax.add_artist(band)
 
 
 class BlockLayout:
@@ -59,11 +90,11 @@ class BlockLayout:
 
     def _rows(self, at: int) -> Floats:
         """How many lines below the formula each row of a column is."""
-        rows = np.arange(self._block.rows, dtype=float)
+        rows: Floats = np.arange(self._block.rows, dtype=float)
         if self._fold is None:
             return rows + 1
         if any(column.kind == "open" for column in self._block.columns):
-            return rows + 1 + (len(rows) + 0.1) * (at >= self._fold)
+            return rows + (len(rows) + 1.1 if at >= self._fold else 1.0)
         return 2 * rows + 1 + 0.9 * (at >= self._fold)
 
     def _width(self, column: Column, text: str) -> float:
@@ -84,52 +115,41 @@ class BlockLayout:
         point = usual + (width - usual_width) / 2 * (column.kind != "result")
         return _Span(left, width, point)
 
-    def draw(self, panel: PanelAxes, top: float, width: float, size: float, colour: str) -> None:
+    def draw(self, writer: Writer, top: float, width: float, size: float, colour: str) -> None:
         """All that stays. `width` is the whole table's, and `colour` that of the step's outcome."""
         style, block, self._size = self._style, self._block, size
         formula = top - size
-        panel.ax.fill(
-            size * np.array([-0.3, width + 0.3, width + 0.3, -0.3]),
-            formula + size * np.array([1.02, 1.02, -0.36, -0.36]),
-            color=style.tint(style.muted, 0.12),
-            linewidth=0,
-            transform=panel.points,
-            clip_on=False,
-        )
+        writer.band(-0.3 * size, formula - 0.36 * size, (width + 0.6) * size, 1.38 * size)
         if not block.columns:
-            _write(panel, block.formula, 0, formula, size, "left")
+            writer.fixed(block.formula, 0, formula, size, "left")
         for at, (column, span) in enumerate(zip(block.columns, self._spans, strict=True)):
             start, end = size * span.left, size * (span.left + span.width)
             rows = formula - size * PITCH * self._rows(at)
             if column.kind in ("open", "close"):
-                self._bracket(panel, column, start, rows[0], rows[-1])
+                self._bracket(writer, column, start, rows[0], rows[-1])
             if column.kind == "open":
                 close = next(
                     i for i in range(at, len(self._spans)) if block.columns[i].kind == "close"
                 )
                 end = size * (self._spans[close].left + _BRACKET)
-            _write(panel, column.head, (start + end) / 2, formula, size)
+            writer.fixed(column.head, (start + end) / 2, formula, size)
             baselines = rows if len(column.cells) > 1 else [rows.mean()] * len(column.cells)
             for row, (cell, y) in enumerate(zip(column.cells, baselines, strict=True)):
                 if column.kind in ("fixed", "equals"):
-                    _write(panel, cell, (start + end) / 2, y, size)
+                    writer.fixed(cell, (start + end) / 2, y, size)
                 elif column.kind != "close":
                     is_outcome = column.kind == "result" and self._is_last
-                    text = panel.live_text(
-                        size, colour if is_outcome else style.ink, bold=is_outcome
-                    )
+                    text = writer.live(size, colour if is_outcome else style.ink, bold=is_outcome)
                     self._cells.append((at, row, text, y))
 
-    def _bracket(
-        self, panel: PanelAxes, column: Column, x: float, first: float, last: float
-    ) -> None:
+    def _bracket(self, writer: Writer, column: Column, x: float, first: float, last: float) -> None:
         size = self._size
         tip, back = (x + size * _BRACKET, x)[:: 1 if column.kind == "open" else -1]
         top, bottom = first + 0.88 * size, last - 0.25 * size
         corners = np.array([(tip, top), (back, top), (back, bottom), (tip, bottom)])
-        panel.fix(corners, Pen(self._style.ink, 0.07 * size), transform=panel.points, clip_on=False)
+        writer.line(corners, 0.07 * size)
         for power in column.cells:
-            _write(panel, power, back + 0.05 * size, first + 0.1 * size, size, "left")
+            writer.fixed(power, back + 0.05 * size, first + 0.1 * size, size, "left")
 
     def show(self, block: Block) -> Iterator[LiveText]:
         """A line that this step leaves out has dashes for numbers."""
@@ -151,13 +171,3 @@ def _gap(before: Column, after: Column) -> float:
     if "·" in (before.head, after.head) or before.kind == "open" or after.kind == "close":
         return _TIGHT_GAP
     return _ENTRY_GAP if before.kind == after.kind == "number" else _GAP
-
-
-def _write(
-    panel: PanelAxes, text: str, x: float, y: float, size: float, ha: str = "center"
-) -> None:
-    """As the numbers are drawn, so that both stand on one baseline."""
-    if text:
-        artist = panel.live_text(size, panel.style.ink, ha=ha).show(text, (x, y))
-        artist.set_zorder(3)
-        panel.ax.add_artist(artist)

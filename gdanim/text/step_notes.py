@@ -7,9 +7,16 @@ import numpy as np
 from gdanim.descent.optimizers.second_order import BFGS, Curvatures
 from gdanim.descent.run import Run
 from gdanim.descent.step import Step
+from gdanim.problems.linear import Linear
 from gdanim.text.quantities import Quantities
 
 _MOST_RATES = 5
+_ERROR_SUMS = {
+    "mse": "(2/n)·Σ (ŷ − y)",
+    "half-mse": "(1/n)·Σ (ŷ − y)",
+    "sse": "2·Σ (ŷ − y)",
+    "log-loss": "(1/n)·Σ (p − y)",
+}
 
 
 def step_notes(
@@ -37,6 +44,17 @@ def step_notes(
             yield words("singular", symbols["H"])
         elif curvatures.values[0] < 0:
             yield words("not_upward")
+
+
+def gradient_formula(run: Run, quantities: Quantities) -> str:
+    """For a line, whose gradient a student can work out from the points."""
+    objective, model = run.objective, run.objective.model
+    is_line = isinstance(model, Linear) and len(model.terms) == len(model.names) == 2
+    if not (model and is_line) or objective.penalties.get("ridge") or run.steps_per_epoch > 1:
+        return ""
+    factors = ["x" if model.names.index(name) else "1" for name in objective.names]
+    vector = factors[0] if len(factors) == 1 else f"({quantities.words.numerals.joined(factors)})"
+    return f"{_ERROR_SUMS[objective.loss_name]}·{vector}"
 
 
 def _search(name: str, step: Step, quantities: Quantities) -> str:

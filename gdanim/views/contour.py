@@ -73,7 +73,8 @@ class Contour(View):
         # A function's path is the lesson. A model's bowl, and any surface, must be seen whole.
         is_whole = panel.objective.model or "surface" in panel.context.view_names
         wanted = ground.axes(landscape.BEYOND * (1 if is_whole else 0.5))
-        x, y = trials.holding(wanted, place(trials.nearer_trials(panel)))
+        growth = 0.35 if panel.objective.window else 2  # a named function's window is its picture
+        x, y = trials.holding(wanted, place(trials.nearer_trials(panel)), growth)
         aspect = self._aspect(panel, ground, *panel.overridden(x, y))
         x, y = panel.set_axes(x, y, aspect=aspect)
         panel.parameters = ground.pair or ()

@@ -58,7 +58,7 @@ class CostCurve:
         y = self._height(self._lay_ground(x)[:, 1])
         vertices = [parabola(shown, 0)[0] for shown in panel.peers if has_parabola(shown)]
         marked = np.vstack([self._places(trials.nearer_trials(panel)), *vertices])
-        x, y = panel.set_axes(*trials.holding([x, y], marked))
+        x, y = panel.set_axes(*trials.holding([x, y], marked, growth=0.6))
         ground = self._lay_ground(x)
 
         pen = Pen(style.ground_line, style.line_width)
@@ -76,9 +76,9 @@ class CostCurve:
             panel.follow(curve.roughly)
         lowest = minima(panel)
         mark_minima(panel, lowest, self._places(lowest))
+        mark_false_ends(panel, self._places)
         explained = panel.runs if len(panel.runs) <= _MOST_TANGENTS else ()
         self._marks = [CurveMarks(panel, shown, self._index, self._places) for shown in explained]
-        mark_false_ends(panel, self._places)
         mark_starts(panel, np.array([curve.points[0] for curve in curves.values()]))
         panel.name_runs({shown: curve.at for shown, curve in curves.items()})
 
