@@ -24,7 +24,7 @@ _TURN = np.linspace(0, 2 * np.pi, 121)
 _BRANCH = np.linspace(-6, 6, 121)
 _STEPS_IN_STILL = 3
 _MOST_ANGLES = 40
-_ANGLE_SIDE = 0.62  # in ems
+_ANGLE_SIDE = 0.8  # in ems
 _SQUARE = 0.01  # the cosine up to which an angle looks right
 _FALSE_ENDS = {Ending.MAXIMUM: "maximum", Ending.SADDLE: "saddle"}
 
@@ -88,7 +88,7 @@ class StepMarks:
         for at in range(1, len(places) - 1):
             legs = spots[[at - 1, at + 1]] - spots[at]
             lengths = np.hypot(*legs.T)
-            if lengths.min() > side and abs(legs[0] @ legs[1]) < _SQUARE * lengths.prod():
+            if lengths.min() > 0.8 * side and abs(legs[0] @ legs[1]) < _SQUARE * lengths.prod():
                 shares = min(side, 0.45 * lengths.min()) / lengths[:, np.newaxis]
                 back, on = shares * (places[[at - 1, at + 1]] - places[at])
                 corners[at] = places[at] + np.array([back, back + on, on, np.full(2, np.nan)])

@@ -109,7 +109,9 @@ class Trials:
         """Beside the line of trials, for as many as have room, from the one taken outwards."""
         panel, style, words = self._panel, self._panel.style, self._panel.words
         rates = tried_points(self._run, iteration)[0]
-        start = panel.to_points(self._place(self._run.path[iteration : iteration + 1]))[0]
+        before, start = panel.to_points(
+            self._place(self._run.path[[max(iteration - 1, 0), iteration]])
+        )
         places = self.places(iteration)
         boxes: list[tuple[Floats, Floats, str]] = []
         for rate, place in zip(rates[::-1], places[::-1], strict=True):
@@ -117,11 +119,11 @@ class Trials:
             length = float(np.hypot(*(spot - start)))
             if not style.em < length < np.inf:
                 continue
-            text = f"{words.notation.rate} = {words.numerals.short(rate)}"
+            text = f"{words.notation.rate} = {words.numerals.short(rate, 3)}"
             text += " ↑" * bool(place[1] == self._ceiling)
             size = np.array([style.regular.width(text, style.small), style.small])
             normal = (spot - start)[::-1] * (1, -1) / length
-            normal *= np.sign(normal @ (1, 0.01))
+            normal *= np.sign(normal @ (start - before + (1, 0.01)))  # away from the path
             for side in (normal, -normal):
                 centre = spot + 0.75 * style.em * side + np.clip(3 * side, -1, 1) * size / 2
                 corners = np.array([centre - size / 2, centre + size / 2, spot])

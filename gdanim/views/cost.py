@@ -76,9 +76,9 @@ class CostCurve:
             panel.follow(curve.roughly)
         lowest = minima(panel)
         mark_minima(panel, lowest, self._places(lowest))
-        mark_false_ends(panel, self._places)
         explained = panel.runs if len(panel.runs) <= _MOST_TANGENTS else ()
         self._marks = [CurveMarks(panel, shown, self._index, self._places) for shown in explained]
+        mark_false_ends(panel, self._places)
         mark_starts(panel, np.array([curve.points[0] for curve in curves.values()]))
         panel.name_runs({shown: curve.at for shown, curve in curves.items()})
 
