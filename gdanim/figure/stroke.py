@@ -1,8 +1,9 @@
 """Lines, markers, filled shapes and arrows that move from frame to frame."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, cast
+from typing import Any, Literal, Self, cast
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -14,6 +15,8 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
 from gdanim.arrays import Floats
+
+Layer = Literal["halo", "line", "markers"]
 
 ABOVE_FIXED = 50  # the zorder of what moves, unless it is meant to lie under the fixed artists
 _FAR = 1e6  # pixels: far enough out to keep a direction, near enough for a renderer's arithmetic
@@ -99,33 +102,41 @@ class Stroke(Artist):
         low, high = np.fmin.reduce(pixels, initial=np.inf), np.fmax.reduce(pixels, initial=-np.inf)
         return Bbox([low - reach, high + reach])
 
-    def draw(self, renderer: RendererBase) -> None:
+    def layers(self, renderer: RendererBase) -> Iterator[tuple[Layer, Floats]]:
+        """What it draws, from the bottom up, with the pixels of each."""
         if not self.get_visible():
             return
         pixels = self._drawn = self.pixels(renderer)
         if self.pen and len(pixels) > 1:
-            self._draw_line(renderer, self.pen, pixels)
-        if (marker := self.marker) and len(marked := pixels[self._marked]):
+            if self.pen.halo:
+                yield "halo", pixels[self._halo_from :]
+            yield "line", pixels
+        if self.marker and len(marked := pixels[self._marked]):
+            yield "markers", marked
+
+    def draw(self, renderer: RendererBase) -> None:
+        for layer, pixels in self.layers(renderer):
+            self.draw_layer(renderer, layer, Path(pixels))
+
+    def draw_layer(self, renderer: RendererBase, layer: Layer, path: Path) -> None:
+        pen, marker = self.pen, self.marker
+        if marker and layer == "markers":
             context = self._context(renderer, marker.edge, marker.edge_width)
             size = Affine2D().scale(in_pixels(renderer, marker.size))
             face = to_rgba(marker.face) if marker.face else None
-            renderer.draw_markers(context, marker.outline, size, Path(marked), _PIXELS, face)
-            context.restore()
-
-    def _draw_line(self, renderer: RendererBase, pen: Pen, pixels: Floats) -> None:
-        path = Path(pixels)
-        if pen.halo:
+            renderer.draw_markers(context, marker.outline, size, path, _PIXELS, face)
+        elif pen and layer == "halo":
             context = self._context(renderer, pen.halo, pen.halo_width)
-            haloed = Path(pixels[self._halo_from :]) if self._halo_from else path
-            renderer.draw_path(context, haloed, _PIXELS)
-            context.restore()
-        context = self._context(renderer, pen.colour, pen.width)
-        if pen.dashes:
-            dashes = [pen.width * length for length in pen.dashes]
-            context.set_dashes(self.dash_offset % sum(dashes), dashes)
+            renderer.draw_path(context, path, _PIXELS)
         else:
-            context.set_capstyle("round")
-        renderer.draw_path(context, path, _PIXELS, to_rgba(pen.fill) if pen.fill else None)
+            assert pen
+            context = self._context(renderer, pen.colour, pen.width)
+            if pen.dashes:
+                dashes = [pen.width * length for length in pen.dashes]
+                context.set_dashes(self.dash_offset % sum(dashes), dashes)
+            else:
+                context.set_capstyle("round")
+            renderer.draw_path(context, path, _PIXELS, to_rgba(pen.fill) if pen.fill else None)
         context.restore()
 
     def _context(self, renderer: RendererBase, colour: Any, width: float) -> GraphicsContextBase:

@@ -1,16 +1,20 @@
 """matplotlib's paths as SVG path data: whole numbers, each counted from the point before."""
 
 from copy import copy
+from operator import sub
 
 import numpy as np
 from matplotlib.path import Path
 from matplotlib.transforms import Transform
+
+from gdanim.arrays import Floats
 
 Bounds = tuple[float, float, float, float]
 
 _MOVE, _LINE, _CLOSE = int(Path.MOVETO), int(Path.LINETO), int(Path.CLOSEPOLY)
 _CURVES = {int(Path.CURVE3): ("q", 2), int(Path.CURVE4): ("c", 3)}
 _THINNED_FROM = 30  # points
+_NEAR = 500_000  # for all of a short line's coordinates together
 _TOLERANCE = 1.0  # of a thinned line, in the whole numbers' unit
 
 
@@ -25,6 +29,15 @@ def path_data(
     clean = path.cleaned(transform, True, bounds, simplify=is_thinned, curves=True)
     points = np.multiply(clean.vertices, scale).round().tolist()
     return _written(points[:-1], np.asarray(clean.codes).tolist())  # without its STOP
+
+
+def line_data(points: Floats, scale: float, bounds: Bounds | None) -> str:
+    """The same for bare points, of which a frame has many short runs that need no cleaning."""
+    flat = (points * scale).round().ravel().tolist()
+    if len(points) >= _THINNED_FROM or not sum(map(abs, flat)) < _NEAR:  # NaN is not near
+        return path_data(Path(points), None, scale, bounds)
+    steps = [*flat[:2], *map(sub, flat[2:], flat)]
+    return "m" + " ".join(map(str, map(int, steps))).replace(" -", "-")
 
 
 def _has_curves(path: Path) -> bool:

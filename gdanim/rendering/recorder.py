@@ -25,8 +25,10 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Affine2DBase, Transform
 from PIL import Image
 
+from gdanim.arrays import Floats
 from gdanim.figure.live_text import HALO, LiveText
-from gdanim.rendering.path_data import path_data
+from gdanim.figure.stroke import Arrow, Pen, Stroke
+from gdanim.rendering.path_data import line_data, path_data
 
 Mark = tuple[int, str | tuple[float, ...]]
 
@@ -61,15 +63,40 @@ class Recorder(RendererBase):
         self.styles, self.shapes, self.images = Table(), Table(), Table()
         self._bounds = (-reach, -reach, 2 * reach, 2 * reach)
         self._marks: list[Mark] = []
+        self._known: dict[Hashable, tuple[Mark, Pen | None]] = {}  # the pen, to keep its id taken
 
     def record(self, artists: Iterable[Artist]) -> list[Mark]:
         self._marks = []
         for artist in artists:
             if isinstance(artist, LiveText):
                 self._draw_live_text(artist)
+            elif isinstance(artist, Stroke) and type(artist) in (Stroke, Arrow):
+                self._draw_stroke(artist)
             else:
                 artist.draw(self)
         return self._marks
+
+    def _draw_stroke(self, stroke: Stroke) -> None:
+        """Once a layer has been drawn the usual way, its style is known, and only its points
+        are new. That is most of a slider's work.
+        """
+        pen, clip = stroke.pen, stroke.get_clip_on() and stroke.get_clip_box()
+        for layer, pixels in stroke.layers(self):
+            key: Hashable = stroke.marker, clip
+            if pen and layer != "markers":
+                key = layer, id(pen), clip, stroke.dash_offset * bool(pen.dashes)
+            if key not in self._known:
+                count = len(self._marks)
+                stroke.draw_layer(self, layer, Path(pixels))
+                self._known |= {key: (mark, pen) for mark in self._marks[count:]}
+                continue
+            (style, first), _ = self._known[key]
+            if not isinstance(first, str):
+                self._stamp_all(style, int(first[0]), pixels)
+            elif data := line_data(
+                pixels, self.units_per_pixel, None if pen and pen.fill else self._bounds
+            ):
+                self._marks.append((style, data))
 
     def flipy(self) -> bool:
         return False
@@ -124,12 +151,13 @@ class Recorder(RendererBase):
         key = np.asarray(marker_path.vertices).tobytes(), marker_trans.get_matrix().tobytes()
         outline = partial(marker_trans.transform_path, marker_path)
         shape = self._shape(key, outline, _MARKER_UNITS * self.units_per_pixel)
+        style = self._painting(gc, rgbFace, (1 / _MARKER_UNITS, 0))
+        self._stamp_all(style, shape, trans.transform(path.vertices))
+
+    def _stamp_all(self, style: int, shape: int, pixels: Floats) -> None:
         low, _, high, _ = self._bounds
-        points = trans.transform(path.vertices).tolist()
-        self._stamp(
-            self._painting(gc, rgbFace, (1 / _MARKER_UNITS, 0)),
-            [(shape, x, y) for x, y in points if low < x < high and low < y < high],
-        )
+        points = pixels.tolist()
+        self._stamp(style, [(shape, x, y) for x, y in points if low < x < high and low < y < high])
 
     def draw_text(
         self,
@@ -219,8 +247,8 @@ class Recorder(RendererBase):
     def _stamp(self, style: int, stamps: Iterable[tuple[int, float, float]]) -> None:
         numbers: list[int] = []
         scale, last_x, last_y = self.units_per_pixel, 0, 0
-        for shape, *place in stamps:
-            x, y = round(scale * place[0]), round(scale * place[1])
+        for shape, across, up in stamps:
+            x, y = round(scale * across), round(scale * up)
             numbers += shape, x - last_x, y - last_y
             last_x, last_y = x, y
         if numbers:

@@ -59,10 +59,6 @@ class View(PanelSettings, ABC):
         """For a view whose needs depend on the run."""
         return Room(self.area, self.shape)
 
-    def at_rest(self) -> Self:
-        """The view as a web page shows it: without any motion that is only the camera's."""
-        return self
-
     def check(self, objective: Objective, settings: FigureSettings) -> None:
         """Raise GdanimError where this view of the problem would mean nothing."""
 

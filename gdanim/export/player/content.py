@@ -23,9 +23,10 @@ from gdanim.views.settings import ViewSettings
 
 _WORDS = ("play", "pause", "previous", "next", "speed", "iteration", "full_screen", "pick_start")
 _ALREADY_NARROW = 1.2 * STACKED_WIDTH
-_BUDGET = 300_000  # characters of moving marks in a lone film; each of n films gets 1/√n of this
+_BUDGET = 300_000  # characters of moving marks in a lone film; each of many gets less
+_SHARING = 0.8
 _MARK = 20  # what a mark costs beside its data
-_FEWEST_FRAMES = 48
+_FEWEST_FRAMES = 40
 _SLOWEST_FPS = 15
 
 
@@ -123,7 +124,7 @@ def _affordable_frames(movie: Movie, films: int) -> int:
     panels = [panel for panel in movie.section.panels if panel.settings in still]
     moving = (artist for moment in probes for panel in panels for artist in panel.moving(moment))
     cost = sum(_MARK + len(str(data)) for _, data in set(probe.record(moving))) / len(probes)
-    return int(np.clip(_BUDGET / films**0.5 / (cost or 1), _FEWEST_FRAMES, settings.frames))
+    return int(np.clip(_BUDGET / films**_SHARING / (cost or 1), _FEWEST_FRAMES, settings.frames))
 
 
 def _steps_per_tick(scene: Scene) -> int:

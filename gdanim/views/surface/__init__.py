@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import Any, Self, Self
+from typing import Any, Self
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -55,9 +55,6 @@ class Surface(View):
     zlabel: str = setting("", text, "TEXT", "The label of the heights.")
     colormap: str | None = landscape.colormap_setting()
     projection: str | None = landscape.projection_setting()
-
-    def at_rest(self) -> Self:
-        return replace(self, orbit=0)
 
     def check(self, objective: Objective, settings: FigureSettings) -> None:
         landscape.chosen_pair(objective, settings)
