@@ -1,6 +1,6 @@
 """What a view is given to draw with: the runs, and their Axes with helpers."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -66,6 +66,8 @@ class Panel(PanelAxes):
         self.trails: list[Trail] = []
         self.motions: list[Motion] = []
         self.updates: list[Update] = []
+        self.look: Callable[[Moment], Hashable] = lambda _: object()
+        """A view may make this equal for moments that look the same, which are then drawn once."""
         self._anchors: dict[ShownRun, Anchor] = {}
         self._names: RunNames | None = None
         self.foreground: list[Artist] = []

@@ -1,6 +1,6 @@
 """Paints frames by restoring and redrawing only the rectangles where something moves."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +9,13 @@ from matplotlib.backends.backend_agg import RendererAgg
 
 from gdanim.arrays import Mask, Pixels
 from gdanim.figure.live_text import LiveText
+from gdanim.figure.panel import Panel
 from gdanim.figure.stroke import Stroke
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.chart import Chart
 from gdanim.rendering.rectangles import Rectangle, merged, span
+
+Part = Panel | LiveText
 
 _OVERHANG = 12  # points: how far a line or marker may reach past what matplotlib calls its extent
 
@@ -96,32 +99,33 @@ class Painter:
         finished = section.finished_count(moment)
         if finished < self._finished:
             self._start_over()
-        stale = self._painted + self._ground.draw(section.finished(self._finished, finished))
-        self._finished = finished
+        stale = self._stale + self._ground.draw(section.finished(self._finished, finished))
+        self._finished, self._stale = finished, []
 
+        # A panel or a line of the header that looks as it did is left alone.
         texts = section.header.moving(moment)
-        kept = [text for text in texts if self._printed.get(text, (None,))[0] == text.get_text()]
-        for text in self._printed.keys() - kept:
-            stale += self._printed.pop(text)[1]
+        looks: dict[Part, Hashable] = {panel: panel.look(moment) for panel in section.panels}
+        looks |= {text: text.get_text() for text in texts}
+        for part, (look, reached) in list(self._painted.items()):
+            if look != looks.get(part):
+                stale += reached
+                del self._painted[part]
+        spared = [own for _, reached in self._painted.values() for own in reached]
         canvas.copy_from(self._ground, stale)
-        self._painted = canvas.draw(
-            artist for panel in section.panels for artist in panel.moving(moment)
-        )
-        touched = stale + self._painted
-        for text in texts:
-            if text not in kept:
-                self._printed[text] = text.get_text(), canvas.draw([text])
-                touched += self._printed[text][1]
-        touched = merged(touched)
+        for part, look in looks.items():
+            if part not in self._painted:
+                reached = canvas.draw(part.moving(moment) if isinstance(part, Panel) else [part])
+                self._painted[part] = look, reached
+                stale += reached
+        touched = merged(stale)
 
-        spared = [own for text in kept for own in self._printed[text][1]]
         if any(own.overlaps(other) for own in spared for other in touched):
-            self._painted, self._printed = merged(touched + spared), {}
+            self._stale, self._painted = merged(touched + spared), {}
             return self.paint(moment)
         return touched
 
     def _start_over(self) -> None:
         self._ground.pixels[:] = self._background
         self._finished = 0
-        self._painted = [self._canvas.whole]
-        self._printed: dict[LiveText, tuple[str, list[Rectangle]]] = {}
+        self._stale = [self._canvas.whole]
+        self._painted: dict[Part, tuple[Hashable, list[Rectangle]]] = {}

@@ -60,7 +60,8 @@ class Diagram:
         self._wires = Wires(boxes, self._kept, self._scale)
         self._prepare_pictures(boxes)
         self._moving = panel.adopt(self._shapes())
-        self._iteration: int | None = None  # that `_moving` shows
+        # Gliding between whole iterations would hardly be seen at this size.
+        panel.look = self._shown.iteration
         panel.follow_shares(self._last_weights)
 
     def _wire_scale(self) -> WireScale:
@@ -213,13 +214,9 @@ class Diagram:
         return 0.5 + points / (2 * self._scale.largest)
 
     def update(self, moment: Moment) -> Iterator[Artist]:
-        """It shows whole iterations. Gliding between them would hardly be seen at this size."""
-        if (iteration := self._shown.iteration(moment)) != self._iteration:
-            self._iteration, point = iteration, self._shown.run.path[iteration]
-            with np.errstate(all="ignore"):
-                shapes = self._wires.shapes(self._layers.weights(point))
-                shares = self._shares(point)
-                for units, paint in self._painters:
-                    shapes += paint(shares[units])
-            self._moving.set_shapes([*shapes, self._frames])
-        yield self._moving
+        point = self._shown.run.path[self._shown.iteration(moment)]
+        with np.errstate(all="ignore"):
+            shapes, shares = self._wires.shapes(self._layers.weights(point)), self._shares(point)
+            for units, paint in self._painters:
+                shapes += paint(shares[units])
+        yield self._moving.set_shapes([*shapes, self._frames])
