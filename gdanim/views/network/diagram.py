@@ -78,8 +78,7 @@ class Diagram:
             for layers in peers
             for earlier, later in pairwise(layers.sizes)
         )
-        widest = np.interp(np.log2(crowd), [3, 8], [5, 2.2]) * self._style.unit
-        return WireScale(self._style, largest, float(widest))
+        return WireScale(self._style, largest, crowd)
 
     def _frame(self) -> None:
         panel, ax, own, em = self._panel, self._panel.ax, self._panel.settings, self._style.em

@@ -14,20 +14,23 @@ from gdanim.figure.style import Style
 from gdanim.text.numerals import magnitude
 from gdanim.text.words import Words
 
-_STEPS = 5  # a line that only changes now and then costs a GIF little
+_CROWD = 32  # lines between two layers
+_STEPS = {False: 7, True: 4}  # of width: in a crowd, fewer can be told apart, and each costs bytes
 _POWER = 0.7  # below 1, so that the small weights of the start can be seen
 _HAIR = 0.5  # points on a slide
 
 
 class WireScale:
-    """The `largest` weight, rounded up, gets the `widest` line."""
+    """The `largest` weight, rounded up, gets the widest line. Two layers have at most `lines`."""
 
-    def __init__(self, style: Style, largest: float, widest: float) -> None:
+    def __init__(self, style: Style, largest: float, lines: int) -> None:
+        self._steps = _STEPS[lines > _CROWD]
+        widest = float(np.interp(math.log2(lines), [3, 8], [5, 2.2])) * style.unit
         digit = 10.0 ** magnitude(largest or 1)
         self.largest = math.ceil((largest or 1) / digit) * digit
         self.pens: dict[int, Pen] = {}
-        for step in range(1, _STEPS + 1):  # the strongest last, and so on top
-            share = (step - 1) / (_STEPS - 1)
+        for step in range(1, self._steps + 1):  # the strongest last, and so on top
+            share = (step - 1) / (self._steps - 1)
             width = (1 - share) * _HAIR * style.unit + share * widest
             for sign in (-1, 1):
                 colour = style.ink if style.is_grey else style.class_colour(sign > 0)
@@ -38,14 +41,14 @@ class WireScale:
     def steps(self, weights: Floats) -> Floats:
         """A weight of exactly zero, as lasso leaves, has no line."""
         sizes = np.fmin(np.abs(weights) / self.largest, 1) ** _POWER
-        steps: Floats = np.sign(weights) * (1 + np.round(sizes * (_STEPS - 1)))
+        steps: Floats = np.sign(weights) * (1 + np.round(sizes * (self._steps - 1)))
         return steps
 
     def keys(self, words: Words) -> list[Key]:
         size = words.numerals.short(self.largest)
         return [
-            Key(words("weight_of", f"+{size}"), pen=self.pens[_STEPS]),
-            Key(f"−{size}", pen=self.pens[-_STEPS]),
+            Key(words("weight_of", f"+{size}"), pen=self.pens[self._steps]),
+            Key(f"−{size}", pen=self.pens[-self._steps]),
         ]
 
 
