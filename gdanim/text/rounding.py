@@ -8,6 +8,7 @@ from gdanim.text.numerals import Numerals, magnitude, raised
 
 DIGITS = 4
 _MOST_DIGITS = 15
+_SMALLEST_PLACE = -323  # that a float has
 _PLAIN = range(-4, 6)  # the magnitudes that are written without a power of ten
 _CANCELLED = 5  # a result that is this many units out has digits that its terms never had
 _NOISE = 1e-12
@@ -71,7 +72,7 @@ class Calculation:
         """How far the printed terms lead from the printed result, in units of its last digit."""
         by_hand = self.compute([own.value if own is exact else own.printed for own in self.terms])
         aim = self.result.value if exact else self.result.printed
-        return abs(by_hand - aim) / 10.0 ** max(self.result.place, -300)
+        return abs(by_hand - aim) / 10.0 ** max(self.result.place, _SMALLEST_PLACE)
 
     @property
     def holds(self) -> bool:
