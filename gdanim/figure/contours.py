@@ -115,7 +115,8 @@ def _best_spot(
     is_whole = np.abs(np.hypot(*chords.T) - 2 * half) < 0.45 * half
     angles = (np.degrees(np.arctan2(chords[:, 1], chords[:, 0])) + 90) % 180 - 90
     near = np.vstack([[np.inf, np.inf], *(own[:: max(len(own) // 300, 1)] for own in others)])
-    clearance = np.sqrt(np.square(centres[:, np.newaxis] - near).sum(axis=2).min(axis=1))
+    across, up = (np.subtract.outer(centres[:, axis], near[:, axis]) for axis in (0, 1))
+    clearance = np.sqrt((across**2 + up**2).min(axis=1))
     demerits = (
         np.hypot(*(centres / panel.size - _PREFERRED).T)
         + np.abs(angles) / 150

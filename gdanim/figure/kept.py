@@ -29,8 +29,18 @@ class Kept:
         """The artists that look the same whenever they are shown."""
         self._made: dict[Hashable, tuple[Any, list[Artist]]] = {}
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.frame and not self._made
+
+    def moved_to(self, ax: Axes) -> "Kept":
+        """For new Axes, with those results that drew nothing."""
+        other = Kept(ax)
+        other._made = {key: made for key, made in self._made.items() if not made[1]}
+        return other
+
     def once(self, key: Hashable, make: Callable[[], Result]) -> Result:
-        """For what is slow to draw. An equal key brings back its result, and all that it drew."""
+        """For what is slow or must stay put. An equal key brings back its result and artists."""
         if key in self._made:
             for artist in self._made[key][1]:
                 self.ax.add_artist(artist)

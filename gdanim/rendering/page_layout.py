@@ -89,16 +89,21 @@ class PageLayout:
 
         limits = view.limits_key(share.runs[0], scene.context)
         key = cell, limits, bool(share.title), share.has_ylabel
-        if key not in self._kept:
-            kept = Kept(self._figure.add_axes((0, 0, 1, 1)))
+        kept = self._kept.get(key)
+        if not kept or not kept.frame:  # a view that doesn't leave the framing to us gets new Axes
+            ax = self._figure.add_axes((0, 0, 1, 1))
+            self._figure.delaxes(ax)  # or the figure would hold on to every stop's
+            if kept:
+                return drawn(kept.moved_to(ax), share.peers)
             others = [own for own in self._peers if view.limits_key(own, scene.context) == limits]
+            kept = Kept(ax)
             panel = drawn(kept, [*share.peers, *others])
-            if not (self._peers and kept.frame):  # a view that frames its own Axes needs new ones
-                kept.ax.figure.delaxes(kept.ax)
+            if self._peers and not kept.is_empty:
+                self._kept[key] = kept
+            if not (self._peers and kept.frame):
                 return panel
-            self._kept[key] = kept
-        self._kept[key].clear()
-        return drawn(self._kept[key], share.peers)
+        kept.clear()
+        return drawn(kept, share.peers)
 
     def _show_additions(self) -> None:
         """Each panel gets those of the same view's panel in the figure that the user has."""

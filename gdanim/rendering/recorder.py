@@ -88,7 +88,8 @@ class Recorder(RendererBase):
             if key not in self._known:
                 count = len(self._marks)
                 stroke.draw_layer(self, layer, Path(pixels))
-                self._known |= {key: (mark, pen) for mark in self._marks[count:]}
+                if len(self._marks) > count:
+                    self._known[key] = self._marks[-1], pen
                 continue
             (style, first), _ = self._known[key]
             if not isinstance(first, str):

@@ -60,9 +60,10 @@ class PlanePicture(Picture):
         self._side = _FLAT_GRID if is_flat else _CURVED_GRID
         grid = self.x_scaler.undo(nodes(self._side) * (x.span, y.span) + (x.low, y.low))
         self._predictors = {own: self.predictor(own, grid) for own in panel.peers}
-        self._limits = Limits(x, y, self._height())
+        self._limits = Limits(x, y, panel.kept.once("height", self._height))
         top = FLOOR + np.array([0, 0, 1])
-        self._cube = cube = Cube(panel, self._limits, self._camera(), top, np.zeros((2, 2)))
+        camera = panel.kept.once("camera", self._camera)
+        self._cube = cube = Cube(panel, self._limits, camera, top, np.zeros((2, 2)))
         cube.add_walls()
         self._sheet = Sheet(cube, self.style, panel.pen(shown, 0.75), _SHEET)
         self._draw_points(shown)

@@ -74,7 +74,7 @@ class Surface(View):
         orbit = self.orbit if panel.cell else 0  # someone else's Axes show only one moment
         count = _TURNING_GRID if orbit else _GRID
         relief = Relief(panel, self.projection, self.zlabel, count, may_stretch=True)
-        camera = self._camera(relief).turned(self.orbit - orbit)
+        camera = panel.kept.once("camera", lambda: self._camera(relief)).turned(self.orbit - orbit)
         return SurfacePicture(panel, relief, self._colours(panel, relief), camera, orbit).update
 
     def draw_3d(self, panel: Panel, moment: Moment) -> None:

@@ -40,15 +40,10 @@ class Relief:
         self.place, self.minima = self.ground.projection.place, landscape.minima(panel)
         self.is_off_surface = len(panel.objective.names) > 2
         """Whether a run's own loss can differ from that of its place on the plane."""
-        usual = panel.overridden(*self.ground.axes(landscape.BEYOND))
-        x, y = panel.overridden(*self._squarer(*usual))
+        usual, (x, y) = panel.kept.once("window", self._windows)
         *_, losses = self.ground.heights(x, y, count)
-        self._own = np.vstack(
-            [
-                np.empty((0, 3)),
-                *(self._own_points(own) for own in panel.runs if self.is_off_surface),
-            ]
-        )
+        own = [self._own_points(shown) for shown in panel.runs if self.is_off_surface]
+        self._own = panel.kept.once(self.ground.key, lambda: np.vstack([np.empty((0, 3)), *own]))
         self.limits = self._limits(x, y, HeightScale.of(losses), zlabel, may_stretch)
         self.heights = self.limits.shares(losses, 2).clip(0, 1)
         levels = self.limits.shares(self.ground.shared_levels(*usual), 2)
@@ -58,6 +53,11 @@ class Relief:
             shown: Route(curve.rows, self.limits.in_cube(curve.points), self.heights)
             for shown, curve in self.curves.items()
         }
+
+    def _windows(self) -> tuple[tuple[Axis, Axis], tuple[Axis, Axis]]:
+        """That of the contour view, and its own."""
+        usual = self._panel.overridden(*self.ground.axes(landscape.BEYOND))
+        return usual, self._panel.overridden(*self._squarer(*usual))
 
     def _squarer(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
         """A strip of a bowl doesn't look like one. It is widened, unless that dwarfs the rest."""
