@@ -7,6 +7,7 @@ from itertools import accumulate, combinations, pairwise, product
 
 _LEAD_FACTORS = {2.0: 0.0, 1.5: 0.015, 1.1: 0.03}  # the lead's extra area, and the misfit of less
 _EVENNESS = {1.0: 0.0, 0.6: 0.015, 0.3: 0.03}  # likewise, powers that even out the strips
+_SLIVER = 0.92  # a cell's width over its height, below which its Axes look squeezed
 _MOST_STRETCH = 1.6  # past this much taller than it would like to be, a cell leaves room unused
 
 
@@ -119,7 +120,9 @@ def _best_grid(group: Group, box: Box) -> tuple[float, list[Box]]:
     def misfit(rows: int) -> float:
         columns = math.ceil(group.count / rows)
         shape = box.width / columns / (box.height / rows)
-        return math.log(shape / group.shape) ** 2 + 2.5 * (1 - group.count / (rows * columns))
+        empty = 1 - group.count / (rows * columns)
+        too_tall = max(math.log(min(group.shape, _SLIVER) / shape), 0)
+        return math.log(shape / group.shape) ** 2 + 2.5 * empty + 6 * too_tall**2
 
     rows = min(range(1, group.count + 1), key=misfit)
     return misfit(rows), box.grid(math.ceil(group.count / rows), rows)[: group.count]

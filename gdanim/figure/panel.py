@@ -23,6 +23,8 @@ from gdanim.text.words import Words
 
 Update = Callable[[Moment], Iterable[Artist]]
 
+_SIDE_PANEL_WEIGHT = 0.12  # of its motion in the film's time, where the lead's is 1
+
 
 @dataclass(frozen=True)
 class Context:
@@ -86,7 +88,9 @@ class Panel(PanelAxes):
         self.trails.append(Trail(self, curve, pen, dots=dots, head=head))
         self.space.add_line(self.to_points(curve.points))
 
-    def follow(self, places: Callable[[Floats], Floats], axes: slice = slice(2)) -> None:
+    def follow(
+        self, places: Callable[[Floats], Floats], axes: slice = slice(2), *, is_lesson: bool = False
+    ) -> None:
         """Let the film spend its time where these move. From the figure's iterations, `places`
         gives points in data coordinates: one for each, or several along a second axis.
         """
@@ -96,11 +100,11 @@ class Panel(PanelAxes):
             shares: Floats = (self.to_points(points) / self.size)[:, axes]
             return shares.reshape(len(iterations), -1)
 
-        self.follow_shares(in_shares)
+        self.follow_shares(in_shares, is_lesson=is_lesson)
 
-    def follow_shares(self, shares: Callable[[Floats], Floats]) -> None:
+    def follow_shares(self, shares: Callable[[Floats], Floats], *, is_lesson: bool = False) -> None:
         """Likewise for what changes in place: a row of numbers from 0 to 1 for each iteration."""
-        self.motions.append(Motion(shares, 1 if self.is_lead else 0.12))
+        self.motions.append(Motion(shares, 1 if self.is_lead or is_lesson else _SIDE_PANEL_WEIGHT))
 
     def name_runs(self, anchors: Mapping[ShownRun, Anchor]) -> None:
         """Label each run at a point that may move, if the figure leaves that to this panel."""

@@ -27,6 +27,8 @@ _MOST_LABELS = 5
 def backtracks(panel: Panel) -> bool:
     """Among several runs, trials would be clutter."""
     run, *others = (shown.run for shown in panel.runs)
+    if "lr" not in run.settings and "optimizer" not in run.settings:
+        return False  # gdanim chose the search, and its user is teaching something else
     search = run.stepper and run.stepper.line_search
     return isinstance(search, Backtracking) and bool(run.iterations) and not others
 

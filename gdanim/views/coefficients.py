@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, Indices
 from gdanim.figure.axis import Axis
+from gdanim.figure.end_labels import End, margin_for, name_ends
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.panel_axes import Key
 from gdanim.figure.shown_run import ShownRun
@@ -19,8 +20,6 @@ from gdanim.views.view import View
 
 _MOST_LINES = 40  # of all the runs together: the largest parameters stand for the rest
 _MOST_HEADS = 12  # more would hide each other, and the lines
-_LINE_HEIGHT = 1.1  # these two in sizes of the text
-_LEADER = 1.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,12 +55,9 @@ class Coefficients(View):
         names = [
             name + " = 0" * bool(zero) for name, zero in zip(quantities.names, is_zero, strict=True)
         ]
-        widest = max(style.regular.width(names[index], style.small) for index in drawn)
-        room = min(1.02 * widest, (panel.cell.width if panel.cell else panel.size[0]) / 3.6)
+        margin = margin_for(panel, (names[index] for index in drawn))
         y = panel.overridden(time.whole, y)[1]
-        x, y = panel.set_axes(
-            time.cropped(list(curves.values()), y), y, right=room + (_LEADER + 0.4) * style.small
-        )
+        x, y = panel.set_axes(time.cropped(list(curves.values()), y), y, right=margin)
 
         # With one run, colour tells the parameters apart. With several, it tells the runs apart.
         is_alone = len(panel.runs) == 1
@@ -89,37 +85,11 @@ class Coefficients(View):
         panel.follow(
             lambda times: np.stack([curve.roughly(times) for curve in own], axis=1), slice(1, 2)
         )
-        _name_ends(
-            panel, {index: (names[index], colours[index], ends[index]) for index in drawn}, room
+        name_ends(
+            panel, [End(names[index], colours[index], ends[index]) for index in drawn], margin
         )
         return None
 
 
 def _locate(time: TimeAxis, shown: ShownRun, index: int, iterations: Indices) -> Floats:
     return np.column_stack([time.of(shown, iterations), shown.run.path[iterations, index]])
-
-
-def _name_ends(panel: Panel, ends: dict[int, tuple[str, str, float]], room: float) -> None:
-    """Beside the Axes; where there are too many, those of the largest parameters."""
-    style, (width, height) = panel.style, panel.size
-    size = min(style.regular.fit(name, style.small, room, 0.85)[1] for name, _, _ in ends.values())
-    size = max(min(size, height / (_LINE_HEIGHT * len(ends))), 0.85 * style.small)
-    pitch = _LINE_HEIGHT * size
-    named = sorted(ends.values(), key=lambda end: -abs(end[2]))[: max(int(height / pitch), 1)]
-    named.sort(key=lambda end: end[2])
-    wanted = panel.to_points(np.array([(0, value) for _, _, value in named]))[:, 1].clip(0, height)
-    heights = _spread_apart(wanted, pitch, pitch / 2, height - pitch / 2)
-    for (name, colour, _), end, level in zip(named, wanted, heights, strict=True):
-        leader = np.array([(width, end), (width + (_LEADER - 0.2) * size, level)])
-        panel.fix(leader, Pen(colour, style.unit), transform=panel.points, clip_on=False)
-        text, _ = style.regular.fit(name, size, room, least=0.99)
-        panel.write(text, (width + _LEADER * size, level - size / 3), size, color=colour)
-
-
-def _spread_apart(heights: Floats, pitch: float, low: float, high: float) -> Floats:
-    """Ascending heights, moved as little as keeps them a line apart and within bounds."""
-    stack = pitch * np.arange(len(heights))
-    pushed_up = np.maximum.accumulate(heights - stack)
-    pushed_down = np.minimum.accumulate((heights - stack)[::-1])[::-1]
-    spread: Floats = np.clip((pushed_up + pushed_down) / 2, low, high - stack[-1]) + stack
-    return spread

@@ -10,6 +10,8 @@ from matplotlib.artist import Artist
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset, Variable
 from gdanim.figure.axis import Axis
+from gdanim.figure.end_labels import End, margin_for, name_ends
+from gdanim.figure.free_space import LINE
 from gdanim.figure.panel import Context
 from gdanim.figure.panel_axes import Key
 from gdanim.figure.scatter import MOST_MOVING_POINTS, point_marker, sample_rows, scatter
@@ -42,7 +44,9 @@ class CurvePicture(Picture):
         assert model
         if len(model.data.predictors) > 1 or len(model.data.classes or ()) > 2:
             return shown
-        return model.names if len(context.runs) > 2 else None
+        # Each landscape of a penalty has its own fit above it.
+        penalties = tuple(shown.run.objective.penalties.items()) * ("contour" in context.view_names)
+        return model.names * (len(context.runs) > 2), penalties
 
     @property
     def group(self) -> Variable | None:
@@ -73,16 +77,19 @@ class CurvePicture(Picture):
         self._rows = sample_rows(len(self.y), MOST_MOVING_POINTS)
         self._sampled = np.column_stack([self.x[self._rows, self.column], self.y[self._rows]])
         self._fitted = {own: self.predictor(own, data.x[self._rows]) for own in panel.peers}
-        panel.set_axes(x, self.height())
+        self._margin = margin_for(panel, self._group_labels()) if self.group else 0
+        panel.set_axes(x, self.height(), right=self._margin)
 
         self._lines = {
             shown: [panel.stroke(pen) for pen in self.pens(shown)] for shown in panel.runs
         }
-        self._stems = {
-            shown: panel.stroke(panel.faded(panel.pen(shown), 0.6, 0.45)) for shown in panel.runs
-        }
+        self._stems = {shown: panel.stroke(self._faint(shown, 0.6)) for shown in panel.runs}
         for shown in panel.runs:
-            self._stems[shown].pen = replace(panel.faded(panel.pen(shown), 0.6, 0.45), dashes=())
+            # A label is best where no line passes, and must at least be clear of the last.
+            for point in panel.points_of(
+                shown, np.geomspace(1, shown.run.iterations / shown.pace + 1, 12) - 1
+            ):
+                panel.space.add_line(panel.to_points(self._curves(shown, point)[0]), LINE / 5)
             for curve in self._curves(shown, shown.usual_points[-1]):
                 panel.space.add_line(panel.to_points(curve))
             if self.shows_residuals:
@@ -238,13 +245,21 @@ class CurvePicture(Picture):
             self.key_exact(exact)
         elif len(exact):
             panel.label(self.exact_name(), exact[0], self.style.muted)
-        last = self._curves(lead, lead.usual_points[-1])
-        for name, curve, pen in zip(self.line_names, last, self.pens(lead), strict=False):
-            is_later = self.grid > np.percentile(self.grid, 70)
-            # A yes or a no says nothing without its question.
-            is_vague = self.group and len(name) <= 5 and len(self.group.levels) == 2
-            label = f"{self.group.name}: {name}" if self.group and is_vague else name
-            panel.label(label, curve[is_later], pen.colour)
+        if self.group:
+            heights = self._curves(lead, lead.usual_points[-1])[:, -1, 1]
+            colours = [pen.colour for pen in self.pens(lead)]
+            name_ends(panel, list(map(End, self._group_labels(), colours, heights)), self._margin)
+
+    def _group_labels(self) -> list[str]:
+        assert self.group
+        levels = self.group.levels
+        is_vague = (
+            len(levels) == 2 and min(map(len, levels)) <= 5
+        )  # as a yes is, without its question
+        return [f"{self.group.name}: {level}" if is_vague else level for level in levels]
+
+    def _faint(self, shown: ShownRun, strength: float) -> Pen:
+        return replace(self.panel.faded(self.panel.pen(shown), strength, 0.48), dashes=())
 
     def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:
         return self._places(self.data.take(rows))
@@ -272,8 +287,6 @@ class CurvePicture(Picture):
             return
         earlier = self.panel.points_of(shown, np.array(moment.traces, dtype=float))
         for point, strength in zip(earlier, np.linspace(0.2, 0.5, len(earlier)), strict=True):
-            trace = self.panel.stroke(
-                replace(self.panel.faded(self.panel.pen(shown), strength, 0.5), dashes=())
-            )
+            trace = self.panel.stroke(self._faint(shown, strength))
             trace.set_zorder(2.5)
             yield trace.set_points(self._curves(shown, point)[0])
