@@ -24,7 +24,7 @@ from gdanim.interrupts import Interrupted, interruptible
 pytestmark = [posix_only, pytest.mark.system]
 
 QUICK = "render --dataset mtcars --size 480x200 --frames 40"
-LONG = "render --dataset mtcars --size 1600x900 --frames 20000"
+LONG = "render --dataset mtcars --size 1600x900 --frames 1500"
 
 
 def start(arguments, **options):

@@ -214,8 +214,8 @@ def test_a_long_pause_costs_few_frames(mtcars):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"size": "4096x2320"}, "4096x2320 pixels. Lower size"),
-        ({"size": "20x20in"}, "6000x6000 pixels. Lower size"),
+        ({"size": "4096x2320"}, "4096x2320 pixels. Lower `size`"),
+        ({"size": "20x20in"}, "6000x6000 pixels. Lower `size`"),
         ({"size": "3840x2160", "fps": 31}, "at more than 30 fps"),
         ({"size": "641x360"}, "even width and height"),
     ],
@@ -234,7 +234,7 @@ def test_an_mp4_that_would_not_play_is_refused_before_the_data_are_read(settings
     ],
 )
 def test_a_setting_that_no_output_can_use_is_refused(name, value, outputs):
-    with pytest.raises(InapplicableError, match=f"^{name} needs a ") as caught:
+    with pytest.raises(InapplicableError, match=f"^`{name}` needs a ") as caught:
         gdanim.render("mtcars", output=outputs, **{name: value})
     assert caught.value.names == (name,)
 

@@ -46,7 +46,8 @@ def check_formats(paths: Sequence[Path], settings: FigureSettings) -> None:
     heeded = {name for chosen in formats for name in chosen.heeds}
     for name in sorted(settings.changed().keys() - heeded):
         if suffixes := [suffix for suffix, other in FORMATS.items() if name in other.heeds]:
-            raise InapplicableError(f"{option(name)} needs a {' or '.join(suffixes)} output", name)
+            kinds = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}".removeprefix(" or ")
+            raise InapplicableError(f"{option(name)} needs a {kinds} output", name)
 
 
 def save(movie: "Movie", paths: Sequence[Path]) -> None:
