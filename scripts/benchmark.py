@@ -1,8 +1,6 @@
-"""Times whole processes, in one run, and prints Markdown tables of the ratios.
+"""Times whole processes, and prints the two tables of docs/performance.md.
 
-Usage: python scripts/benchmark.py [SECTION ...]     (on Linux or macOS, with gdanim installed)
-
-Commands that are compared take turns, and each counts with its median time.
+Usage: python scripts/benchmark.py [rivals] [growth]     (on Linux or macOS, with gdanim installed)
 """
 
 import os
@@ -13,80 +11,75 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
+import imageio_ffmpeg
+import numpy as np
+
+import gdanim
+from gdanim.course.command import command as command_of
 from gdanim.course.file import read_course
 from gdanim.export import FORMATS
-from gdanim.views import VIEWS
 
 SCRIPTS = Path(__file__).resolve().parent
 GALLERY = SCRIPTS.parent / "outputs" / "gallery" / "course.toml"
 PYTHON = shlex.quote(sys.executable)
-GDANIM = f"{PYTHON} -m gdanim"
-RIVAL = f"{PYTHON} {shlex.quote(str(SCRIPTS / 'funcanimation.py'))}"
-MTCARS = f"{GDANIM} render --dataset mtcars"
-SMALL = f"{MTCARS} --view fit --size 480x480 --frames 100 --fps 10 --pause 0"
-LARGE = f"{MTCARS} --size 1920x1080 --frames 300 --fps 25 --pause 0"
-DEFAULT_SIZE = "1440x482"
-
-# Renders twice in one process, and keeps the second time: what a notebook's user waits.
-IN_PYTHON = """
-import sys, time, warnings, gdanim
-from gdanim.cli.commands import render
-from gdanim.cli.options import given
-settings = given(render.make_context("render", sys.argv[1:]).params)
-warnings.simplefilter("ignore")
-for _ in range(2):
-    start = time.perf_counter()
-    gdanim.render(**settings)
-print(time.perf_counter() - start)
-"""
-
-MAKE_DATA = """
-import numpy as np, pandas as pd
-random = np.random.default_rng(0)
-for rows in (100_000, 1_000_000):
-    x = random.normal(size=rows)
-    pd.DataFrame({"x": x, "y": 2 * x + random.normal(size=rows)}).to_csv(f"{rows}.csv", index=False)
-x = random.normal(size=(100_000, 2))
-y = random.random(len(x)) < 1 / (1 + np.exp(x @ [2, -1]))
-pd.DataFrame({"x": x[:, 0], "z": x[:, 1], "y": y}).to_csv("classes.csv", index=False)
-x = random.normal(size=(5000, 50))
-pd.DataFrame(x).add_prefix("v").assign(y=x @ random.normal(size=50)).to_csv("wide.csv", index=False)
-"""
+RENDER = f"{PYTHON} -m gdanim render"
+DEFAULT = f"{RENDER} --dataset mtcars"
+ROUNDS = 5
+ENOUGH_SECONDS = 4  # a command that has taken so long in all isn't run again
 
 
-@dataclass
+@dataclass(frozen=True)
 class Cost:
     seconds: float
     megabytes: float  # the peak of the largest process
+    kilobytes: float  # of the file
+
+    def cells(self, base):
+        ratio = self.seconds / base.seconds
+        return (
+            f"{self.seconds:.2f} s",
+            f"{ratio:.{0 if ratio >= 10 else 1}f}×",
+            f"{self.megabytes:,.0f} MB",
+            f"{self.kilobytes:,.0f} kB",
+        )
 
 
 def once(command):
+    words = shlex.split(command)
     start = time.perf_counter()
-    process = subprocess.Popen(
-        shlex.split(command), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
+    process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"This failed: {command}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * unit / 1e6)
+    output = next(word for word in words if word.endswith(tuple(FORMATS)))
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Cost(seconds, peak / 1e6, Path(output).stat().st_size / 1e3)
 
 
-def measure(*commands, rounds=5):
-    costs = zip(*([once(command) for command in commands] for _ in range(rounds)), strict=True)
+def measure(*commands, rounds=ROUNDS):
+    """The commands take turns, and each counts with its median."""
+    costs = [[] for _ in commands]
+    for _ in range(rounds):
+        for command, own in zip(commands, costs, strict=True):
+            if sum(cost.seconds for cost in own) < ENOUGH_SECONDS:
+                own.append(once(command))
     return [
-        Cost(statistics.median(cost.seconds for cost in own), max(cost.megabytes for cost in own))
+        Cost(statistics.median(cost.seconds for cost in own), own[0].megabytes, own[0].kilobytes)
         for own in costs
     ]
 
 
-def in_python(options):
-    command = [sys.executable, "-c", IN_PYTHON, *shlex.split(options)]
-    return float(subprocess.check_output(command))
+def apart(function, *arguments):
+    """In a process of its own, since a child's peak memory starts from its parent's."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def table(*headings):
@@ -99,20 +92,9 @@ def row(*cells):
     print("|", " | ".join(cells), "|", flush=True)
 
 
-def seconds(cost):
-    return f"{cost.seconds:.2f} s"
-
-
-def times(cost, base):
-    return f"{cost.seconds / base.seconds:.{1 if cost.seconds > 5 * base.seconds else 2}f}×"
-
-
-def memory(cost):
-    return f"{cost.megabytes:.0f} MB"
-
-
-def size(name):
-    return f"{Path(name).stat().st_size / 1000:,.0f} kB"
+def rival(name):
+    program = "Rscript" if name.endswith(".R") else PYTHON
+    return f"{program} {shlex.quote(str(SCRIPTS / 'rivals' / name))}"
 
 
 def has_gganimate():
@@ -120,148 +102,137 @@ def has_gganimate():
     return shutil.which("Rscript") and not subprocess.run(check, capture_output=True).returncode
 
 
-def make_data():
-    # In a process of its own: a child's peak memory starts from its parent's.
-    if not Path("wide.csv").exists():
-        subprocess.run([sys.executable, "-c", MAKE_DATA], check=True)
+def decibels(video, size, frames):
+    """The peak signal-to-noise ratio of the default figure's brightness in a video of it."""
+    animation = gdanim.animate(gdanim.fit("mtcars"), size=size, frames=frames)
+    _, *decoded = imageio_ffmpeg.read_frames(video, output_params=["-vf", "framestep=7"])
+    errors = [
+        np.frombuffer(frame, np.uint8).reshape(-1, 3).astype(np.float32)
+        - animation.frame(7 * number).reshape(-1, 3)
+        for number, frame in enumerate(decoded)
+    ]
+    luma = np.array([0.2126, 0.7152, 0.0722]) * 219 / 255  # as the video holds it
+    return 10 * np.log10(255**2 / np.mean([np.square(error @ luma).mean() for error in errors]))
 
 
 def rivals():
     table("Case", "Tool", "Time", "Over gdanim's", "Memory", "File")
-    small = {
-        "gdanim": f"{SMALL} -o gdanim.gif",
-        "FuncAnimation": f"{RIVAL} FuncAnimation.gif fit 480x480 100 10",
-    }
-    if has_gganimate():
-        small["gganimate"] = f"Rscript {shlex.quote(str(SCRIPTS / 'gganimate.R'))} gganimate.gif"
-    cases = [("Small GIF", ".gif", small, 5)]
-    for suffix in (".gif", ".mp4"):
-        large = {
-            "gdanim": f"{LARGE} -o gdanim{suffix}",
-            "FuncAnimation": f"{RIVAL} FuncAnimation{suffix} fit,contour,loss 1920x1080 300 25",
-        }
-        cases.append((f"Large {suffix[1:].upper()}", suffix, large, 3))
-    for case, suffix, commands, rounds in cases:
-        costs = measure(*commands.values(), rounds=rounds)
-        for tool, cost in zip(commands, costs, strict=True):
-            row(case, tool, seconds(cost), times(cost, costs[0]), memory(cost), size(tool + suffix))
-
-
-def floors():
-    table("Case", "Time", "Memory", "Beside", "Time", "Memory", "Ratio")
-    make_data()
-    agg = f"{PYTHON} -c 'import matplotlib.figure, matplotlib.backends.backend_agg'"
-    read = f"{PYTHON} -c 'import pandas, sys; pandas.read_csv(sys.argv[1])' 1000000.csv"
-    million, large = f"{GDANIM} render --dataset 1000000.csv", f"{LARGE} -o a.gif"
-    for case, command, beside, other, rounds in [
-        ("Small GIF", SMALL, "importing matplotlib's Agg figure", agg, 21),
-        ("Large GIF, 3,000 frames", f"{large} --frames 3000", "300 frames", large, 3),
-        ("A million rows", million, "mtcars", MTCARS, 5),
-        ("A million rows", million, "pandas reading them", read, 5),
-        ("A million rows", million, "100,000 rows", f"{GDANIM} render --dataset 100000.csv", 5),
-        ("A million iterations", f"{MTCARS} --iterations 1000000", "a thousand", MTCARS, 3),
+    plain, network, orbit = map(rival, ("funcanimation.py", "network.py", "orbit.py"))
+    small = f"{DEFAULT} --view fit --size 480x480 --frames 100 --fps 10"
+    large = f"{DEFAULT} --size 1920x1080 --frames 300"
+    surface = f"{RENDER} --function himmelblau --view surface --set surface.orbit=90"
+    surface += " --init 0,0 --lr 0.002 --iterations 200 --size 1280x720"
+    moons = f"{RENDER} --dataset moons --hidden 8,8 --iterations 1000 --view fit,loss"
+    moons += " --size 1280x720"
+    for case, suffix, own, other in [
+        ("Small GIF", "gif", small, f"{plain} b.gif fit 480x480 100 10"),
+        ("Large GIF", "gif", large, f"{plain} b.gif all 1920x1080 300 25"),
+        ("Large MP4", "mp4", large, f"{plain} b.mp4 all 1920x1080 300 25"),
+        ("Turning surface, MP4", "mp4", surface, f"{orbit} 200 b.mp4"),
+        ("Network, MP4", "mp4", moons, f"{network} 200 b.mp4"),
+        ("Network, GIF", "gif", moons, f"{network} 200 b.gif"),
     ]:
-        cost, base = measure(command, other, rounds=rounds)
-        row(
-            case,
-            seconds(cost),
-            memory(cost),
-            beside,
-            seconds(base),
-            memory(base),
-            times(cost, base),
-        )
+        commands = {"gdanim": f"{own} --pause 0 -o a.{suffix}", "FuncAnimation": other}
+        if own is small and has_gganimate():
+            commands["gganimate"] = f"{rival('gganimate.R')} c.gif"
+        costs = measure(*commands.values())
+        for tool, cost in zip(commands, costs, strict=True):
+            *cells, size = cost.cells(costs[0])
+            if (case, tool) == ("Large MP4", "gdanim"):
+                size += f", {apart(decibels, 'a.mp4', '1920x1080', 300):.1f} dB"
+            row(case, tool, *cells, size)
 
 
-def formats():
-    table("Default figure as", "Time", "Over the GIF's", "File")
-    commands = [f"{MTCARS} -o a{suffix}" for suffix in FORMATS]
-    plain_pdf = f"{RIVAL} plain.pdf fit,contour,loss {DEFAULT_SIZE} 0 0"
-    *costs, plain = measure(*commands, plain_pdf, rounds=7)
-    for suffix, cost in zip(FORMATS, costs, strict=True):
-        row(suffix, seconds(cost), times(cost, costs[0]), size(f"a{suffix}"))
-    row(".pdf, plain matplotlib", seconds(plain), times(plain, costs[0]), size("plain.pdf"))
+def make_data():
+    random = np.random.default_rng(0)
+    for rows, columns in [(10_000, 2), (100_000, 2), (10_000, 20), (2000, 200)]:
+        x = random.normal(size=(rows, columns))
+        y = random.logistic(size=rows) < x @ random.normal(size=columns) / columns**0.5
+        header = ",".join([*(f"v{column}" for column in range(columns)), "y"])
+        np.savetxt(f"{rows}x{columns}.csv", np.c_[x, y], "%.4f", ",", header=header, comments="")
 
 
-def render_commands(course):
-    return {
-        figure.name: figure.command().replace("gdanim", GDANIM, 1)
-        for figure in read_course(course, None).figures
-    }
+def logistic(rows, columns):
+    predictors = " ".join(f"-x v{column}" for column in range(columns))
+    return f"{RENDER} --dataset {rows}x{columns}.csv {predictors} -y y --model logistic"
 
 
-def figures():
-    table(f"Gallery figure, {DEFAULT_SIZE}, 200 frames", "Time", "Over mtcars'")
-    commands = render_commands(GALLERY)
-    alike = f" --size {DEFAULT_SIZE} --frames 200 --fps 25"
-    costs = measure(*(command + alike for command in commands.values()))
-    for name, cost in zip(commands, costs, strict=True):
-        row(name, seconds(cost), times(cost, costs[0]))
-
-
-def build():
-    table("Thirty figures", "Time", "Beside", "Time", "Ratio")
-    tables = GALLERY.read_text(encoding="utf-8").split("[figures.")
-    again = [text.replace("]", "-2]", 1).replace(".gif", "-2.gif") for text in tables[1:]]
-    Path("course.toml").write_text("[figures.".join([*tables, *again][:31]), encoding="utf-8")
-    renders = render_commands(Path("course.toml")).values()
-    each, built = measure(
-        f"sh -ec {shlex.quote('; '.join(renders))}", f"{GDANIM} build course.toml --force", rounds=3
-    )
-    row(
-        f"{len(renders)} render commands",
-        seconds(each),
-        "build",
-        seconds(built),
-        times(each, built),
-    )
-    idle, helped = measure(f"{GDANIM} build course.toml", f"{GDANIM} --help", rounds=15)
-    row("build with nothing to do", seconds(idle), "--help", seconds(helped), times(idle, helped))
-
-
-def sweep():
-    table("View of `cars`: seconds as a command / in Python", *FORMATS)
-    for view in VIEWS:
-        cells = []
-        for suffix in FORMATS:
-            options = f"--dataset cars --view {view} -o a{suffix}"
-            (cost,) = measure(f"{GDANIM} render {options}", rounds=3)
-            cells.append(f"{cost.seconds:.2f} / {in_python(options):.2f}")
-        row(view, *cells)
-
-
-def heavy():
-    table("Heavy input", "As a command", "In Python", "Memory")
-    make_data()
-    six = " ".join(f"--lr {rate}" for rate in (0.003, 0.01, 0.03, 0.1, 0.3, 0.9))
-    formula = " + ".join(f"sin({k}*x - y/{k})/{k * k}" for k in range(1, 36)) + " + x^2 + y^2"
+def growth():
+    table("Case", "Beside", "Time", "Ratio", "Memory", "File")
+    apart(make_data)
+    long = f"{RENDER} --dataset cars --frames 3000"
     noisy = "--batch-size 1 --lr 0.1 --iterations 100000 --at motion"
-    logistic = "--dataset classes.csv --model logistic --lr 0.5"
-    for case, options in {
-        "4K GIF": "--dataset cars --size 3840x2160",
-        "4K MP4": "--dataset cars --size 3840x2160 -o a.mp4",
-        "3,000 frames": "--dataset cars --frames 3000",
-        "3,000 frames of a tangled path": f"--dataset cars --frames 3000 {noisy}",
-        "Six runs": f"--dataset cars {six}",
-        "50 predictors": "--dataset wide.csv " + " ".join(f"-x v{k}" for k in range(50)),
-        "100,000 rows in batches of 64": "--dataset 100000.csv --batch-size 64",
-        "Logistic on 100,000 rows": logistic,
-        "The same, two predictors, with contours": f"{logistic} -x x -x z --view fit,contour,loss",
-        f"A formula of {len(formula)} characters": f"--function '{formula}'",
-    }.items():
-        (cost,) = measure(f"{GDANIM} render {options}", rounds=3)
-        row(case, seconds(cost), f"{in_python(options):.2f} s", memory(cost))
+    epoch = "--batch-size 1 --epochs 1 --view loss -o a.gif"
+    ravine = f"{RENDER} --function ravine --optimizer momentum -o a.html"
+    groups = [
+        {
+            "200 frames": f"{RENDER} --dataset cars -o a.gif",
+            "3,000 frames": f"{long} -o a.gif",
+        },
+        {
+            "a plain path": f"{long} -o a.gif",
+            "3,000 frames of a tangled path": f"{long} {noisy} -o a.gif",
+        },
+        {
+            "the default MP4": f"{DEFAULT} -o a.mp4",
+            "`--pause 600 --fps 120`": f"{DEFAULT} --pause 600 --fps 120 -o a.mp4",
+        },
+        {
+            "10,000 rows": f"{logistic(10_000, 2)} {epoch}",
+            "A logistic epoch at batch size 1, on 100,000 rows": f"{logistic(100_000, 2)} {epoch}",
+        },
+        *(
+            {
+                "the loss view": f"{logistic(rows, columns)} --view loss -o a.gif",
+                f"Logistic contours on {rows:,} rows × {columns} predictors": (
+                    f"{logistic(rows, columns)} --view contour -o a.gif"
+                ),
+            }
+            for rows, columns in [(10_000, 20), (2000, 200)]
+        ),
+        {
+            "the page without": ravine,
+            "A slider of 25 stops": f"{ravine} --slider lr=0.001..0.1",
+            "Sliders of 20 × 10 stops": (
+                f"{ravine} --slider lr=0.001..0.1:20 --slider momentum=0..0.9:10"
+            ),
+        },
+    ]
+    for commands in groups:
+        beside, *cases = commands
+        base, *costs = measure(*commands.values(), rounds=3)
+        for case, cost in zip(cases, costs, strict=True):
+            row(case, beside, *cost.cells(base))
+
+    stem = shlex.quote(str(Path("a").absolute()))
+    commands = {"The default figure": f"{DEFAULT} -o {stem}.gif"} | gallery(stem)
+    with chdir(GALLERY.parent):
+        costs = measure(*commands.values(), rounds=3)
+    for case, cost in zip(commands, costs, strict=True):
+        row(case, "the default figure", *cost.cells(costs[0]))
 
 
-SECTIONS = {
-    section.__name__: section for section in (rivals, floors, formats, figures, build, sweep, heavy)
-}
+def gallery(stem):
+    """Each figure at the default size and length, and in its first format."""
+    commands = {}
+    for figure in read_course(GALLERY, None, ()).figures:
+        words = shlex.split(command_of(figure))[2:]
+        for name in ("--size", "--frames", "--fps", "--output", "-o"):
+            while name in words:
+                del words[words.index(name) : words.index(name) + 2]
+        output = stem + figure.request.outputs[0].suffix
+        commands[f"Gallery: {figure.name}"] = f"{RENDER} {shlex.join(words)} -o {output}"
+    return commands
+
+
+TABLES = {"rivals": rivals, "growth": growth}
 
 if __name__ == "__main__":
-    if not set(sys.argv[1:]) <= set(SECTIONS):
-        sys.exit(f"The sections are: {', '.join(SECTIONS)}")
+    if not set(sys.argv[1:]) <= set(TABLES):
+        sys.exit(f"The tables are: {', '.join(TABLES)}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        once(MTCARS)  # fills the caches of bytecode and fonts
-        for name in sys.argv[1:] or SECTIONS:
-            SECTIONS[name]()
+        once(f"{DEFAULT} -o a.mp4 -o a.gif")  # fills the caches of bytecode and fonts
+        for name in sys.argv[1:] or TABLES:
+            TABLES[name]()

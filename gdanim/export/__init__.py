@@ -48,20 +48,16 @@ def _check_mp4(settings: FigureSettings) -> None:
 @dataclass(frozen=True)
 class Format:
     summary: str
-    writer: str
+    writer: str  # a module of this package, and its function
     heeds: tuple[str, ...] = ()  # of the settings that only some formats have a use for
     check: Callable[[FigureSettings], None] = lambda settings: None
 
 
 FORMATS = {
-    ".gif": Format("a looping animation", "gdanim.export.gif:write", ("no_loop",), _check_gif),
-    ".mp4": Format("an H.264 video", "gdanim.export.mp4:write", check=_check_mp4),
-    ".html": Format("a player that steps, in one file", "gdanim.export.player:write", ("no_loop",)),
-    ".pdf": Format(
-        "a vector page for each recorded iteration", "gdanim.export.pdf:write", ("still",)
-    ),
-    ".png": Format(
-        "the last state, with traces", "gdanim.export.still:write_png", ("still", "strip")
-    ),
-    ".svg": Format("the same, as vectors", "gdanim.export.still:write_svg", ("still", "strip")),
+    ".gif": Format("a looping animation", "gif:write", ("no_loop",), _check_gif),
+    ".mp4": Format("an H.264 video", "mp4:write", (), _check_mp4),
+    ".html": Format("a player that steps, in one file", "player:write", ("no_loop",)),
+    ".pdf": Format("a vector page for each recorded iteration", "pdf:write", ("still",)),
+    ".png": Format("the last state, with traces", "still:write_png", ("still", "strip")),
+    ".svg": Format("the same, as vectors", "still:write_svg", ("still", "strip")),
 }

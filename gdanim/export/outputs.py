@@ -53,7 +53,10 @@ def check_formats(paths: Sequence[Path], settings: FigureSettings) -> None:
 def save(movie: "Movie", paths: Sequence[Path]) -> None:
     if movie.settings.slider and ".html" not in [path.suffix.lower() for path in paths]:
         notify(f"only .html has a {option('slider')}, so this shows the figure without it")
-    writers = [pkgutil.resolve_name(FORMATS[path.suffix.lower()].writer) for path in paths]
+    writers = [
+        pkgutil.resolve_name(f"gdanim.export.{FORMATS[path.suffix.lower()].writer}")
+        for path in paths
+    ]
     with atomically(paths) as drafts, movie.style.applied(), ExitStack() as stack:
         entered = [
             stack.enter_context(write(draft, movie))

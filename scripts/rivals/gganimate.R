@@ -1,4 +1,4 @@
-# The benchmark's small figure in gganimate. Usage: Rscript scripts/gganimate.R OUTPUT.gif
+# The benchmark's small figure in gganimate. Usage: Rscript scripts/rivals/gganimate.R OUTPUT.gif
 library(gganimate)
 
 points <- as.data.frame(scale(mtcars[c("wt", "mpg")]))
