@@ -16,6 +16,7 @@ from gdanim.figure.panel import Context
 from gdanim.figure.panel_axes import Key
 from gdanim.figure.scatter import sample_rows
 from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.stroke import Pen
 from gdanim.figure.timeline import Moment
 from gdanim.problems.linear import Linear
 from gdanim.problems.objective import Objective
@@ -45,6 +46,8 @@ class RegionsPicture(Picture):
     def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:
         objective = shown.run.objective
         assert objective.model
+        if objective.model.outputs > 1:
+            return shown  # the many borders of several runs would be a tangle
         return objective.model.names, objective.model.shape, tuple(objective.penalties.items())
 
     def draw(self) -> None:
@@ -63,10 +66,15 @@ class RegionsPicture(Picture):
         self._scores = {shown: self.scorer(shown, original) for shown in panel.runs}
         self._lines = panel.adopt(Shapes())
         self._lines.set_zorder(3)
+        # Some runs' colours would be lost on the shading. The panel's title has the run's own.
+        colour = panel.runs[0].colour if len(panel.context.runs) == 1 else style.ink
+        self._lone_pen = Pen(colour, 0.75 * style.line_width)
         self._exact: list[Shape] = []
         if (target := self.exact_solution()) is not None:
-            self._exact = [(panel.guide(), self._boundary(panel.runs[0], target))]
-            panel.keys.append(Key(self.exact_name(), pen=panel.guide()))
+            # A border between two of many classes is drawn from both sides, which fills dashes in.
+            pen = panel.guide() if classes == 2 else Pen(style.muted, 0.8 * style.unit)
+            self._exact = [(pen, self._boundary(panel.runs[0], target))]
+            panel.keys.append(Key(self.exact_name(), pen=pen))
         self._places = self.shown(marks.rows)[0]
         marks.draw(self._places)
         probes = self.data.x[sample_rows(len(self.y), _PROBES)]
@@ -126,7 +134,7 @@ class RegionsPicture(Picture):
             scores = self._scores[shown](shown.point(moment))
             yield self._shading.of(scores)
             lines += self._traces(shown, moment)
-            lines.append((panel.pen(shown, 0.75), boundaries(self._grid, scores)))
+            lines.append((self._lone_pen, boundaries(self._grid, scores)))
         else:
             lines += [
                 (panel.pen(own), self._boundary(own, own.point(moment))) for own in panel.runs
@@ -140,5 +148,4 @@ class RegionsPicture(Picture):
         if moment.traces and isinstance(model, Linear) and model.degree == model.outputs == 1:
             earlier = self.panel.points_of(shown, np.array(moment.traces, dtype=float))
             for point, strength in zip(earlier, np.linspace(0.3, 0.6, len(earlier)), strict=True):
-                pen = replace(self.panel.faded(self.panel.pen(shown), strength, 0.4), dashes=())
-                yield pen, self._boundary(shown, point)
+                yield self.panel.faded(self._lone_pen, strength, 0.5), self._boundary(shown, point)

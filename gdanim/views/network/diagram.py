@@ -1,5 +1,6 @@
 """A network's units in columns, with their names, their pictures and the weights between them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
@@ -24,7 +25,7 @@ _MOST_UNITS = 16  # that a layer shows
 _PROBES = 64  # parameters whose motion paces the film
 _SHAPE = 1.6  # that the diagram must keep, to have its legend beside it
 _FILLED = 0.86  # of a unit's room, by its picture
-_NAME_SHARE = 0.2  # of the width, on each side
+_NAME_SHARE = 0.22  # of the width, on each side
 
 # In ems.
 _LEAST_PITCH = 0.92
@@ -137,11 +138,20 @@ class Diagram:
         style, space = self._style, _SPACE * self._style.em
         pitch = self._height / len(names)
         length = pitch - space if is_turned else room - space + 0.01
-        size = min(style.regular.fit(name, style.small, length, least=0.82)[1] for name in names)
+        may_break = not is_turned and pitch > 2.6 * style.small
+        broken = [
+            _halves(name) if may_break and style.regular.width(name, style.small) > length else [name]
+            for name in names
+        ]
+        size = min(
+            style.regular.fit(line, style.small, length, least=0.82)[1]
+            for lines in broken
+            for line in lines
+        )
         how: dict[str, Any] = {"ha": ("right", "left")[side], "va": "center"}
-        for name, box in zip(names, boxes, strict=True):
+        for lines, box in zip(broken, boxes, strict=True):
             place = box[side, 0] + (2 * side - 1) * space, box[:, 1].mean()
-            text, _ = style.regular.fit(name, size, length, least=1)
+            text = "\n".join(style.regular.fit(line, size, length, least=1)[0] for line in lines)
             self._write(text, place, min(size, pitch), rotation=90 * is_turned, **how)
 
     def _write_captions(self, middles: Floats) -> None:
@@ -219,3 +229,10 @@ class Diagram:
             for units, paint in self._painters:
                 shapes += paint(shares[units])
         yield self._moving.set_shapes([*shapes, self._frames])
+
+
+def _halves(name: str) -> list[str]:
+    """Parted near its middle, between words or before a category's level."""
+    breaks = [found.end() for found in re.finditer(r"[ _·]|(?<=\S)(?=\[)", name[:-1])]
+    at = min(breaks, key=lambda at: abs(2 * at - len(name)), default=0)
+    return [name[:at].rstrip(), name[at:]] if at else [name]
