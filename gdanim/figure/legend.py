@@ -126,12 +126,18 @@ class Legend:
     def _draw_hosted(self) -> None:
         """In someone else's figure it is matplotlib's own legend, which they can move."""
         keys = [entry for entry in self._entries if isinstance(entry, Key)]
-        if keys:
-            samples = [Stroke(key.pen, key.marker).as_artist() for key in keys]
-            for sample in samples:
-                sample.set(markevery=None)
-            ax, size = self._panel.ax, 0.88 * self._panel.style.small
-            ax.legend(samples, [key.text.replace("$", r"\$") for key in keys], fontsize=size)
+        if not keys:
+            return
+        ax, size = self._panel.ax, 0.88 * self._panel.style.small
+        samples = [Stroke(key.pen, key.marker).as_artist() for key in keys]
+        for sample in samples:
+            sample.set(markevery=None)
+        # Without ticks there is room beneath the Axes, and none in them.
+        beneath = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": 3, "frameon": False}
+        place: dict[str, Any] = {} if len(ax.get_xticks()) or ax.get_xlabel() else beneath
+        legend = ax.legend(samples, [key.text for key in keys], fontsize=size, **place)
+        for text in legend.get_texts():
+            text.set(parse_math=False, usetex=False)
 
     def _write(self, text: str, x: float, y: float) -> float:
         """Returns where the next thing can start."""

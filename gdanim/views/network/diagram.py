@@ -129,7 +129,7 @@ class Diagram:
             widest, 1.5 * most
         )
         return (
-            1.15 * style.small if is_turned else min(widest, most)
+            1.15 * style.small if is_turned else min(1.02 * widest, most)
         ) + _SPACE * style.em, is_turned
 
     def _write_names(
@@ -137,7 +137,7 @@ class Diagram:
     ) -> None:
         style, space = self._style, _SPACE * self._style.em
         pitch = self._height / len(names)
-        length = pitch - space if is_turned else room - space + 0.01
+        length = pitch - space if is_turned else room - space
         may_break = not is_turned and pitch > 2.6 * style.small
         broken = [
             _halves(name) if may_break and style.regular.width(name, style.small) > length else [name]
@@ -151,7 +151,7 @@ class Diagram:
         how: dict[str, Any] = {"ha": ("right", "left")[side], "va": "center"}
         for lines, box in zip(broken, boxes, strict=True):
             place = box[side, 0] + (2 * side - 1) * space, box[:, 1].mean()
-            text = "\n".join(style.regular.fit(line, size, length, least=1)[0] for line in lines)
+            text = "\n".join(style.regular.fit(line, size, length, least=0.98)[0] for line in lines)
             self._write(text, place, min(size, pitch), rotation=90 * is_turned, **how)
 
     def _write_captions(self, middles: Floats) -> None:
