@@ -1,7 +1,6 @@
 """Classes on two numeric predictors: their regions, the boundary, and the rows that are wrong."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np

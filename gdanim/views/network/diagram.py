@@ -140,7 +140,9 @@ class Diagram:
         length = pitch - space if is_turned else room - space
         may_break = not is_turned and pitch > 2.6 * style.small
         broken = [
-            _halves(name) if may_break and style.regular.width(name, style.small) > length else [name]
+            _halves(name)
+            if may_break and style.regular.width(name, style.small) > length
+            else [name]
             for name in names
         ]
         size = min(
