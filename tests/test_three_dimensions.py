@@ -268,6 +268,14 @@ def test_held_out_rows_and_the_batch_are_marked_on_the_plane():
     assert np.abs(pixels(batch)[:, np.newaxis] - training).sum(axis=2).min(axis=1) == approx(0)
 
 
+def test_many_planes_share_one_cube_and_are_named_there():
+    animation = figure(**PLANE, optimizer=["gd", "adam", "momentum"], frames=9)
+    assert list(animation.axes) == ["fit"]
+    rims = [own.pen.colour for own in strokes(animation, 4) if own.pen and len(own.points) > 2]
+    assert len(set(rims)) == 3
+    assert {"Adam", "momentum"} <= {own.text for own in drawn_texts(animation)}
+
+
 def test_compared_planes_share_their_limits_and_camera():
     animation = figure(**PLANE, optimizer=["gd", "adam"], frames=2)
     corners = [(0, 4), (1, 4), (0, 6)]

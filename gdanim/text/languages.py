@@ -107,6 +107,7 @@ WORDS = {
     "some_of": ("{} of {}", "{} de {}", "{} von {}"),
     # Three dimensions
     "uneven": ("uneven scale", "escala não linear", "nichtlineare Skala"),
+    "scaled_axes": ("standardized axes", "eixos padronizados", "standardisierte Achsen"),
     "own_loss": ("the run's own loss", "perda real", "tatsächlicher Verlust"),
     "above": ("above the fit", "acima do ajuste", "über der Fläche"),
     "below": ("below", "abaixo", "darunter"),

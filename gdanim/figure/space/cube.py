@@ -87,6 +87,10 @@ class Cube:
             self._onto_ground.set_camera(camera)
         return self.camera
 
+    def to_points(self, points: Floats) -> Floats:
+        """From the cube to the panel's points."""
+        return self.scale * self.camera.project(points) + self._framing.origin
+
     def stroke(
         self, pen: Pen | None = None, marker: Marker | None = None, zorder: float = ABOVE_FIXED
     ) -> Stroke:

@@ -78,7 +78,11 @@ class Framing:
             if not any(np.triu(own, 1).any() for own in meetings):
                 break
         shortest = min(self.scale * math.dist(edge.start, edge.end) for edge in edges)
-        ruler.fit_name(max(shortest + 3 * em, min(11 * em, 0.6 * self._panel.size.min())))
+        room = max(shortest + 3 * em, min(11 * em, 0.6 * self._panel.size.min()))
+        if len(edges) == 1:
+            ruler.fit_name(room, shortest)
+        else:  # which end is the upper one changes as it turns
+            ruler.fit_name(min(room, 1.3 * shortest + 2 * em), math.inf)
 
     def _clear_corners(self) -> None:
         """Where two ticks ever meet, one goes for good: that of the ruler which has more."""

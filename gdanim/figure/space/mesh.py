@@ -121,7 +121,8 @@ class _Light:
 
     def _falling(self, camera: Camera) -> Floats:
         lamp = Camera(_LIGHT[1], camera.azimuth + _LIGHT[0], camera.sides)
-        return self._normals @ lamp.eye
+        light: Floats = self._normals @ lamp.eye
+        return light
 
     def darkness(self, camera: Camera) -> Floats:
         """From about 0, on ground that faces the light, to 1."""

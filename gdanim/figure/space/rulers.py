@@ -51,7 +51,7 @@ class Ruler:
     def __init__(self, panel: PanelAxes, limits: Limits, axis: int) -> None:
         self._panel, self._limits, self.axis = panel, limits, axis
         self.divide(5)
-        self.fit_name(math.inf)
+        self.fit_name(math.inf, math.inf)
 
     def divide(self, most: int) -> None:
         """Give it about this many ticks."""
@@ -71,8 +71,11 @@ class Ruler:
         self.ticks, self._widths = np.delete(self.ticks, index), np.delete(self._widths, index)
         del self.tick_labels[index]
 
-    def fit_name(self, room: float) -> None:
-        """In one line or two, with any offset that the ticks leave out, as in x − 10⁹."""
+    def fit_name(self, room: float, length: float) -> None:
+        """In one line or two, with any offset that the ticks leave out, as in x − 10⁹.
+
+        What is longer than the edge's `length` juts out at its upper end, away from other names.
+        """
         panel, face, em = self._panel, self._panel.style.regular, self._panel.style.em
         axis = self._limits.axes[self.axis]
         if self._left_out:
@@ -85,6 +88,7 @@ class Ruler:
         self.name_size = min(face.fit(line, em, room)[1] for line in lines)
         self.name = [face.fit(line, self.name_size, room, least=0.99)[0] for line in lines]
         self._name_width = max(face.width(line, self.name_size) for line in self.name)
+        self._shift = max(self._name_width - length, 0) / 2
 
     def labels(self, edge: Edge) -> Labels:
         """The ticks' labels stand upright, and beyond them the name lies along the edge."""
@@ -102,6 +106,7 @@ class Ruler:
         depths[-lines:] = reach + size * (0.95 + _LINE_HEIGHT * np.arange(lines)[:: int(side)])
         offsets = np.outer(depths, normal)
         offsets[:-lines] += clear
+        offsets[-lines:] += math.copysign(self._shift, sin) * np.array([cos, sin])
         if self._name_width < _SYMBOL * size and lines == 1:
             slant, cos, sin = 0, 1, 0
         halves[-lines:] = np.abs([(cos, sin), (sin, cos)]) @ (self._name_width / 2, size / 2)

@@ -10,21 +10,24 @@ from gdanim.arrays import Floats
 from gdanim.figure.space.cube import Cube
 from gdanim.figure.space.grid import Outlines, on_grid, spans_inside
 from gdanim.figure.space.horizon import Horizon
-from gdanim.figure.stroke import Pen, Stroke
+from gdanim.figure.stroke import ABOVE_FIXED, Pen, Stroke
 from gdanim.figure.style import Style
 
+BELOW, _SHEET, ABOVE = (ABOVE_FIXED + layer for layer in (0, 2, 3))  # zorders
 _WIRES = np.linspace(0, 1, 5)[1:-1]
 
 
 class Sheet:
-    """It is cut off where it leaves the cube."""
+    """It is cut off where it leaves the cube. Among others it is paler, and has no wires."""
 
-    def __init__(self, cube: Cube, style: Style, pen: Pen, zorder: float) -> None:
-        self._camera = cube.camera
-        veil = Pen(pen.colour, 0, fill=to_rgba(pen.colour, 0.24 if style.is_dark else 0.15))
+    def __init__(self, cube: Cube, style: Style, pen: Pen, *, is_alone: bool) -> None:
+        self._camera, self._is_alone = cube.camera, is_alone
+        opacity = (0.24 if style.is_dark else 0.15) * (1 if is_alone else 0.5)
+        veil = Pen(pen.colour, 0, fill=to_rgba(pen.colour, opacity))
         wire = Pen(to_rgba(pen.colour, 0.4), 0.35 * pen.width)
         self._top, self._underside, self._wires, self._rim = (
-            cube.stroke(own, None, zorder) for own in (veil, veil, wire, replace(pen, dashes=()))
+            cube.stroke(own, None, _SHEET)
+            for own in (veil, veil, wire, replace(pen, dashes=()) if is_alone else pen)
         )
 
     def at(self, heights: Floats) -> Iterator[Stroke]:
@@ -37,7 +40,8 @@ class Sheet:
                 yield self._underside.set_points(horizon.underside(rim)[0])
         else:
             yield self._top.set_points(project(rim))
-        yield self._wires.set_points(project(wires(heights, _WIRES)))
+        if self._is_alone:
+            yield self._wires.set_points(project(wires(heights, _WIRES)))
         yield self._rim.set_points(project(wires(heights, [0, 1])))
 
 

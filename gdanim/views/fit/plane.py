@@ -2,23 +2,25 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, between_rows
 from gdanim.data.dataset import Dataset
 from gdanim.figure.axis import Axis
 from gdanim.figure.panel import Context, Panel
 from gdanim.figure.panel_axes import Key
-from gdanim.figure.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
+from gdanim.figure.scatter import MOST_MOVING_POINTS, sample_rows
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.space.camera import FLOOR, UPRIGHT_AZIMUTHS, Camera
+from gdanim.figure.space.cloud import Cloud
 from gdanim.figure.space.cube import Cube, clear_axes
-from gdanim.figure.space.grid import is_inside, nodes
+from gdanim.figure.space.grid import is_inside, nodes, on_grid
 from gdanim.figure.space.limits import Limits
-from gdanim.figure.space.sheet import Sheet, wires
-from gdanim.figure.stroke import Pen, segments
+from gdanim.figure.space.sheet import ABOVE, Sheet, wires
+from gdanim.figure.stroke import Pen
 from gdanim.figure.timeline import Moment, Motion
 from gdanim.problems.linear import Linear
 from gdanim.views.fit.picture import Picture
@@ -26,18 +28,15 @@ from gdanim.views.fit.picture import Picture
 _FLAT_GRID, _CURVED_GRID = 2, 25
 _ELEVATIONS = (14, 20, 28)
 _BEST_FACING = 0.33  # the sine of the angle at which the fit is best seen
-_ON_THE_FIT = 1e-6  # of the cube's height: rounding mustn't send such a point from side to side
 _MOST_STEMS = 120  # unless residuals are asked for
-_BELOW, _SHEET, _ABOVE = 50, 51, 52  # zorders
+_ROOMY = 24  # ems across a panel: in a smaller one, the axes leave their scaling to a note
 
 
 class PlanePicture(Picture):
-    """Points above the fit are filled. Those below are hollow, and are seen through it."""
-
     def __init__(self, panel: Panel, shows_exact: bool) -> None:
         super().__init__(panel, shows_exact)
         for highlight in self._batches.values():
-            highlight.set(transform=self._cube.picture, zorder=_ABOVE + 1)
+            highlight.set(transform=self._cube.picture, zorder=ABOVE + 2)
 
     @classmethod
     def suits(cls, data: Dataset) -> bool:
@@ -47,31 +46,44 @@ class PlanePicture(Picture):
 
     @classmethod
     def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:
-        return shown  # a point can be marked as above only one plane
+        """A point can be marked as above only one fit. But many cubes would each be tiny."""
+        return None if len(context.runs) > 2 and _is_flat(shown) else shown
 
     def draw(self) -> None:
-        panel, (shown,) = self.panel, self.panel.runs
+        panel, style = self.panel, self.style
         clear_axes(panel)
         x, y = panel.overridden(*map(self.x_axis, self.data.predictors))
-        is_flat = all(
-            isinstance(model := own.run.objective.model, Linear) and model.degree == 1
-            for own in panel.peers
-        )
-        self._side = _FLAT_GRID if is_flat else _CURVED_GRID
+        self._side = _FLAT_GRID if all(map(_is_flat, panel.peers)) else _CURVED_GRID
         grid = self.x_scaler.undo(nodes(self._side) * (x.span, y.span) + (x.low, y.low))
         self._predictors = {own: self.predictor(own, grid) for own in panel.peers}
-        self._limits = Limits(x, y, panel.kept.once("height", self._height))
+        self._limits = Limits(*self._named(x, y, panel.kept.once("height", self._height)))
         top = FLOOR + np.array([0, 0, 1])
         camera = panel.kept.once("camera", self._camera)
         self._cube = cube = Cube(panel, self._limits, camera, top, np.zeros((2, 2)))
         cube.add_walls()
-        self._sheet = Sheet(cube, self.style, panel.pen(shown, 0.75), _SHEET)
-        self._draw_points(shown)
+        self._is_alone = len(panel.runs) == 1
+        self._sheets = {
+            shown: Sheet(cube, style, panel.pen(shown, 0.75), is_alone=self._is_alone)
+            for shown in panel.runs
+        }
+        self._draw_points()
         if (target := self.exact_solution()) is not None:
-            rim = wires(self._heights(shown, target), [0, 1])
+            rim = wires(self._heights(panel.runs[0], target), [0, 1])
             panel.fix(cube.camera.project(rim), panel.guide(), transform=cube.picture)
             panel.keys.append(Key(self.exact_name(), pen=panel.guide()))
-        panel.motions.append(Motion(self._probes, 1 if panel.is_lead else 0.12))
+        weight = 1 if panel.is_lead else 0.12
+        panel.motions += [Motion(partial(self._probes, shown), weight) for shown in panel.runs]
+        panel.name_runs({own: partial(self._anchor, own, at) for at, own in enumerate(panel.runs)})
+
+    def _named(self, x: Axis, y: Axis, z: Axis) -> tuple[Axis, Axis, Axis]:
+        if (
+            not x.qualifier
+            or x.qualifier != z.qualifier
+            or self.panel.size.min() > _ROOMY * self.style.em
+        ):
+            return x, y, z
+        self.panel.keys.append(Key(self.words("scaled_axes")))
+        return replace(x, qualifier=""), replace(y, qualifier=""), replace(z, qualifier="")
 
     def _last_fits(self) -> list[tuple[ShownRun, Floats]]:
         peers = [own for own in self.panel.peers if not own.leaves] or self.panel.peers
@@ -93,8 +105,7 @@ class PlanePicture(Picture):
         return self.y_axis(np.array(ends), 0.03)
 
     def _heights(self, shown: ShownRun, point: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            heights = self._limits.shares(self._predictors[shown](point), 2)
+        heights = self._limits.shares(self._predictors[shown](point), 2)
         return np.nan_to_num(heights, nan=-1).clip(-1e9, 1e9).reshape(self._side, self._side)
 
     def _camera(self) -> Camera:
@@ -121,53 +132,65 @@ class PlanePicture(Picture):
         points[~is_inside(points)] = np.nan
         return points
 
-    def _draw_points(self, shown: ShownRun) -> None:
-        panel, style, cube = self.panel, self.style, self._cube
-        sets = [(self.data.take(self.sample()), style.ink, "o")]
-        count = len(sets[0][0].y)
+    def _draw_points(self) -> None:
+        panel, style, sets = self.panel, self.style, [self.data.take(self.sample())]
         if self.held_out:
-            rows = sample_rows(len(self.held_out.y), MOST_MOVING_POINTS // 2)
-            sets.append((self.held_out.take(rows), style.held_out, "^"))
-        self._sets = []
-        for data, colour, shape in sets:
-            above, below = (
-                point_marker(style, count, colour, shape, filled=own) for own in (True, False)
+            sets.append(
+                self.held_out.take(sample_rows(len(self.held_out.y), MOST_MOVING_POINTS // 2))
             )
-            strokes = cube.stroke(None, above, _ABOVE), cube.stroke(None, below, _BELOW)
-            self._sets.append((self._in_cube(data), self.predictor(shown, data.x), strokes))
-        sides = zip(("above", "below"), self._sets[0][2], strict=True)
-        keys = [Key(self.words(side), stroke.marker) for side, stroke in sides]
-        keys += [Key(self.words("validation"), own[2][0].marker) for own in self._sets[1:]]
-        panel.keys[:0] = keys
-        pen = Pen(style.tint(style.ink, 0.55), 0.8 * style.unit)
-        if self.shows_residuals:
-            pen = Pen(shown.colour, 0.5 * style.line_width * min(1, (60 / count) ** 0.35))
-        has_stems = self.shows_residuals or count <= _MOST_STEMS
-        faint = replace(pen, colour=style.tint(pen.colour, 0.7))
-        self._stems = [cube.stroke(pen, None, _ABOVE), cube.stroke(faint, None, _BELOW)] * has_stems
+        count, looks = len(sets[0].y), [(style.ink, "o"), (style.held_out, "^")]
+        self._clouds = [
+            Cloud(self._cube, style, self._in_cube(data), count, *look)
+            for data, look in zip(sets, looks, strict=False)
+        ]
+        self._fitted = {own: [self.predictor(own, data.x) for data in sets] for own in panel.runs}
+        first, *held = self._clouds
+        if self._is_alone:
+            panel.keys += [
+                Key(self.words("above"), first.filled),
+                Key(self.words("below"), first.hollow),
+            ]
+        else:
+            self._cube.fix(cloud.plain() for cloud in self._clouds)
+            panel.space.add_points(
+                self._cube.to_points(self._in_cube(sets[0])), radius=first.hollow.size / 2
+            )
+        panel.keys += [Key(self.words("validation"), own.hollow) for own in held]
 
-    def _probes(self, iterations: Floats) -> Floats:
-        (shown,), stride = self.panel.runs, max(self._side // 3, 1)
-        points = self.panel.points_of(shown, iterations)
-        return 0.6 * np.array(
+        self._stem_pens: dict[ShownRun, Pen] = {}
+        if self.shows_residuals:
+            width = 0.5 * style.line_width * min(1, (60 / count / len(panel.runs)) ** 0.35)
+            self._stem_pens = {shown: Pen(shown.colour, width) for shown in panel.runs}
+        elif self._is_alone and count <= _MOST_STEMS:  # without them, depth can't be judged
+            self._stem_pens = {panel.runs[0]: Pen(style.tint(style.ink, 0.55), 0.8 * style.unit)}
+
+    def _probes(self, shown: ShownRun, iterations: Floats) -> Floats:
+        stride, points = max(self._side // 3, 1), self.panel.points_of(shown, iterations)
+        return np.array(
             [self._heights(shown, point)[::stride, ::stride].ravel() for point in points]
         )
+
+    def _anchor(self, shown: ShownRun, number: int, moment: Moment) -> Floats:
+        """Each run is named at a place of its own around the rim."""
+        along = 4 * number / len(self.panel.runs)
+        place = between_rows(FLOOR[:, :2], along)[np.newaxis]
+        point = on_grid(self._heights(shown, shown.point(moment)), place).clip(0, 1)
+        to_data = self._cube.picture + self.panel.ax.transData.inverted()
+        anchor: Floats = to_data.transform(self._cube.camera.project(point))[0]
+        return anchor
 
     def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:
         return self._cube.camera.project(self._in_cube(self.data.take(rows)))
 
     def model_at(self, shown: ShownRun, moment: Moment) -> Iterator[Artist]:
-        point, project = shown.point(moment), self._cube.camera.project
-        yield from self._sheet.at(self._heights(shown, point))
-        for number, (points, predict, strokes) in enumerate(self._sets):
-            with np.errstate(all="ignore"):
-                fitted = self._limits.shares(predict(point), 2)
-            is_above = points[:, 2] > fitted - _ON_THE_FIT
-            places, feet = (
-                project(points),
-                project(np.column_stack([points[:, :2], fitted.clip(0, 1)])),
-            )
-            for stems, own in zip(self._stems * (number == 0), (is_above, ~is_above), strict=False):
-                yield stems.set_points(segments(places[own], feet[own]))
-            for stroke, own in zip(strokes, (is_above, ~is_above), strict=True):
-                yield stroke.set_points(places[own])
+        point = shown.point(moment)
+        yield from self._sheets[shown].at(self._heights(shown, point))
+        fitted = [self._limits.shares(predict(point), 2) for predict in self._fitted[shown]]
+        if pen := self._stem_pens.get(shown):
+            yield from self._clouds[0].stems(fitted[0], pen)
+        for cloud, own in zip(self._clouds, fitted, strict=True) if self._is_alone else ():
+            yield from cloud.beside(own)
+
+
+def _is_flat(shown: ShownRun) -> bool:
+    return isinstance(model := shown.run.objective.model, Linear) and model.degree == 1

@@ -49,7 +49,7 @@ def draw_with_mplot3d(
         mark(relief.on_surface(places), star)
     for shown in panel.runs:
         route, head, pen = relief.routes[shown], relief.head(shown, moment), panel.pen(shown)
-        path = np.vstack([route.points[route.positions <= shown.position(moment)], head])
+        path = np.vstack([route.up_to(shown.position(moment)), head])
         how = {"color": pen.colour, "linewidth": pen.width, "zorder": 3}
         dashes = (0, pen.dashes) if pen.dashes else "-"
         ax.plot(*_in_data(limits, path), linestyle=dashes, label=shown.label, **how)

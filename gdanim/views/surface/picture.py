@@ -13,7 +13,7 @@ from gdanim.figure.field import Shapes, shade
 from gdanim.figure.free_space import LABEL
 from gdanim.figure.panel import Panel
 from gdanim.figure.panel_axes import Key
-from gdanim.figure.run_names import Anchor
+from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.space.camera import Camera
 from gdanim.figure.space.cube import Cube
 from gdanim.figure.space.horizon import Horizon
@@ -58,9 +58,8 @@ class SurfacePicture:
 
         # Runs from different starts are named there, since they may well end together.
         differ = len(starts) == len(curves)
-        if differ or orbit:
-            anchors = {own.shown: partial(own.up_to, 0) if differ else own.at for own in curves}
-            panel.name_runs({shown: partial(self._turned, own) for shown, own in anchors.items()})
+        if differ or orbit or any(shown.leaves for shown in panel.runs):
+            panel.name_runs({shown: partial(self._anchor, shown, differ) for shown in panel.runs})
         else:
             panel.name_paths(curves)
 
@@ -102,10 +101,15 @@ class SurfacePicture:
     ) -> Iterator[Artist]:
         return marks.at(points, marker, self._horizon(camera))
 
-    def _turned(self, anchor: Anchor, moment: Moment) -> Floats:
-        """The anchor, with the Axes' coordinates as they are at that moment."""
-        self._cube.turn(moment)
-        return anchor(moment)
+    def _anchor(self, shown: ShownRun, at_start: bool, moment: Moment) -> Floats:
+        """A run that has left is named where it left."""
+        self._cube.turn(moment)  # for whoever converts the anchor
+        curve, route = self._relief.curves[shown], self._relief.routes[shown]
+        place: Floats = curve.points[0] if at_start else curve.at(moment)
+        inside = route.up_to(shown.position(moment))[:, :2]
+        inside = inside[np.isfinite(inside[:, 0])]
+        is_in_view = at_start or self._panel.holds(place) or not len(inside)
+        return place if is_in_view else self._relief.limits.on_floor(inside[-1])
 
     def update(self, moment: Moment) -> Iterator[Artist]:
         horizon = self._horizon(self._cube.turn(moment))

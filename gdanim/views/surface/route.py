@@ -17,7 +17,6 @@ class Route:
     """
 
     points: Floats  # of the cube, with NaN where it is outside
-    positions: Floats  # in iterations, of each
 
     def __init__(self, iterations: Indices, places: Floats, heights: Floats) -> None:
         # Once it has left for good, its swings would only cross everything out.
@@ -39,6 +38,9 @@ class Route:
 
         self.points = on_grid(heights, places[step] + shares[:, np.newaxis] * steps[step])
         self.points[(done > 1) | (enters >= leaves)[step]] = np.nan
-        self.positions = iterations[step] + shares * strides[step]
+        self._positions = iterations[step] + shares * strides[step]
         is_long = (lengths > _DOTTED_STEP) & (strides == 1)
         self.is_dotted = (shares == 0) & (step > 0) & is_long[step]
+
+    def up_to(self, position: float) -> Floats:
+        return self.points[: self._positions.searchsorted(position, side="right")]

@@ -63,13 +63,12 @@ class Track:
 
     def at(self, moment: Moment, horizon: Horizon) -> Iterator[Stroke]:
         route, head = self._route, self._relief.head(self._shown, moment)
-        passed = int(route.positions.searchsorted(self._shown.position(moment), side="right"))
-        points = np.vstack([route.points[:passed], head])
+        points = np.vstack([route.up_to(self._shown.position(moment)), head])
         places, is_seen = self._cube.camera.project(points), horizon.sees(points)
         if (is_hidden := ~is_seen & np.isfinite(places[:, 1])).any():
             is_behind = np.convolve(is_hidden, [1, 1, 1])[1:-1] > 0
             yield self._behind.set_points(np.where(is_behind[:, np.newaxis], places, np.nan))
-        dotted = np.flatnonzero(route.is_dotted[:passed] & is_seen[:-1])
+        dotted = np.flatnonzero(route.is_dotted[: len(points) - 1] & is_seen[:-1])
         yield self._line.set_points(np.where(is_seen[:, np.newaxis], places, np.nan), dotted)
         if self._dot and np.isfinite(head).all():
             marker = head_marker(self._panel, self._dot, self._relief.limits.on_floor(head[:2]))
