@@ -85,12 +85,17 @@ class Framing:
             ruler.fit_name(min(room, 1.3 * shortest + 2 * em), math.inf)
 
     def _clear_corners(self) -> None:
-        """Where two ticks ever meet, one goes for good: that of the ruler which has more."""
+        """Where two ticks ever meet, one goes for good: that of the floor's ruler which has more.
+
+        One that stands close under the heights would pass for a height.
+        """
         pairs = [*combinations(self.rulers, 2), *((own, own) for own in self.rulers)]
         for view, pair in product(self._views, pairs):
-            one, other = sorted(pair, key=lambda ruler: -len(ruler.ticks))
+            one, other = sorted(pair, key=lambda ruler: (ruler.axis == 2, -len(ruler.ticks)))
+            is_under_heights = one.axis < other.axis == 2 and len(self._views) == 1
+            gap = (1.1 if is_under_heights else 0.2) * self._em
             for edge, other_edge in product(self.edges(one, view), self.edges(other, view)):
-                meetings = self._meetings(one, edge, other, other_edge, 0.2 * self._em)
+                meetings = self._meetings(one, edge, other, other_edge, gap)
                 meetings = np.tril(meetings, -1) if one is other else meetings
                 for index in np.flatnonzero(meetings.any(axis=1))[::-1].tolist():
                     one.drop_tick(index)

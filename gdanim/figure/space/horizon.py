@@ -10,6 +10,7 @@ from gdanim.figure.space.grid import Outlines, interpolate
 
 Side = Callable[[Floats], tuple[Floats, Mask]]  # a horizon's `top` or `underside`
 
+_GLANCING = 0.4  # the length at which a unit of depth is drawn
 _GRAZING = 0.002  # of the cube's side: a point that lies no further below the horizon is seen
 
 
@@ -68,8 +69,10 @@ class Horizon:
         return places, (hidden_by <= (_GRAZING if sign > 0 else 0)) & np.isfinite(places[:, 1])
 
     def share_seen(self) -> float:
-        """Of the surface's top."""
-        return float(np.mean(self._ups >= self._highest))
+        """Of the surface's top. What is seen at a glancing angle counts for less."""
+        near, far = self._ends(self._across)
+        face_on = _GLANCING * np.maximum(far - near, 1e-9) / (len(self._ups) - 1)
+        return float(np.mean(np.fmin(np.nan_to_num(np.diff(self._highest, axis=0)) / face_on, 1)))
 
     def shows_underside(self) -> bool:
         return bool((self._ups[1:] < self._lowest[:-1]).any())
