@@ -68,6 +68,7 @@ def _suited_views(objective: Objective) -> tuple[str, ...]:
     if (
         objective.validation
         or len(data.classes or ()) > 2
+        or (data.classes and objective.model.degree > 2)  # the boundary says more than its terms
         or (has_groups and len(data.predictors) == 2)
     ):
         return ("fit", "loss")

@@ -14,7 +14,7 @@ from gdanim.figure.panel import Context, Panel
 from gdanim.figure.panel_axes import Key
 from gdanim.figure.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.stroke import Marker
+from gdanim.figure.stroke import Marker, Stroke
 from gdanim.figure.timeline import Moment
 from gdanim.problems.objective import Objective
 
@@ -33,19 +33,26 @@ class Picture(ABC):
         self.x_scaler, self.y_scaler = panel.quantities.scalers(model)
         self.x, self.y = self.shown(self.data)
         self.draw()
-        size = point_marker(self.style, len(self.y), self.style.ink).size + 0.3 * self.style.em
         self._batches = {
-            shown: panel.stroke(
-                marker=Marker(shown.marker, size, shown.colour, self.style.panel, self.style.unit)
-            )
-            for shown in panel.runs
-            if shown.run.batch(0) is not None
+            shown: self._highlight(shown) for shown in panel.runs if shown.run.batch(0) is not None
         }
-        if self.data.classes:  # beneath the rows, whose colour and shape must stay in sight
-            for highlight in self._batches.values():
-                highlight.set_zorder(3.5)
-        if len(panel.runs) == len(self._batches) == 1:
-            panel.keys.append(Key(self.words("batch"), self._batches[panel.runs[0]].marker))
+        if len(panel.runs) == len(self._batches) == 1 and (
+            marker := self._batches[panel.runs[0]].marker
+        ):
+            size = min(marker.size, 0.9 * self.style.em)
+            panel.keys.append(Key(self.words("batch"), replace(marker, size=size)))
+
+    def _highlight(self, shown: ShownRun) -> Stroke:
+        """For a batch. Among classes it is a glow beneath each row, which keeps its own marker."""
+        style = self.style
+        size = point_marker(style, len(self.y), style.ink).size + 0.3 * style.em
+        marker = Marker(shown.marker, size, shown.colour, style.panel, style.unit)
+        if not self.data.classes:
+            return self.panel.stroke(marker=marker)
+        colour = style.tint(shown.colour, 0.5)
+        glow = self.panel.stroke(marker=replace(marker, size=size + 0.5 * style.em, face=colour))
+        glow.set_zorder(3.5)
+        return glow
 
     @classmethod
     @abstractmethod

@@ -42,6 +42,7 @@ class Diagram:
     def __init__(self, panel: Panel) -> None:
         self._panel, self._style, self._words = panel, panel.style, panel.words
         (self._shown,) = panel.runs
+        self._is_cropped = bool(panel.settings.xlim or panel.settings.ylim)
         self._layers = layers = Layers(self._shown)
         self._pictures = pictures_for(panel, layers)
         self._scale = self._wire_scale()
@@ -53,7 +54,8 @@ class Diagram:
 
         # The captions go in the line above the Axes, unless a title or a run's numbers are there.
         is_taken = panel.settings.title or (panel.is_lead and len(panel.context.runs) > 1)
-        self._height = panel.size[1] - _CAPTION * self._style.em * bool(is_taken or not panel.cell)
+        is_inside = bool(is_taken or self._is_cropped or not panel.cell)
+        self._height = panel.size[1] - _CAPTION * self._style.em * is_inside
         fitting = int(self._height / (_LEAST_PITCH * self._style.em))
         fitting = min(fitting, int(panel.size[0] / len(layers.sizes) / (_WIRING * self._style.em)))
         self._kept = layers.strongest(min(max(fitting, 2), _MOST_UNITS))
@@ -179,8 +181,7 @@ class Diagram:
             self._write(text, place, size, ha="center", color=style.muted)
 
     def _write(self, text: str, place: tuple[float, float], size: float, **how: Any) -> None:
-        is_cropped = bool(self._panel.settings.xlim or self._panel.settings.ylim)
-        written = self._panel.write(text, place, size, clip_on=is_cropped, **how)
+        written = self._panel.write(text, place, size, clip_on=self._is_cropped, **how)
         written.set_transform(self._transform)
 
     def _prepare_pictures(self, boxes: list[Floats]) -> None:
