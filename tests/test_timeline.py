@@ -34,6 +34,7 @@ def test_the_timeline_stops_at_every_recorded_iteration_that_fits(later, frames,
 def test_the_fit_moves_in_most_frames(settings):
     animation = figure(**settings)
     fit = panels(animation)[0]
-    lines = [fit.to_points(moving(animation, fit, frame)[0].points) for frame in range(200)]
+    line = next(own for own in moving(animation, fit, 0) if own.pen and own.pen.colour == "#cb181d")
+    lines = [moving(animation, fit, frame) and fit.to_points(line.points) for frame in range(200)]
     is_still = np.abs(np.diff(lines, axis=0)).max(axis=(1, 2)) < 0.1  # points
     assert is_still.mean() < 0.15
