@@ -105,7 +105,8 @@ def has_gganimate():
 def decibels(video, size, frames):
     """The peak signal-to-noise ratio of the default figure's brightness in a video of it."""
     animation = gdanim.animate(gdanim.fit("mtcars"), size=size, frames=frames)
-    _, *decoded = imageio_ffmpeg.read_frames(video, output_params=["-vf", "framestep=7"])
+    decoding = ["-vf", "framestep=7,scale=flags=accurate_rnd+full_chroma_int"]
+    _, *decoded = imageio_ffmpeg.read_frames(video, output_params=decoding)
     errors = [
         np.frombuffer(frame, np.uint8).reshape(-1, 3).astype(np.float32)
         - animation.frame(7 * number).reshape(-1, 3)

@@ -1,7 +1,7 @@
 """What each colour becomes in a format, worked out once for each colour that turns up."""
 
 from collections.abc import Callable
-from mmap import mmap
+from mmap import ACCESS_COPY, mmap
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -18,7 +18,8 @@ class ColourTable(Generic[Code]):
     def __init__(self, convert: Callable[[Bytes], NDArray[Any]], kind: type[Code]) -> None:
         self._convert = convert
         # Only the pages in use take memory. numpy would ask for huge ones.
-        self._known = np.frombuffer(mmap(-1, np.dtype(kind).itemsize << 24), kind)
+        memory = mmap(-1, np.dtype(kind).itemsize << 24, access=ACCESS_COPY)
+        self._known = np.frombuffer(memory, kind)
 
     def __getitem__(self, pixels: Pixels) -> NDArray[Code]:
         keys = np.bitwise_and(pixels, 0xFFFFFF, dtype=np.intp)

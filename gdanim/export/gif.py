@@ -20,43 +20,45 @@ from gdanim.export.palette import choose_palette, nearest
 from gdanim.export.worker import in_background
 from gdanim.rendering.movie import Movie
 from gdanim.rendering.painter import Frame
-from gdanim.rendering.rectangles import around
+from gdanim.rendering.rectangles import Rectangle, around, holding
 
 _SAMPLED_FRAMES = 8
 _UNCHANGED = 0  # the transparent index
 _OVER_THE_LAST = 0b101  # a frame's flags: it stays under the next, and has a transparent index
-_REACHES = (1, 2, 4, 8)  # gaps of up to their sum are bridged
+_REACHES = (1, 2, 4)  # gaps of up to their sum are bridged
+_ONE_PIXEL = Rectangle(slice(0, 1), slice(0, 1))  # a frame can't be empty
 _TRAILER = b";"
 
 
-class Screen:
+class _Screen:
     """What a viewer has on screen, in indices of the palette."""
 
     def __init__(self, palette: Bytes, width: int, height: int) -> None:
         self._indices = ColourTable(lambda colours: 1 + nearest(palette, colours), np.uint8)
-        self.shown = np.full((height, width), _UNCHANGED, np.uint8)
+        self._shown = np.full((height, width), _UNCHANGED, np.uint8)
 
-    def update(self, frame: Frame) -> tuple[Bytes, int, int]:
-        """The patch that brings it to this frame, and the patch's left and top."""
-        if frame.changes:
-            box = around(rectangle for rectangle, _ in frame.changes)
-            shown = self.shown[box]
+    def update(self, frame: Frame) -> tuple[Bytes, Rectangle]:
+        """The patch that brings it to this frame, and where that goes."""
+        parts = []
+        for rectangle, changed in frame.changes:
+            shown = self._shown[rectangle]
             before = shown.copy()
-            for rectangle, changed in frame.changes:
-                self.shown[rectangle][changed] = self._indices[frame.pixels[rectangle][changed]]
+            shown[changed] = self._indices[frame.pixels[rectangle][changed]]
             differs = shown != before
-            if len(rows := np.flatnonzero(differs.any(axis=1))):
-                columns = np.flatnonzero(differs.any(axis=0))
-                crop = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-                patch = shown[crop] * _bridged(differs[crop]).view(np.uint8)
-                return patch, box.columns.start + columns[0], box.rows.start + rows[0]
-        return np.full((1, 1), _UNCHANGED, np.uint8), 0, 0
+            if crop := holding(differs):
+                part = shown[crop] * _bridged(differs[crop]).view(np.uint8)
+                parts.append((part, crop.moved(rectangle.rows.start, rectangle.columns.start)))
+        box = around([place for _, place in parts] or [_ONE_PIXEL])
+        patch = np.full_like(self._shown[box], _UNCHANGED)
+        for part, place in parts:
+            patch[place.moved(-box.rows.start, -box.columns.start)] = part
+        return patch, box
 
 
 @contextmanager
 def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
     settings, palette = movie.settings, choose_palette(movie.samples(_SAMPLED_FRAMES))
-    screen = Screen(palette, *movie.size)
+    screen = _Screen(palette, *movie.size)
     delays = iter(_centiseconds(settings.frames, settings.fps, settings.pause))
     blank = Image.new("P", movie.size)
     blank.putpalette(bytes(3) + palette.tobytes())
@@ -70,12 +72,12 @@ def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
         file.write(_TRAILER)
 
 
-def _write_patch(file: BinaryIO, delay: int, patch: Bytes, left: int, top: int) -> None:
+def _write_patch(file: BinaryIO, delay: int, patch: Bytes, box: Rectangle) -> None:
     height, width = patch.shape
     bits = max(int(patch.max()).bit_length(), 2)
     file.write(
         struct.pack("<3sBHBx", b"!\xf9\x04", _OVER_THE_LAST, delay, _UNCHANGED)
-        + struct.pack("<c4HxB", b",", left, top, width, height, bits)
+        + struct.pack("<c4HxB", b",", box.columns.start, box.rows.start, width, height, bits)
     )
     # As Pillow's plugins do. Only in writing to a file does it let other threads run.
     tile = ImageFile._Tile("gif", (0, 0, width, height), 0, ("L", bits))

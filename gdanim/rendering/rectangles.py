@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from gdanim.arrays import Mask
+
 
 class Rectangle(NamedTuple):
     rows: slice
@@ -17,6 +19,21 @@ class Rectangle(NamedTuple):
             and columns.start < other_columns.stop
             and other_columns.start < columns.stop
         )
+
+    def moved(self, down: int, across: int) -> "Rectangle":
+        rows, columns = self
+        return Rectangle(
+            slice(rows.start + down, rows.stop + down),
+            slice(columns.start + across, columns.stop + across),
+        )
+
+
+def holding(mask: Mask) -> Rectangle | None:
+    """The smallest rectangle around what is true, if anything is."""
+    rows, columns = (mask.any(axis).nonzero()[0].tolist() for axis in (1, 0))
+    if not rows:
+        return None
+    return Rectangle(slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1))
 
 
 def span(low: float, high: float, most: int) -> slice:
