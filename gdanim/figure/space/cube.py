@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from itertools import product
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -9,6 +10,7 @@ from matplotlib.transforms import Affine2D
 
 from gdanim.arrays import Floats
 from gdanim.figure.framed_axes import LABEL_WIDTH
+from gdanim.figure.free_space import LABEL, POINT
 from gdanim.figure.live_text import LiveText
 from gdanim.figure.panel import Panel
 from gdanim.figure.space.camera import FLOOR, Camera
@@ -19,6 +21,7 @@ from gdanim.figure.space.transform import OntoGround
 from gdanim.figure.stroke import ABOVE_FIXED, Marker, Pen, Stroke, segments
 from gdanim.figure.timeline import Moment
 
+LEAST_CELL = (17, 14)  # in ems: its labels would leave a smaller one no room
 _SAMPLED_TURN = 7.5  # degrees between the views that must fit the panel
 # What stands still beside a turning cube must have the lowest zorders, to stay in the background.
 _FLOOR, _STILL, _TURNING_FLOOR, _RULERS = 0.1, 0.3, 0.5, 0.9
@@ -70,14 +73,16 @@ class Cube:
         for ruler in framing.rulers[2:]:
             (self.upright,) = framing.edges(ruler, camera)
             self.fix(self._ruled(ruler, self.upright, 0))
-        for ruler in framing.rulers[2 if orbit else 0 :]:
-            labels = ruler.labels(*framing.edges(ruler, camera))
-            for middle, half in zip(labels.middles(self.scale), labels.halves, strict=True):
-                panel.space.add_box(middle + framing.origin, 2 * half)
-        for view in camera.views(orbit, 4 * _SAMPLED_TURN) if orbit else ():
-            for ruler in framing.rulers[:2]:
-                for labels in map(ruler.labels, framing.edges(ruler, view)):
-                    panel.space.add_points(labels.middles(self.scale) + framing.origin)
+        self._reserve_labels()
+
+    def _reserve_labels(self) -> None:
+        """Other labels keep clear of the rulers' and, where they can, of the way that those go."""
+        framing = self._framing
+        for view, ruler in product(self.camera.views(self.orbit, _SAMPLED_TURN), framing.rulers):
+            cost = POINT if self.orbit and ruler.axis < 2 else LABEL
+            for labels in map(ruler.labels, framing.edges(ruler, view)):
+                for middle, half in zip(labels.middles(self.scale), labels.halves, strict=True):
+                    self._panel.space.add_box(middle + framing.origin, 2 * half, cost)
 
     def turn(self, moment: Moment) -> Camera:
         """Bring the camera, and so the Axes' data coordinates, to this moment."""

@@ -79,10 +79,12 @@ class Framing:
                 break
         shortest = min(self.scale * math.dist(edge.start, edge.end) for edge in edges)
         room = max(shortest + 3 * em, min(11 * em, 0.6 * self._panel.size.min()))
-        if len(edges) == 1:
+        if len(self._views) == 1:
             ruler.fit_name(room, shortest)
         else:  # which end is the upper one changes as it turns
-            ruler.fit_name(min(room, 1.3 * shortest + 2 * em), math.inf)
+            ruler.fit_name(
+                room if ruler.axis == 2 else min(room, 1.3 * shortest + 2 * em), math.inf
+            )
 
     def _clear_corners(self) -> None:
         """Where two ticks ever meet, one goes for good: that of the floor's ruler which has more.

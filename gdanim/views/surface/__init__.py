@@ -14,7 +14,7 @@ from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.space.camera import Camera
-from gdanim.figure.space.cube import clear_axes
+from gdanim.figure.space.cube import LEAST_CELL, clear_axes
 from gdanim.figure.timeline import Moment
 from gdanim.phrases import quoted
 from gdanim.problems.objective import Objective
@@ -23,7 +23,7 @@ from gdanim.views.surface.mplot3d import draw_with_mplot3d
 from gdanim.views.surface.picture import SurfacePicture
 from gdanim.views.surface.relief import Relief
 from gdanim.views.surface.viewpoint import best_camera
-from gdanim.views.view import View
+from gdanim.views.view import Room, View
 
 _GRID = 150  # nodes along a side
 _TURNING_GRID = 72  # where the surface is drawn again for every frame
@@ -65,6 +65,9 @@ class Surface(View):
 
     def limits_key(self, shown: ShownRun, context: Context) -> Hashable:
         return landscape.limits_key(shown, context, self.projection)
+
+    def room(self, shown: ShownRun) -> Room:
+        return Room(self.area, self.shape, *LEAST_CELL)
 
     def at_rest(self) -> Self:
         return replace(self, orbit=0)

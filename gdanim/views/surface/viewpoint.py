@@ -35,8 +35,10 @@ def best_camera(
         return float(np.mean(merits)) + 0.15 * (merits[0] + merits[-1]) - unusual
 
     azimuths = UPRIGHT_AZIMUTHS[: 4 if abs(orbit) >= 180 else None]
+    # From high up, a turning surface would look like a flat picture that spins.
+    elevations = _ELEVATIONS[: -1 if orbit else None]
     cubes = [(*sides[:2], share * sides[2]) for share in _TALLNESS]
-    return max(starmap(Camera, product(_ELEVATIONS, azimuths, cubes)), key=merit)
+    return max(starmap(Camera, product(elevations, azimuths, cubes)), key=merit)
 
 
 def _sight(camera: Camera, heights: Floats, paths: list[Floats], goals: Floats) -> float:
