@@ -94,8 +94,9 @@ class Shapes(Stroke):
             context.set_linewidth(pen.width)
             context.set_dashes(0, [pen.width * length for length in pen.dashes] or None)
             # Neighbouring shades hardly differ, and soft edges would make a GIF far larger.
-            context.set_antialiased(bool(pen.width))
+            # But hard edges overlap, which would show where the fill is translucent.
             path, fill = Path(points), _rgba(pen.fill) if pen.fill else None
+            context.set_antialiased(bool(pen.width or (fill and fill[3] < 1)))
             if isinstance(renderer, RendererAgg):
                 renderer.draw_path(context, path, to_pixels, fill)
             else:

@@ -14,7 +14,7 @@ from gdanim.figure.space.horizon import Horizon, Side
 from gdanim.figure.stroke import Pen
 from gdanim.figure.style import Style, mix
 
-_SHADES, _TURNING_SHADES = 12, 6  # each moving edge costs time, and room in a GIF
+_SHADES, _TURNING_SHADES = 12, 5  # each moving edge costs time, and room in a GIF
 _DARKEST = 0.25  # the opacity of the deepest shade
 _LIGHT = (-75, 42)  # its azimuth from the camera's, and its elevation
 _LEAST_CONTRAST = 0.6  # so that ground which is nearly flat looks it
@@ -43,19 +43,25 @@ class Mesh:
         self._heights = _extended(heights)
         self._areas = _Draped(self._heights, bands)
         self._lines = _Draped(self._heights, lines)
+        beneath = slice(-1 if turns else 0, None)  # while it turns, only the rim
+        self._lines_beneath = _Draped(self._heights, lines[beneath])
         self._light = _Light(heights, camera)
 
         shadow = "black" if style.is_grey or style.is_dark else "#07385C"
         darkest = _DARKEST * (1.4 if style.is_dark else 1)
         contrast = "black" if colours[:, :3].mean() > 0.5 else "white"
-        self._edge = Pen(mix(contrast, colours[len(colours) // 3], 0.5), 0.9 * style.unit)
+        self._edge = Pen(mix(contrast, colours[len(colours) // 3], 0.5), 1.25 * style.unit)
 
         def pens(dimmed_by: float) -> tuple[list[Pen], list[Pen]]:
             faces = [mix(shadow, colour, dimmed_by) for colour in colours]
-            inks = [Pen(mix(contrast, face, 0.36), 0.8 * style.unit) for face in faces[:-1]]
+            inks = [
+                Pen(mix(contrast, face, 0.25 if turns else 0.36), 0.8 * style.unit)
+                for face in faces[:-1]
+            ]
             return [shade(face) for face in faces], [*inks, self._edge]
 
-        self._top, self._underside = pens(0), pens(1.3 * darkest)
+        self._top, (faces, inks) = pens(0), pens(1.3 * darkest)
+        self._underside = faces, inks[beneath]
         count = _TURNING_SHADES if turns else _SHADES
         self._steps = [*(np.arange(count) + 0.8) / (count + 0.3), _ABOVE_ALL]
         depths = darkest * np.linspace(0, 1, count + 1)[1:] ** 1.3
@@ -65,7 +71,7 @@ class Mesh:
         """In the camera's picture, from the bottom up."""
         if horizon.shows_underside():
             yield from self._areas.filled(horizon.underside, self._underside[0])
-            yield from self._lines.stroked(horizon.underside, self._underside[1])
+            yield from self._lines_beneath.stroked(horizon.underside, self._underside[1])
         yield from self._areas.filled(horizon.top, self._top[0])
         shading = Outlines(self._light.darkness(horizon.camera))
         shades = [shading.between(*own) for own in pairwise(self._steps)]
