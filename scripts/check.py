@@ -5,10 +5,12 @@ Other arguments go to pytest: -k NAME chooses tests, and --update-snapshots redr
 
 import argparse
 import os
+import shutil
+import sys
 import tempfile
 import tomllib
 
-from environment import ROOT, Environment
+from environment import ROOT, Environment, run
 
 
 def floors() -> list[str]:
@@ -23,6 +25,17 @@ def run_tests_on_wheel(environment: Environment, *arguments: str) -> None:
         environment.install("--no-deps", "--target", folder, ".")
         os.environ["PYTHONPATH"] = folder  # which comes before the editable install
         environment.run("pytest", ROOT / "tests", "--numprocesses=auto", *arguments, cwd=folder)
+
+
+def check_javascript() -> None:
+    """This also fetches reveal.js for the tests. A user's machine may lack Node.js; CI may not."""
+    if not (npm := shutil.which("npm")):
+        if os.environ.get("CI"):
+            sys.exit("CI must have npm")
+        print("The JavaScript is not checked: npm is not installed.")
+        return
+    run(npm, "install", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error")
+    run(npm, "run", "--silent", "check")
 
 
 def main() -> None:
@@ -41,6 +54,7 @@ def main() -> None:
         environment.run("ruff", "check", ".")
         environment.run("ruff", "format", "--check", ".")
         environment.run("mypy")
+        check_javascript()
         run_tests_on_wheel(environment, *for_pytest)
 
 

@@ -9,6 +9,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 
+def run(*command: str | Path, cwd: str | Path = ROOT) -> None:
+    """Stop if it fails."""
+    if status := subprocess.run(command, cwd=cwd, check=False).returncode:
+        sys.exit(status)
+
+
 class Environment:
     def __init__(self, name: str = ".venv") -> None:
         self._python = ROOT / name / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -16,10 +22,7 @@ class Environment:
             venv.create(ROOT / name, with_pip=True)
 
     def run(self, module: str, *arguments: str | Path, cwd: str | Path = ROOT) -> None:
-        """Run one of the environment's modules, and stop if it fails."""
-        command = [self._python, "-m", module, *arguments]
-        if status := subprocess.run(command, cwd=cwd, check=False).returncode:
-            sys.exit(status)
+        run(self._python, "-m", module, *arguments, cwd=cwd)
 
     def install(self, *arguments: str | Path) -> None:
         self.run("pip", "install", "--quiet", "--disable-pip-version-check", *arguments)

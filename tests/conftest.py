@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -46,3 +47,28 @@ def chromium():
     path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Opens a file with a player, at rest. Any other request is refused and is a `problem`."""
+    contexts = []
+
+    def opened(name, **options):
+        contexts.append(chromium.new_context(**{"reduced_motion": "reduce"} | options))
+        page = contexts[-1].new_page()
+        page.problems = []
+        page.on("pageerror", lambda error: page.problems.append(error))
+        page.on(
+            "request",
+            lambda request: request.is_navigation_request() or page.problems.append(request.url),
+        )
+        page.route(lambda url: not url.startswith("file:"), lambda route: route.abort())
+        page.goto(Path(name).absolute().as_uri())
+        if page.locator("gdanim-figure").count():
+            page.locator("canvas[aria-label]").first.wait_for(state="attached")
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()

@@ -1,5 +1,4 @@
 // The course index's buttons. Without this script, the page still shows every figure and command.
-"use strict";
 
 const COPIED_MILLISECONDS = 2000;
 
@@ -43,7 +42,9 @@ function connectCopy(button, command) {
 
 // A player says how tall it is. Listening starts before any of them has loaded.
 addEventListener("message", ({ source, data }) => {
-  const frame = [...document.querySelectorAll("iframe")].find((one) => one.contentWindow === source);
+  const frame = [...document.querySelectorAll("iframe")].find(
+    (one) => one.contentWindow === source,
+  );
   if (frame && Number.isFinite(data?.gdanimHeight)) frame.style.height = `${data.gdanimHeight}px`;
 });
 

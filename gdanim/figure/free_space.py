@@ -1,5 +1,7 @@
 """Keeps track of what is drawn where in a panel, so that labels can go where nothing is."""
 
+from itertools import product
+
 import numpy as np
 
 from gdanim.arrays import Floats
@@ -24,7 +26,7 @@ class FreeSpace:
 
     def add_points(self, points: Floats, cost: float = POINT, radius: float = 0) -> None:
         inside = points[((points >= 0) & (points <= self.size)).all(axis=1)]
-        for nudge in np.unique(radius * np.mgrid[-1:2, -1:2].reshape(2, -1).T, axis=0):
+        for nudge in set(product((-radius, 0, radius), repeat=2)):
             columns, rows = ((inside + nudge) / self.cell).astype(int).T
             cells = rows.clip(0, len(self.y) - 1), columns.clip(0, len(self.x) - 1)
             self._costs[cells] = np.maximum(self._costs[cells], cost)

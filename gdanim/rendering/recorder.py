@@ -28,6 +28,7 @@ from PIL import Image
 from gdanim.arrays import Floats
 from gdanim.figure.live_text import HALO, LiveText
 from gdanim.figure.stroke import Arrow, Pen, Stroke
+from gdanim.rendering.chart import Chart
 from gdanim.rendering.path_data import line_data, path_data
 
 Mark = tuple[int, str | tuple[float, ...]]
@@ -35,6 +36,8 @@ Mark = tuple[int, str | tuple[float, ...]]
 UNITS_PER_EM = 80
 GLYPH_UNITS = 6400  # to a size of 1: outlines lie on this grid, so letters repeat exactly
 _MARKER_UNITS = 8  # for each of the picture's
+_SHADING_UNIT = 3
+_TALLEST_PANEL = 40  # in ems
 _CAPS = {"projecting": "square"}
 
 
@@ -53,10 +56,13 @@ class Table(list[Any]):
 
 
 class Recorder(RendererBase):
-    """For figures of this dpi and size of text, and no larger than `reach` pixels."""
+    """For a chart's panels, in its own layout or in any other with the same dpi and text."""
 
-    def __init__(self, dpi: float, em: float, reach: float) -> None:
+    def __init__(self, chart: Chart) -> None:
         super().__init__()
+        dpi, em = chart.figure.dpi, chart.style.em
+        # In pixels: far enough for all the panels in a stack.
+        reach = max(*chart.size, _TALLEST_PANEL * len(chart.sections[0].panels) * em * dpi / 72)
         self.dpi, self.width, self.height = dpi, reach, reach
         self.units_per_point = UNITS_PER_EM / em
         self.units_per_pixel = self.units_per_point * 72 / dpi
@@ -123,7 +129,12 @@ class Recorder(RendererBase):
     ) -> None:
         is_area = rgbFace is not None or gc.get_hatch()
         bounds = None if is_area else self._bounds
-        if data := path_data(path, transform, self.units_per_pixel, bounds):
+        if is_area and not gc.get_antialiased() and not gc.get_linewidth():
+            # A band of shading has no edge to speak of, and is most of a moving field's bytes.
+            if data := path_data(path, transform, self.units_per_pixel / _SHADING_UNIT):
+                style = self.styles[self._painting(gc, rgbFace)] | {"unit": _SHADING_UNIT}
+                self._marks.append((self._style(style), data))
+        elif data := path_data(path, transform, self.units_per_pixel, bounds):
             self._marks.append((self._painting(gc, rgbFace), data))
             if gc.get_hatch():
                 self._hatch(gc, data, transform.transform_path(path))

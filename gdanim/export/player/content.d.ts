@@ -9,6 +9,8 @@ interface Style {
   dashes?: number[];
   dashOffset?: number;
   clips?: string[];
+  /** Of path data that is coarser than the picture's own. */
+  unit?: number;
   /** Of stamps: their scale times the cosine and the sine of their angle. */
   matrix?: [number, number];
   image?: number;

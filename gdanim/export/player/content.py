@@ -1,20 +1,18 @@
 """All that the player shows, as plain data. content.d.ts describes it for the script."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from gdanim import progress
-from gdanim.arrays import spread_over
 from gdanim.export.player.wording import header, outcome, rich, slider_name, slider_value
-from gdanim.figure.shown_run import counts_epochs
 from gdanim.figure.starts import place_of
-from gdanim.figure.timeline import Moment, Pacing, Timeline
+from gdanim.figure.timeline import Moment, Timeline
 from gdanim.rendering.film import Film
 from gdanim.rendering.movie import Movie
 from gdanim.rendering.page_layout import STACKED_WIDTH, PageLayout, own_film, wide_size
+from gdanim.rendering.page_time import SharedClock, frame_rate, plain_timeline
 from gdanim.rendering.recorder import UNITS_PER_EM, Mark, Recorder
 from gdanim.rendering.scene import Scene
 from gdanim.rendering.slider_stops import SliderStops, start_panel
@@ -23,18 +21,12 @@ from gdanim.views.settings import ViewSettings
 
 _WORDS = ("play", "pause", "previous", "next", "speed", "iteration", "full_screen", "pick_start")
 _ALREADY_NARROW = 1.2 * STACKED_WIDTH
-_BUDGET = 300_000  # characters of moving marks in a lone film; each of many gets less
-_SHARING = 0.8
-_MARK = 20  # what a mark costs beside its data
-_FEWEST_FRAMES = 40
-_SLOWEST_FPS = 15
 
 
 def content(movie: Movie) -> dict[str, Any]:
     settings, style, words = movie.settings, movie.style, movie.scene.context.words
-    recorder = Recorder(movie.chart.figure.dpi, style.em, 4 * max(movie.size))
+    recorder = Recorder(movie.chart)
     timeline, shown = (_with_sliders if settings.slider else _plain)(movie, recorder)
-    share = len(timeline.moments) / settings.frames
     return shown | {
         "styles": recorder.styles,
         "shapes": recorder.shapes,
@@ -42,7 +34,7 @@ def content(movie: Movie) -> dict[str, Any]:
         "em": UNITS_PER_EM,
         "steps": timeline.stops,
         "rests": [at for at, own in enumerate(timeline.moments) if own.position == own.iteration],
-        "fps": max(share * settings.fps, min(settings.fps, _SLOWEST_FPS)),
+        "fps": frame_rate(settings, len(timeline.moments)),
         "pause": None if settings.slider or settings.no_loop else settings.pause,
         "title": rich(typed(settings.title), style.bold),
         "language": settings.lang,
@@ -52,12 +44,7 @@ def content(movie: Movie) -> dict[str, Any]:
 
 
 def _plain(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str, Any]]:
-    every, stops = movie.timeline.moments, movie.timeline.stops
-    count = _affordable_frames(movie, 1)
-    kept = np.union1d(stops, spread_over(len(every), count)).tolist()
-    timeline = Timeline(
-        tuple(every[at] for at in kept), tuple(np.searchsorted(kept, stops).tolist())
-    )
+    timeline = plain_timeline(movie)
     scene, views = movie.scene, [view.at_rest() for view in movie.scene.views]
     if views == scene.views:
         films = [own_film(movie, recorder, timeline.moments)]
@@ -81,14 +68,10 @@ def _with_sliders(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str,
     for layout in layouts:
         layout.film(stops.calmest, [Moment(0)])  # the first scene frames the Axes
 
-    # A rate stretches time, so only logarithmic time suits every stop.
-    longest = max(stops.sample, key=lambda scene: scene.recorded[-1] / _steps_per_tick(scene))
-    frames = max(_affordable_frames(movie, len(stops)), len(longest.recorded))
-    pacing = Pacing(longest.recorded[-1], [])
-    timeline = pacing.timeline(longest.recorded, min(frames, movie.settings.frames))
+    clock = SharedClock(movie, stops)
     texts: list[dict[Any, Any]] = [{} for _ in stops.sliders]
     for number, (scene, chosen) in enumerate(zip(stops.scenes(), stops.settings, strict=True), 1):
-        moments = _own_moments(timeline, scene, _steps_per_tick(scene) / _steps_per_tick(longest))
+        moments = clock.moments(scene)
         films = [packer.packed(layout.film(scene, moments)) for layout in layouts]
         scenes.append(header(scene, moments) | {"films": films, "outcome": outcome(scene)})
         for own, (name, value) in zip(texts, chosen.items(), strict=True):
@@ -106,41 +89,11 @@ def _with_sliders(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str,
         }
         for slider, own in zip(stops.sliders, texts, strict=True)
     ]
-    return timeline, {"scenes": scenes, "sliders": sliders}
+    return clock.timeline, {"scenes": scenes, "sliders": sliders}
 
 
 def _needs_stacking(movie: Movie) -> bool:
     return wide_size(movie)[0] > _ALREADY_NARROW * movie.style.em
-
-
-def _affordable_frames(movie: Movie, films: int) -> int:
-    """Fewer where they are heavy or many, unless the user has said how many."""
-    settings = movie.settings
-    if "frames" in settings.changed():
-        return settings.frames
-    probes = [movie.timeline.moments[at] for at in spread_over(settings.frames, 5)]
-    probe = Recorder(movie.chart.figure.dpi, movie.style.em, 4 * max(movie.size))
-    still = [view for view in movie.scene.views if view == view.at_rest()]
-    panels = [panel for panel in movie.section.panels if panel.settings in still]
-    moving = (artist for moment in probes for panel in panels for artist in panel.moving(moment))
-    cost = sum(_MARK + len(str(data)) for _, data in set(probe.record(moving))) / len(probes)
-    return int(np.clip(_BUDGET / films**_SHARING / (cost or 1), _FEWEST_FRAMES, settings.frames))
-
-
-def _steps_per_tick(scene: Scene) -> int:
-    """Where epochs keep time, a slider stays at the same epoch."""
-    runs = [shown.run for shown in scene.context.runs]
-    return max(run.steps_per_epoch for run in runs) if counts_epochs(runs) else 1
-
-
-def _own_moments(timeline: Timeline, scene: Scene, pace: float) -> list[Moment]:
-    """A scene that ends early waits at its end, and the last frame always shows the whole path."""
-    end = Moment(scene.recorded[-1])
-    moments = [
-        replace(own, position=own.position if pace == 1 else int(own.position * pace + 1e-9))
-        for own in timeline.moments[:-1]
-    ]
-    return [own if own.position < end.position else end for own in moments] + [end]
 
 
 def _picks(

@@ -1,5 +1,7 @@
 import { element, nodesOf, plainText } from "./elements.js";
 
+const MOST_LARGE_LETTERS = 82;
+
 /** The title and the numbers, as real text. */
 export class Header {
   readouts = element("div", { class: "readouts", role: "status" });
@@ -31,7 +33,7 @@ export class Header {
       return { line, sample, words, node: element("span", { class: "readout" }, sample, room) };
     });
     this.readouts.append(...this.slots.flatMap(({ node }) => [node, " "]));
-    this.readouts.classList.toggle("many", longest.length > 6);
+    this.readouts.classList.toggle("many", longest.join("").length > MOST_LARGE_LETTERS);
   }
 
   /**

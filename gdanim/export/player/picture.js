@@ -81,6 +81,7 @@ export class Picture {
       context.setTransform(this.#scale, 0, 0, -this.#scale, 0, context.canvas.height);
       for (const clip of style.clips ?? []) context.clip(new Path2D(clip));
       setStyle(context, style);
+      if (style.unit) context.scale(style.unit, style.unit);
       if (typeof data === "string") paint(context, style, new Path2D(data));
       else if (style.image === undefined) this.#stamp(context, style, data);
       else {

@@ -61,7 +61,8 @@ class Player {
     const { host, node, frame } = this;
     const { films } = this.sliders.scene;
     const width = host.clientWidth;
-    const isNarrow = width < Math.min((LEAST_EM * films[0].size[0]) / this.content.em, NEVER_STACKED);
+    const isNarrow =
+      width < Math.min((LEAST_EM * films[0].size[0]) / this.content.em, NEVER_STACKED);
     this.#film = isNarrow ? films.length - 1 : 0;
     const [across, up] = films[this.#film].size;
     const ownsWindow = host.hasAttribute("alone") || host.matches(":fullscreen");
