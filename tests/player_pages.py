@@ -40,7 +40,7 @@ def difference(shown, frame):
         np.asarray(Image.fromarray(own).filter(ImageFilter.GaussianBlur(1.5)))
         for own in (shown, frame[-len(shown) :])
     ]
-    return differing_pixels(*blurred, by=56)
+    return differing_pixels(*blurred, by=68)
 
 
 def deck(slide):

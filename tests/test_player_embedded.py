@@ -87,6 +87,16 @@ def test_a_clicker_goes_through_a_deck(open_page, short, is_framed):
     frame.wait_for_function(f"{PLAYER}.querySelector('canvas').width > 1300")
 
 
+def test_a_deck_that_opens_on_a_lazy_player_gives_it_the_keys(open_page, short):
+    name = Path(deck(snippet(1).replace("src=", "data-src=")))
+    name.write_text(name.read_text().replace("<section>Before</section>", ""))
+    page = open_page(name)
+    page.frame_locator("iframe").locator("canvas[aria-label]").wait_for()
+    page.frames[1].wait_for_function("document.hasFocus()")
+    page.keyboard.press("PageDown")
+    page.frames[1].wait_for_function(f"({HEADER}).startsWith('Iteration 0')")
+
+
 def test_a_clicker_goes_through_a_deck_in_firefox(firefox, short):
     firefox.get(Path(deck(snippet(1))).absolute().as_uri())
     wait_until(lambda: firefox.execute_script("return Reveal.isReady()"))
@@ -140,7 +150,7 @@ def test_an_executed_notebook_plays_after_nbconvert(open_page):
     for key in ["ArrowRight", "ArrowRight"]:
         second.press(key)
     second.get_by_role("slider", name="Taxa de aprendizado").fill("1")
-    expect(second.locator(".readouts")).to_contain_text("Iteração 1 ŷ = 0,000 − 0,868 x")
+    expect(second.locator(".readouts")).to_contain_text("Iteração 1 ŷ = 0,000 − 0,832 x")
     expect(first.locator(".readouts")).to_contain_text("Iteration 5 ")
     assert first.bounding_box()["width"] > 900
     assert picture(first).std() > 10

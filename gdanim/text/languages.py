@@ -209,6 +209,7 @@ WORDS = {
     "scale=whiten": ("whitened", "descorrelacionado", "dekorreliert"),
     "named_function": ("{}’s function", "Função de {}", "{}-Funktion"),
     # The player
+    "player": ("Animated figure", "Figura animada", "Animierte Abbildung"),
     "play": ("Play", "Reproduzir", "Abspielen"),
     "pause": ("Pause", "Pausar", "Anhalten"),
     "previous": ("Previous iteration", "Iteração anterior", "Vorige Iteration"),

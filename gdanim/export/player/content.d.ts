@@ -86,6 +86,6 @@ interface Content {
   pause: number | null;
   title: Rich;
   language: string;
-  words: Record<Word | "pick_start", string>;
+  words: Record<Word | "player" | "pick_start", string>;
   colours: Record<string, string>;
 }

@@ -19,7 +19,10 @@ from gdanim.rendering.slider_stops import SliderStops, start_panel
 from gdanim.text.markup import typed
 from gdanim.views.settings import ViewSettings
 
-_WORDS = ("play", "pause", "previous", "next", "speed", "iteration", "full_screen", "pick_start")
+_WORDS = (
+    *("player", "play", "pause", "previous", "next"),
+    *("speed", "iteration", "full_screen", "pick_start"),
+)
 _ALREADY_NARROW = 1.2 * STACKED_WIDTH
 
 

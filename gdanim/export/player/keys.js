@@ -47,8 +47,7 @@ export function listenToKeys(host, player, signal) {
       event.preventDefault();
       event.stopPropagation();
     } else if (isFramed && (isOnSlide || DIRECTIONS[event.key]) && event.key !== "Tab") {
-      // A key never leaves an iframe by itself. This is reveal.js's way to be told of one.
-      parent.postMessage(JSON.stringify({ method: "triggerKey", args: [event.keyCode] }), "*");
+      tellDeck("triggerKey", event.keyCode); // a key never leaves an iframe by itself
     }
   };
   addEventListener("keydown", onKey, { capture: true, signal });
@@ -70,6 +69,16 @@ export function listenToKeys(host, player, signal) {
     }
   };
   addEventListener("message", onMessage, { signal });
+  if (isFramed) tellDeck("sync"); // its slide may have started before the player was listening
+}
+
+/**
+ * Calls a method of reveal.js, which any other page ignores.
+ * @param {string} method
+ * @param {...unknown} args
+ */
+function tellDeck(method, ...args) {
+  parent.postMessage(JSON.stringify({ method, args }), "*");
 }
 
 /**

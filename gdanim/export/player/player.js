@@ -43,7 +43,9 @@ class Player {
     this.frame = element("div", { class: "picture" }, this.picture.canvas);
     this.controls = element("div", { class: "controls" }, this.sliders.node, this.#transport());
     const parts = [this.header.node, this.frame, this.controls];
-    this.node = element("div", { class: "player", lang: content.language }, ...parts);
+    // It can take the focus, so that a click on the picture brings it the keys.
+    const group = { role: "group", tabindex: -1, "aria-label": content.words.player };
+    this.node = element("div", { class: "player", lang: content.language, ...group }, ...parts);
     for (const [name, colour] of Object.entries(content.colours)) {
       this.node.style.setProperty(`--${name}`, colour);
     }
@@ -228,10 +230,8 @@ export function define(css) {
       const content = await unpacked(this.dataset.content ?? "");
       const images = await Promise.all(content.images.map((png) => createImageBitmap(blobOf(png))));
       const player = new Player(this, content, images);
-      this.attachShadow({ mode: "open" }).append(element("style", {}, css), player.node);
-      this.tabIndex = -1; // a click on it brings it the keys
-      this.role = "group";
-      this.ariaLabel = player.sliders.scene.alt;
+      const root = this.attachShadow({ mode: "open", delegatesFocus: true });
+      root.append(element("style", {}, css), player.node);
       return player;
     }
   }
