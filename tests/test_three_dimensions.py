@@ -255,7 +255,7 @@ def test_the_filled_points_are_those_above_the_fit_and_residuals_end_on_it(degre
     assert pixels(above) == approx(places[residuals > 0] + origin, abs=0.01)
     assert pixels(below) == approx(places[residuals < 0] + origin, abs=0.01)
     tops, feet, _ = pixels(own[own.index(above) - 1]).reshape(-1, 3, 2).swapaxes(0, 1)
-    assert (tops - feet)[:, 1] / up[1] == approx(residuals[residuals > 0], abs=0.03)
+    assert (tops - feet)[:, 1] / up[1] == approx(residuals[residuals > 0], abs=0.06)
 
 
 def test_held_out_rows_and_the_batch_are_marked_on_the_plane():

@@ -13,6 +13,7 @@ from gdanim.figure.stroke import Pen, Stroke, segments
 from gdanim.figure.style import Style
 
 _ON_THE_SHEET = 1e-6  # of the cube's height: rounding mustn't send such a point from side to side
+_STEPS = 400  # in the cube's height
 _ROOMY = 17  # ems along the cube's side: in a smaller one, the points are smaller too
 
 
@@ -58,7 +59,9 @@ class Cloud:
                 self._cube.stroke(pen, None, ABOVE),
                 self._cube.stroke(faint, None, BELOW),
             )
-        feet = self._cube.camera.project(np.column_stack([self._points[:, :2], sheet.clip(0, 1)]))
+        # Lengths in steps too fine to see repeat from frame to frame, which keeps a web page small.
+        lengths = ((sheet.clip(0, 1) - self._points[:, 2]) * _STEPS).round() / _STEPS
+        feet = self._places + np.outer(lengths, self._cube.camera.matrix[2])
         is_above = self._is_above(sheet)
         for stems, own in zip(self._stems[pen], (is_above, ~is_above), strict=True):
             yield stems.set_points(segments(self._places[own], feet[own]))

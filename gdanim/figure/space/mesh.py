@@ -45,7 +45,7 @@ class Mesh:
         self._lines = _Draped(self._heights, lines)
         beneath = slice(-1 if turns else 0, None)  # while it turns, only the rim
         self._lines_beneath = _Draped(self._heights, lines[beneath])
-        self._light = _Light(heights, camera)
+        self._light = Light(heights, camera)
 
         shadow = "black" if style.is_grey or style.is_dark else "#07385C"
         darkest = _DARKEST * (1.4 if style.is_dark else 1)
@@ -114,7 +114,7 @@ class _Draped:
                 yield pen, places[start:end]
 
 
-class _Light:
+class Light:
     """It goes round with the camera. Its contrast suits the first view, and then stays."""
 
     def __init__(self, heights: Floats, camera: Camera) -> None:

@@ -28,7 +28,7 @@ from gdanim.views.fit.picture import Picture
 _FLAT_GRID, _CURVED_GRID = 2, 25
 _ELEVATIONS = (14, 20, 28)
 _BEST_FACING = 0.33  # the sine of the angle at which the fit is best seen
-_MOST_STEMS = 120  # unless residuals are asked for
+_MOST_STEMS = 60  # unless residuals are asked for
 _ROOMY = 24  # ems across a panel: in a smaller one, the axes leave their scaling to a note
 
 

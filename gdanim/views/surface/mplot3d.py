@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import LightSource
 
 from gdanim.arrays import Floats
 from gdanim.figure import landscape
@@ -11,10 +10,13 @@ from gdanim.figure.panel import Panel
 from gdanim.figure.space.camera import Camera
 from gdanim.figure.space.grid import nodes
 from gdanim.figure.space.limits import Limits
+from gdanim.figure.space.mesh import Light
 from gdanim.figure.stroke import Marker
 from gdanim.figure.timeline import Moment
 from gdanim.text.markup import Markup, typed
 from gdanim.views.surface.relief import Relief
+
+_DARKEST = 0.22
 
 
 def draw_with_mplot3d(
@@ -28,7 +30,7 @@ def draw_with_mplot3d(
     ax.set_box_aspect(camera.sides)
     for name, axis in zip("xyz", limits.axes, strict=True):
         ax.set(**{f"{name}lim": (axis.low, axis.high)})
-        ax.locator_params(name, nbins=4)
+        ax.locator_params(name, nbins=4, steps=[1, 2, 5, 10])
         label = panel.full_label(axis)
         getattr(ax, f"set_{name}label")(label, parse_math=isinstance(label, Markup))
     notes = [key.text for key in panel.keys]
@@ -38,8 +40,10 @@ def draw_with_mplot3d(
     ground = np.column_stack([nodes(len(heights)), heights.ravel()])
     grid = _in_data(limits, ground).reshape(3, *heights.shape)
     faces = colours[relief.levels.searchsorted(heights)]
-    light = LightSource(azdeg=165 - camera.azimuth, altdeg=65)
-    ax.plot_surface(*grid, facecolors=faces, lightsource=light, rstride=1, cstride=1, linewidth=0.3)
+    # mplot3d's own light takes slopes in the data's units, which mean nothing to the eye.
+    darkness = np.nan_to_num(Light(heights, camera).darkness(camera)).clip(0, 1)
+    faces[..., :3] *= 1 - _DARKEST * darkness[..., np.newaxis]
+    ax.plot_surface(*grid, facecolors=faces, shade=False, rstride=1, cstride=1, linewidth=0.3)
 
     def mark(points: Floats, marker: Marker | None) -> None:
         if marker:

@@ -25,7 +25,7 @@ from gdanim.views.surface.track import START, Marks, Track, own_loss_marker
 
 _FINE, _COARSE = 260, 64  # the rows of a horizon that is found once, and for every frame
 _STRIP = 0.32  # in ems: the width of the colours beside the heights' ticks
-_MESH, _MINIMA = 0.8, 5  # zorders
+_MESH, _MINIMA = 0.8, 4.4  # zorders
 
 
 class SurfacePicture:
