@@ -146,7 +146,7 @@ class Recorder(RendererBase):
         shape = self._shape(gc.get_hatch(), lambda: pattern, tile * self.units_per_pixel)
         colour, width = _hex(tuple(gc.get_hatch_color())), gc.get_hatch_linewidth()
         style = {"fill": colour, "stroke": colour, "width": width * self.units_per_point}
-        style |= {"clips": (*self._clips(gc), outline), "matrix": (1, 0)}
+        style |= self._clips(gc) | {"clip": outline, "matrix": (1, 0)}
         low, high = area.get_extents().get_points().clip(0, self.width) // tile * tile
         across, up = (np.arange(low[axis], high[axis] + 1, tile) for axis in (0, 1))
         self._stamp(self._style(style), [(shape, x, y) for x in across for y in up])
@@ -195,7 +195,7 @@ class Recorder(RendererBase):
         style = {
             "fill": _hex(gc.get_rgb()),
             "matrix": (size * math.cos(turn), size * math.sin(turn)),
-            "clips": self._clips(gc),
+            **self._clips(gc),
         }
         self._stamp(
             self._style(style), [(self._shape((s, font, ismath), outline, GLYPH_UNITS), x, y)]
@@ -243,7 +243,7 @@ class Recorder(RendererBase):
         matrix = self.units_per_pixel * place.get_matrix()[:2].T.ravel()
         style = {"image": image, "alpha": gc.get_alpha(), "isSmooth": transform is None}
         self._marks.append(
-            (self._style(style | {"clips": self._clips(gc)}), tuple(matrix.round().tolist()))
+            (self._style(style | self._clips(gc)), tuple(matrix.round().tolist()))
         )
 
     def draw_gouraud_triangles(
@@ -272,7 +272,7 @@ class Recorder(RendererBase):
     def _painting(
         self, gc: GraphicsContextBase, face: Any, matrix: tuple[float, float] | None = None
     ) -> int:
-        style: dict[str, Any] = {"clips": self._clips(gc)}
+        style: dict[str, Any] = self._clips(gc)
         if matrix:
             style["matrix"] = matrix
         if face is not None:
@@ -288,19 +288,14 @@ class Recorder(RendererBase):
                 style["dashOffset"] = round(scale * offset)
         return self._style(style)
 
-    def _clips(self, gc: GraphicsContextBase) -> tuple[str, ...]:
-        box = gc.get_clip_rectangle()
+    def _clips(self, gc: GraphicsContextBase) -> dict[str, Any]:
+        clips: dict[str, Any] = {}
+        if (box := gc.get_clip_rectangle()) is not None:
+            clips["box"] = tuple((box.get_points() * self.units_per_pixel).round().ravel().tolist())
         path, transform = cast(tuple[Path | None, Transform], gc.get_clip_path())
-        clips = () if box is None else (_box(box.get_points().tobytes(), self.units_per_pixel),)
-        if path is None:
-            return clips
-        return *clips, path_data(path, transform, self.units_per_pixel)
-
-
-@cache
-def _box(corners: bytes, scale: float) -> str:
-    left, bottom, right, top = (np.frombuffer(corners) * scale).round().astype(int).tolist()
-    return f"M{left} {bottom}H{right}V{top}H{left}z"
+        if path is not None:
+            clips["clip"] = path_data(path, transform, self.units_per_pixel)
+        return clips
 
 
 @cache

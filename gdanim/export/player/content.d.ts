@@ -8,7 +8,9 @@ interface Style {
   join?: CanvasLineJoin;
   dashes?: number[];
   dashOffset?: number;
-  clips?: string[];
+  /** It is cut to both: left, bottom, right and top, and any other outline. */
+  box?: [number, number, number, number];
+  clip?: string;
   /** Of path data that is coarser than the picture's own. */
   unit?: number;
   /** Of stamps: their scale times the cosine and the sine of their angle. */

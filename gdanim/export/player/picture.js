@@ -44,9 +44,7 @@ export class Picture {
    * @param {number} frame
    */
   show(film, frame) {
-    const [ground, screen] = [this.#ground, this.canvas].map(
-      (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")),
-    );
+    const [ground, screen] = [this.#ground, this.canvas].map(contextOf);
     this.#scale = this.canvas.width / film.size[0];
     if (film !== this.#groundOf || film.depths[frame] < this.#depth) {
       ground.fillStyle = this.content.colours.paper;
@@ -78,8 +76,15 @@ export class Picture {
     for (const [number, data] of marks) {
       const style = this.content.styles[number];
       context.save();
+      if (style.box) {
+        // Along whole pixels, since a soft edge would need a mask for every mark.
+        const [left, bottom, right, top] = style.box.map((at) => Math.round(at * this.#scale));
+        context.beginPath();
+        context.rect(left, context.canvas.height - top, right - left, top - bottom);
+        context.clip();
+      }
       context.setTransform(this.#scale, 0, 0, -this.#scale, 0, context.canvas.height);
-      for (const clip of style.clips ?? []) context.clip(new Path2D(clip));
+      if (style.clip) context.clip(new Path2D(style.clip));
       setStyle(context, style);
       if (style.unit) context.scale(style.unit, style.unit);
       if (typeof data === "string") paint(context, style, new Path2D(data));
@@ -111,6 +116,11 @@ export class Picture {
       paint(context, style, shape);
     }
   }
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function contextOf(canvas) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
 }
 
 /**

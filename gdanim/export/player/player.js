@@ -20,6 +20,7 @@ const NEVER_STACKED = 900;
 
 /** Puts the parts together, and fits them to the room that the page gives. */
 class Player {
+  isInView = true;
   #film = 0;
   #isInDeck = false;
   #postedHeight = 0;
@@ -94,6 +95,7 @@ class Player {
   #show() {
     const { scene } = this.sliders;
     const { frame, isPlaying } = this.playback;
+    if (isPlaying && !this.isInView) return; // a notebook may hold many
     this.picture.show(scene.films[this.#film], frame);
     this.picture.canvas.ariaLabel = scene.alt;
     this.header.readouts.ariaLive = isPlaying ? "off" : "polite";
@@ -230,6 +232,9 @@ export function define(css) {
       const content = await unpacked(this.dataset.content ?? "");
       const images = await Promise.all(content.images.map((png) => createImageBitmap(blobOf(png))));
       const player = new Player(this, content, images);
+      new IntersectionObserver((changes) => {
+        player.isInView = changes[changes.length - 1].isIntersecting;
+      }).observe(this);
       const root = this.attachShadow({ mode: "open", delegatesFocus: true });
       root.append(element("style", {}, css), player.node);
       return player;
