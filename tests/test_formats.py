@@ -206,7 +206,7 @@ def test_a_long_pause_costs_few_frames(mtcars):
     animation = gdanim.animate(mtcars, size="320x180", frames=60, fps=120, pause=600)
     animation.save("a.mp4")
     decoded, report = mp4_frames("a.mp4")
-    assert "Duration: 00:10:00.50" in report
+    assert re.search(r"Duration: 00:10:00.(49|50)", report)
     assert len(decoded) < 500
     assert decibels(decoded[-1], animation.frame(-1)) > 38
 

@@ -42,7 +42,7 @@ def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
     # A longer pause has no more frames: one near its middle lasts for all the rest.
     stretch = f"-vf setpts='N+{paused - held}*gt(N,{settings.frames + held // 2})' -fps_mode vfr"
     # The smaller the picture, the more a screen enlarges its faults.
-    quantizer = _FULL_HD_QUANTIZER + round(3 * min(math.log2(width * height / (1920 * 1080)), 0))
+    quantizer = _FULL_HD_QUANTIZER + round(4 * min(math.log2(width * height / (1920 * 1080)), 0))
     options = (
         f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {settings.fps} {_TAGS} -i - "
         f"{stretch if paused > held else ''} {_TAGS} "

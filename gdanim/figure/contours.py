@@ -10,13 +10,14 @@ from matplotlib.collections import PathCollection
 from matplotlib.colors import Colormap
 from matplotlib.contour import ContourSet
 from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 
 from gdanim.arrays import Floats
 from gdanim.figure.panel_axes import PanelAxes
 from gdanim.figure.style import mix
+from gdanim.figure.thinning import thinned
 
 _PREFERRED = np.array([0.22, 0.6])  # of the panel: labels line up towards here, where they can
-_INVISIBLE = 0.008  # in ems
 _HUGE = 1e300
 
 
@@ -59,11 +60,8 @@ def _draw_bands(panel: PanelAxes, grid: Sequence[Floats], levels: Floats, shades
 
 
 def _thinned(panel: PanelAxes, path: Path) -> Path:
-    """Without the points that make no visible difference, which would be most of a vector file."""
-    to_points = panel.ax.transData - panel.points
-    path.simplify_threshold = _INVISIBLE * panel.style.em
-    lean = path.cleaned(to_points, simplify=True)
-    return to_points.inverted().transform_path(Path(lean.vertices[:-1], lean.codes[:-1]))
+    as_on_a_slide = panel.ax.transData - panel.points + Affine2D().scale(1 / panel.style.unit)
+    return thinned(path, as_on_a_slide).transformed(as_on_a_slide.inverted())
 
 
 def label_contours(panel: PanelAxes, contours: Contours | None) -> None:

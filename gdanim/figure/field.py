@@ -13,10 +13,11 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox, IdentityTransform, Transform
+from matplotlib.transforms import Bbox, IdentityTransform
 
 from gdanim.arrays import Floats
 from gdanim.figure.stroke import Pen, Stroke
+from gdanim.figure.thinning import thinned
 
 Shape = tuple[Pen, Floats]  # NaN parts its pieces
 
@@ -100,11 +101,5 @@ class Shapes(Stroke):
             if isinstance(renderer, RendererAgg):
                 renderer.draw_path(context, path, to_pixels, fill)
             else:
-                renderer.draw_path(context, _simplified(path, to_pixels), _PIXELS, fill)
+                renderer.draw_path(context, thinned(path, to_pixels), _PIXELS, fill)
         context.restore()
-
-
-def _simplified(path: Path, to_pixels: Transform) -> Path:
-    """A straight edge has a point in every cell that it crosses, and a file needs only two."""
-    lean = path.cleaned(to_pixels, remove_nans=True, simplify=True)
-    return Path(np.asarray(lean.vertices)[:-1], np.asarray(lean.codes)[:-1])  # without its STOP

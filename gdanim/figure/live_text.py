@@ -14,6 +14,7 @@ from matplotlib.transforms import Affine2D, Bbox
 
 from gdanim.arrays import Bytes
 from gdanim.figure.stroke import in_pixels
+from gdanim.figure.thinning import thinned
 from gdanim.figure.typeface import Typeface
 from gdanim.text.markup import Markup
 
@@ -128,5 +129,5 @@ class LiveText(Text):
 @lru_cache(64)
 def _rough(outline: Path) -> Path:
     """A halo hides the finer points, which would be most of each page of a PDF."""
-    enlarged = outline.cleaned(Affine2D().scale(_ROUGH_SIZE), simplify=True)
-    return Path(np.asarray(enlarged.vertices)[:-1] / _ROUGH_SIZE, np.asarray(enlarged.codes)[:-1])
+    to_pixels = Affine2D().scale(_ROUGH_SIZE)
+    return thinned(outline, to_pixels).transformed(to_pixels.inverted())

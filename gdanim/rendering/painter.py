@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -76,6 +77,12 @@ class Painter:
         self._background = self._ground.pixels.copy()
         self._start_over()
 
+    def _start_over(self) -> None:
+        self._ground.pixels[:] = self._background
+        self._finished = 0
+        self._stale = [self._canvas.whole]
+        self._painted: dict[Part, tuple[Hashable, list[Rectangle]]] = {}
+
     @property
     def pixels(self) -> Pixels:
         """The canvas itself, which the next frame paints over."""
@@ -86,7 +93,7 @@ class Painter:
         shown = np.zeros_like(self.pixels)
         for moment in moments:
             changes = []
-            for rectangle in self.paint(moment):
+            for rectangle in chain.from_iterable(own.bands() for own in self.paint(moment)):
                 old, new = shown[rectangle], self.pixels[rectangle]
                 if (differs := old != new).any():
                     old[:] = new
@@ -123,9 +130,3 @@ class Painter:
             self._stale, self._painted = merged(touched + spared), {}
             return self.paint(moment)
         return touched
-
-    def _start_over(self) -> None:
-        self._ground.pixels[:] = self._background
-        self._finished = 0
-        self._stale = [self._canvas.whole]
-        self._painted: dict[Part, tuple[Hashable, list[Rectangle]]] = {}

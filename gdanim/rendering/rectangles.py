@@ -4,7 +4,11 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from gdanim.arrays import Mask
+
+_BAND = 1024  # rows
 
 
 class Rectangle(NamedTuple):
@@ -27,10 +31,16 @@ class Rectangle(NamedTuple):
             slice(columns.start + across, columns.stop + across),
         )
 
+    def bands(self) -> list["Rectangle"]:
+        """Cut across, so that work on a huge frame takes little memory."""
+        rows, columns = self
+        tops = range(rows.start, rows.stop, _BAND)
+        return [Rectangle(slice(top, min(top + _BAND, rows.stop)), columns) for top in tops]
+
 
 def holding(mask: Mask) -> Rectangle | None:
     """The smallest rectangle around what is true, if anything is."""
-    rows, columns = (mask.any(axis).nonzero()[0].tolist() for axis in (1, 0))
+    rows, columns = (np.flatnonzero(mask.any(axis)).tolist() for axis in (1, 0))
     if not rows:
         return None
     return Rectangle(slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1))
