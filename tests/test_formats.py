@@ -39,7 +39,7 @@ SCENES = {
 
 def mp4_frames(path):
     """Each frame as RGB, and what ffmpeg says of the file."""
-    options = "-f rawvideo -pix_fmt rgb24 -fps_mode passthrough -".split()
+    options = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-fps_mode", "passthrough", "-"]
     decode = [imageio_ffmpeg.get_ffmpeg_exe(), "-i", Path(path).absolute(), *options]
     result = subprocess.run(decode, capture_output=True, check=True)
     report = result.stderr.decode(errors="replace")
