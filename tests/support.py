@@ -25,6 +25,9 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 
 _course = tomllib.loads((ROOT / "outputs/gallery/course.toml").read_text(encoding="utf-8"))
 GALLERY = _course["figures"]
+for _settings in GALLERY.values():
+    if _settings.get("dataset", "").endswith(".csv"):
+        _settings["dataset"] = ROOT / "outputs/gallery" / _settings["dataset"]
 
 
 def figure(**settings):

@@ -14,8 +14,7 @@ from gdanim.figure.timeline import Moment
 
 Anchor = Callable[[Moment], Floats]  # a point in data coordinates
 
-_FRAMES_A_KEY = 4
-_MOST_KEYS = 60
+_MOST_KEYS = 52  # moments at which the labels' places are chosen
 _LEADER_FROM = 1.1  # ems between a label and its point
 
 
@@ -41,8 +40,7 @@ class RunNames:
         for leader in self._leaders:
             leader.set_transform(panel.points)
 
-        count = min(len(moments) // _FRAMES_A_KEY + 2, _MOST_KEYS)
-        keys = [moments[index] for index in spread_over(len(moments), count)]
+        keys = [moments[index] for index in spread_over(len(moments), _MOST_KEYS)]
         self._times = [key.progress for key in keys]
         places = [
             np.array([self._place(anchor, key) for key in keys]) for anchor in anchors.values()

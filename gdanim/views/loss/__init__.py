@@ -26,7 +26,8 @@ _SCALES = ("linear", "log")
 _LOG_SCALE_RATIO = 300  # of the highest loss to the lowest
 _LOG_SCALE_RATIO_HELD_OUT = 15  # lower, since what matters is how two low curves part
 _DECADES = 20  # at most; rounding has taken over by then
-_BELOW_AXIS = 1e3  # where a log axis puts zero, so that a line to it is seen to leave
+_ROUNDING = 1e-15
+_BELOW_AXIS = 1.5  # where a log axis puts zero, so that a line to it is seen to leave
 _MOST_DOTTED = 40  # iterations
 _GRADIENT_COST = 3000  # in losses: gradients are worked out one at a time
 
@@ -133,6 +134,8 @@ class Loss(View):
                     "the loss isn't above zero, so it has no log scale. Use loss.y=gap"
                 )
             top = top or 1
+            if low <= 0:  # it has reached the minimum, to rounding
+                low = float(values[values > 0].min(initial=top * _ROUNDING))
             low = max(min(low, minimum or low), top / 10**_DECADES)
             margin = max(top / low, 10) ** 0.05
             ceiling = top * margin ** (5 if has_leaver else 1)
