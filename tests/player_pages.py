@@ -49,7 +49,8 @@ def deck(slide):
     if not reveal.exists():
         lacking("reveal.js")
     Path("deck.html").write_text(
-        f'<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="{reveal.as_uri()}/reveal.css">'
+        '<!doctype html><meta charset="utf-8">'
+        f'<link rel="stylesheet" href="{reveal.as_uri()}/reveal.css">'
         '<div class="reveal"><div class="slides">'
         f"<section>Before</section><section>{slide}</section><section>After</section></div></div>"
         f'<script src="{reveal.as_uri()}/reveal.js"></script>'

@@ -148,6 +148,14 @@ def test_starts_lie_in_the_function_s_domain():
     assert min(number_after("start", text.replace("(", "")) for text in slider["texts"]) > 0
 
 
+def test_every_start_on_a_curve_is_in_view_and_they_reach_its_edges():
+    settings = {"function": "x*cos(0.15*pi*x)", "iterations": 30, "view": "fit", "frames": 2}
+    for picks in made(**settings, slider="init")["sliders"][0]["picks"]:
+        (left, _, right, _), places = picks["area"], np.array(picks["places"])[:, 0]
+        shares = (places - left) / (right - left)
+        assert 0 < shares.min() < 0.1 < 0.9 < shares.max() < 1
+
+
 def test_courses_have_sliders_and_other_formats_do_without(cli):
     Path("course.toml").write_text(
         '[figures.a]\nfunction = "ravine"\nframes = 2\nslider = ["lr=0.01,0.1"]\n', encoding="utf-8"

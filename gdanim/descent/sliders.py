@@ -11,7 +11,6 @@ from gdanim import limits
 from gdanim.descent.method import LENGTHS, Method
 from gdanim.descent.origin import refuse_data_settings
 from gdanim.errors import GdanimError, InapplicableError
-from gdanim.phrases import quoted
 from gdanim.problems.problem import Problem
 from gdanim.settings import declared_in, described, finite, items_of, refuse_unknown, whole
 from gdanim.spelling import option
@@ -21,7 +20,7 @@ _RANGE = re.compile(r"(.+?)\.\.(.+?)(?::(.*))?")
 _USUAL_STOPS = 25
 _LOGARITHMIC = ("lr", "ridge", "lasso", "decay", "tol", "eps")
 _DECADES_ABOVE_ZERO = 3  # of a logarithmic range that starts at 0
-_FEWEST_STARTS = 12
+FEWEST_STARTS = 12
 
 
 class Slider(NamedTuple):
@@ -50,10 +49,9 @@ def _entries(item: Any) -> list[tuple[str, Any]]:
 
 def _slider(name: str, given: Any) -> Slider:
     name = name.strip().lstrip("-").replace("-", "_")
-    if name not in _DECLARED or not _DECLARED[name].compares:
-        if name in _DECLARED:
-            raise GdanimError(f"{name} can't be compared, so it can't be a slider")
-        refuse_unknown([name], Problem, Method)
+    refuse_unknown([name], Problem, Method)
+    if not _DECLARED[name].compares:
+        raise GdanimError(f"{name} can't be compared, so it can't be a slider")
     if given is None or given is True:
         if name != "init":
             raise GdanimError(f"{name} needs its values: {name}=A,B,... or {name}=LOW..HIGH")
@@ -84,7 +82,7 @@ def _values(name: str, given: Any) -> list[Any]:
 def _range(name: str, low: float, high: float, count: int) -> list[float]:
     """Its values are round, so that the one which is printed is the one that was used."""
     if not 0 < high - low < math.inf:
-        raise GdanimError(f"a range goes upwards, and {quoted(f'{low:g}..{high:g}')} doesn't")
+        raise GdanimError(f"a range goes upwards, and {low:g}..{high:g} doesn't")
     _DECLARED[name].check(low)
     top = _DECLARED[name].check(high)
     if isinstance(top[0] if isinstance(top, tuple) else top, int):
@@ -109,10 +107,7 @@ def check_sliders(chosen: Sequence[Slider], runs: Sequence[tuple[Problem, Method
             refuse_data_settings({name: values}, Problem, Method)
         elif name == "function":
             raise GdanimError(f"{option('slider', name)} needs {option('function')}, not data")
-        own = [
-            getattr(problem if hasattr(problem, name) else method, name) for problem, method in runs
-        ]
-        if len({value for value in own if value is not None}) > 1:
+        if len({given_value(run, name) for run in runs} - {None}) > 1:
             raise GdanimError(
                 f"{option('slider', name)} would give every run the same {option(name)}, "
                 "which is what they compare. Leave out one or the other"
@@ -126,12 +121,16 @@ def check_sliders(chosen: Sequence[Slider], runs: Sequence[tuple[Problem, Method
         ]
         if all(needs):
             raise InapplicableError(f"{option('slider', name)} needs {needs[0]}", "slider")
-    stops = math.prod(len(slider.values) or _FEWEST_STARTS for slider in chosen)
+    stops = math.prod(len(slider.values) or FEWEST_STARTS for slider in chosen)
     if (count := stops * len(runs)) > limits.SLIDER_RUNS:
         raise GdanimError(
             f"the sliders need {count:,} runs, past the limit of {limits.SLIDER_RUNS:,}. "
             "Give fewer stops, as in LOW..HIGH:10"
         )
+
+
+def given_value(run: tuple[Problem, Method], name: str) -> Any:
+    return next(getattr(group, name) for group in run if name in group.declared())
 
 
 def unused_by(run: tuple[Problem, Method], settings: Mapping[str, Any]) -> dict[str, str]:

@@ -21,7 +21,7 @@ _MARK = 20  # what a mark costs beside its data
 _SHARING = 0.87  # each of n films gets the budget over n to this power
 _FEW_FRAMES, _FEWEST_FRAMES = 40, 12  # short of the ceiling, and at all
 _SLOW_FPS = 15
-_BRIEF_SECONDS = 3
+_BRIEF_SECONDS = 4
 
 
 def plain_timeline(movie: Movie) -> Timeline:

@@ -12,13 +12,12 @@ import base64
 import io
 import math
 from collections.abc import Callable, Hashable, Iterable
-from functools import cache, partial
-from typing import Any, Literal, cast
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
-from matplotlib.colors import to_hex
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
@@ -29,6 +28,7 @@ from gdanim.arrays import Floats
 from gdanim.figure.live_text import HALO, LiveText
 from gdanim.figure.stroke import Arrow, Pen, Stroke
 from gdanim.rendering.chart import Chart
+from gdanim.rendering.mark_styles import Styles, Table, css_colour
 from gdanim.rendering.path_data import line_data, path_data
 
 Mark = tuple[int, str | tuple[float, ...]]
@@ -38,21 +38,6 @@ GLYPH_UNITS = 6400  # to a size of 1: outlines lie on this grid, so letters repe
 _MARKER_UNITS = 8  # for each of the picture's
 _SHADING_UNIT = 3
 _TALLEST_PANEL = 40  # in ems
-_CAPS = {"projecting": "square"}
-
-
-class Table(list[Any]):
-    """Entries that marks refer to by number, each made only once."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._numbers: dict[Hashable, int] = {}
-
-    def number(self, key: Hashable, make: Callable[[], Any]) -> int:
-        if (number := self._numbers.get(key)) is None:
-            self.append(make())
-            number = self._numbers[key] = len(self) - 1
-        return number
 
 
 class Recorder(RendererBase):
@@ -66,7 +51,8 @@ class Recorder(RendererBase):
         self.dpi, self.width, self.height = dpi, reach, reach
         self.units_per_point = UNITS_PER_EM / em
         self.units_per_pixel = self.units_per_point * 72 / dpi
-        self.styles, self.shapes, self.images = Table(), Table(), Table()
+        self.styles = Styles(self.units_per_point, self.units_per_pixel)
+        self.shapes, self.images = Table(), Table()
         self._bounds = (-reach, -reach, 2 * reach, 2 * reach)
         self._marks: list[Mark] = []
         self._known: dict[Hashable, tuple[Mark, Pen | None]] = {}  # the pen, to keep its id taken
@@ -132,10 +118,10 @@ class Recorder(RendererBase):
         if is_area and not gc.get_antialiased() and not gc.get_linewidth():
             # A band of shading has no edge to speak of, and is most of a moving field's bytes.
             if data := path_data(path, transform, self.units_per_pixel / _SHADING_UNIT):
-                style = self.styles[self._painting(gc, rgbFace)] | {"unit": _SHADING_UNIT}
-                self._marks.append((self._style(style), data))
+                style = self.styles[self.styles.painting(gc, rgbFace)] | {"unit": _SHADING_UNIT}
+                self._marks.append((self.styles.of(style), data))
         elif data := path_data(path, transform, self.units_per_pixel, bounds):
-            self._marks.append((self._painting(gc, rgbFace), data))
+            self._marks.append((self.styles.painting(gc, rgbFace), data))
             if gc.get_hatch():
                 self._hatch(gc, data, transform.transform_path(path))
 
@@ -144,12 +130,12 @@ class Recorder(RendererBase):
         pattern, tile = gc.get_hatch_path(), self.dpi
         assert pattern
         shape = self._shape(gc.get_hatch(), lambda: pattern, tile * self.units_per_pixel)
-        colour, width = _hex(tuple(gc.get_hatch_color())), gc.get_hatch_linewidth()
+        colour, width = css_colour(tuple(gc.get_hatch_color())), gc.get_hatch_linewidth()
         style = {"fill": colour, "stroke": colour, "width": width * self.units_per_point}
-        style |= self._clips(gc) | {"clip": outline, "matrix": (1, 0)}
+        style |= self.styles.clips(gc) | {"clip": outline, "matrix": (1, 0)}
         low, high = area.get_extents().get_points().clip(0, self.width) // tile * tile
         across, up = (np.arange(low[axis], high[axis] + 1, tile) for axis in (0, 1))
-        self._stamp(self._style(style), [(shape, x, y) for x in across for y in up])
+        self._stamp(self.styles.of(style), [(shape, x, y) for x in across for y in up])
 
     def draw_markers(
         self,
@@ -163,7 +149,7 @@ class Recorder(RendererBase):
         key = np.asarray(marker_path.vertices).tobytes(), marker_trans.get_matrix().tobytes()
         outline = partial(marker_trans.transform_path, marker_path)
         shape = self._shape(key, outline, _MARKER_UNITS * self.units_per_pixel)
-        style = self._painting(gc, rgbFace, (1 / _MARKER_UNITS, 0))
+        style = self.styles.painting(gc, rgbFace, (1 / _MARKER_UNITS, 0))
         self._stamp_all(style, shape, trans.transform(path.vertices))
 
     def _stamp_all(self, style: int, shape: int, pixels: Floats) -> None:
@@ -193,12 +179,12 @@ class Recorder(RendererBase):
             math.radians(angle),
         )
         style = {
-            "fill": _hex(gc.get_rgb()),
+            "fill": css_colour(gc.get_rgb()),
             "matrix": (size * math.cos(turn), size * math.sin(turn)),
-            **self._clips(gc),
+            **self.styles.clips(gc),
         }
         self._stamp(
-            self._style(style), [(self._shape((s, font, ismath), outline, GLYPH_UNITS), x, y)]
+            self.styles.of(style), [(self._shape((s, font, ismath), outline, GLYPH_UNITS), x, y)]
         )
 
     def _draw_live_text(self, text: LiveText) -> None:
@@ -222,9 +208,11 @@ class Recorder(RendererBase):
         size *= self.units_per_pixel
         matrix = (size * cos / GLYPH_UNITS, size * sin / GLYPH_UNITS)
         if text.halo:
-            halo = {"stroke": _hex(text.halo), "width": HALO * size, "join": "round"}
-            self._stamp(self._style(halo | {"matrix": matrix}), stamps)
-        self._stamp(self._style({"fill": _hex(text.get_color()), "matrix": matrix}), stamps)
+            halo = {"stroke": css_colour(text.halo), "width": HALO * size, "join": "round"}
+            self._stamp(self.styles.of(halo | {"matrix": matrix}), stamps)
+        self._stamp(
+            self.styles.of({"fill": css_colour(text.get_color()), "matrix": matrix}), stamps
+        )
 
     def draw_image(
         self,
@@ -243,7 +231,7 @@ class Recorder(RendererBase):
         matrix = self.units_per_pixel * place.get_matrix()[:2].T.ravel()
         style = {"image": image, "alpha": gc.get_alpha(), "isSmooth": transform is None}
         self._marks.append(
-            (self._style(style | self._clips(gc)), tuple(matrix.round().tolist()))
+            (self.styles.of(style | self.styles.clips(gc)), tuple(matrix.round().tolist()))
         )
 
     def draw_gouraud_triangles(
@@ -265,42 +253,6 @@ class Recorder(RendererBase):
             last_x, last_y = x, y
         if numbers:
             self._marks.append((style, tuple(numbers)))
-
-    def _style(self, style: dict[str, Any]) -> int:
-        return self.styles.number(tuple(style.items()), lambda: style)
-
-    def _painting(
-        self, gc: GraphicsContextBase, face: Any, matrix: tuple[float, float] | None = None
-    ) -> int:
-        style: dict[str, Any] = self._clips(gc)
-        if matrix:
-            style["matrix"] = matrix
-        if face is not None:
-            has_alpha = len(face) == 4 and not gc.get_forced_alpha()
-            style["fill"] = _hex((*face[:3], face[3] if has_alpha else gc.get_alpha()))
-        if width := gc.get_linewidth():
-            cap, scale = gc.get_capstyle(), self.units_per_point
-            style |= {"stroke": _hex(gc.get_rgb()), "width": round(width * scale, 1)}
-            style |= {"cap": _CAPS.get(cap, cap), "join": gc.get_joinstyle()}
-            offset, dashes = gc.get_dashes()
-            if dashes is not None:
-                style["dashes"] = tuple(round(scale * length, 1) for length in np.ravel(dashes))
-                style["dashOffset"] = round(scale * offset)
-        return self._style(style)
-
-    def _clips(self, gc: GraphicsContextBase) -> dict[str, Any]:
-        clips: dict[str, Any] = {}
-        if (box := gc.get_clip_rectangle()) is not None:
-            clips["box"] = tuple((box.get_points() * self.units_per_pixel).round().ravel().tolist())
-        path, transform = cast(tuple[Path | None, Transform], gc.get_clip_path())
-        if path is not None:
-            clips["clip"] = path_data(path, transform, self.units_per_pixel)
-        return clips
-
-
-@cache
-def _hex(colour: Any) -> str:
-    return to_hex(colour, keep_alpha=True)
 
 
 def _png(pixels: Any) -> str:

@@ -13,7 +13,7 @@ from gdanim.arrays import Floats, spread_over
 from gdanim.descent.method import USUAL_ITERATIONS
 from gdanim.descent.recipe import vary
 from gdanim.descent.run import Run
-from gdanim.descent.sliders import Slider, unused_by
+from gdanim.descent.sliders import FEWEST_STARTS, Slider, given_value, unused_by
 from gdanim.errors import GdanimError
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
@@ -23,6 +23,7 @@ from gdanim.rendering.defaults import default_views, is_original
 from gdanim.rendering.movie import Movie
 from gdanim.rendering.scene import Scene
 from gdanim.spelling import option
+from gdanim.views import view_class
 from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
@@ -57,7 +58,10 @@ class SliderStops:
         }
 
         objectives = [[run.objective for run in runs] for runs in sample.values()]
-        self._chosen = ViewSettings(view=_views_for(scene, objectives))
+        views = _views_for(scene, objectives)
+        if self.picks_start:
+            views = tuple(_around_starts(view, start_panel(movie.section.panels)) for view in views)
+        self._chosen = ViewSettings(view=views)
         every = [objective for own in objectives for objective in own]
         units = "original" if is_original(every, scene.settings.units) else "scaled"
         self._figure = replace(scene.settings, units=units)
@@ -95,7 +99,7 @@ class SliderStops:
 
     def _starts(self, movie: Movie) -> tuple[tuple[float, ...], ...]:
         others = math.prod(len(own.values) or 1 for own in movie.settings.slider) * len(self._runs)
-        count = min(_STARTS, max(_STARTS_BESIDE_A_SLIDER // others, 12))
+        count = min(_STARTS, max(_STARTS_BESIDE_A_SLIDER // others, FEWEST_STARTS))
         return grid_of_starts(start_panel(movie.section.panels), count)
 
     def _check_work(self) -> None:
@@ -143,7 +147,7 @@ class SliderStops:
         return GdanimError(f"where the sliders have {values}: {error}")
 
 
-def _views_for(scene: Scene, stops: Sequence[Sequence[Objective]]) -> tuple[str | View, ...]:
+def _views_for(scene: Scene, stops: Sequence[Sequence[Objective]]) -> tuple[View, ...]:
     """Of the views that were left to gdanim, only those that suit every stop remain."""
     suited = [[getattr(view, "name", view) for view in default_views(own)] for own in stops]
     has_options = {name for name, _, _ in scene.chosen.set}
@@ -152,7 +156,15 @@ def _views_for(scene: Scene, stops: Sequence[Sequence[Objective]]) -> tuple[str 
         for view in scene.views
         if scene.chosen.view or view.name in has_options or all(view.name in own for own in suited)
     ]
-    return tuple(views) or ("loss",)
+    return tuple(views) or (view_class("loss")(),)
+
+
+def _around_starts(view: View, panel: Panel) -> View:
+    """It keeps the window that the starts fill, or its edges would have none to pick."""
+    if view != panel.settings:
+        return view
+    ylim = panel.ax.get_ylim() if len(panel.parameters) == 2 else view.ylim
+    return replace(view, xlim=panel.ax.get_xlim(), ylim=ylim)
 
 
 def start_panel(panels: Sequence[Panel]) -> Panel:
@@ -175,13 +187,12 @@ def _is_calm(shown: ShownRun) -> bool:
 
 def _value_in(run: Run, name: str) -> Any:
     """As it was given, or else as it turned out."""
-    problem, method = run.origin.problem, run.origin.method
     if name == "init":
         return tuple(run.path[0].tolist())
     used = {"lr": run.lr, "iterations": run.iterations, "scale": run.objective.scaling}
     if run.optimizer:
         used |= {"optimizer": run.optimizer.name, **run.optimizer.hyperparameters}
-    given = getattr(problem if hasattr(problem, name) else method, name)
+    given = given_value((run.origin.problem, run.origin.method), name)
     return used.get(name) if given is None else given
 
 
