@@ -43,7 +43,8 @@ class Kept:
         """For what is slow or must stay put. An equal key brings back its result and artists."""
         if key in self._made:
             for artist in self._made[key][1]:
-                self.ax.add_artist(artist)
+                if not artist.axes:  # a view may draw the same thing twice
+                    self.ax.add_artist(artist)
         else:
             before, result = set(contents(self.ax)), make()
             self._made[key] = result, [own for own in contents(self.ax) if own not in before]

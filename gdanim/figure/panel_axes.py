@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -85,10 +85,16 @@ class PanelAxes(FramedAxes):
         self, points: Floats, pen: Pen | None = None, marker: Marker | None = None, **how: Any
     ) -> Line2D:
         """A line, or markers, that stay."""
-        line = Stroke(pen, marker).set_points(points).as_artist()
-        assert isinstance(line, Line2D)
-        line.set(**{"transform": self.ax.transData, "zorder": 2, "markevery": None} | how)
-        return self.ax.add_line(line)
+
+        def draw() -> Line2D:
+            line = Stroke(pen, marker).set_points(points).as_artist()
+            assert isinstance(line, Line2D)
+            line.set(**{"transform": self.ax.transData, "zorder": 2, "markevery": None} | how)
+            return self.ax.add_line(line)
+
+        if not self.kept.held or "transform" in how:
+            return draw()
+        return self.kept.once((points.tobytes(), repr((pen, marker, how))), draw)
 
     def write(self, text: str, place: Sequence[float], size: float, **how: Any) -> Text:
         """Text that stays, with its baseline at a place in `points`."""
@@ -102,17 +108,26 @@ class PanelAxes(FramedAxes):
 
         A label that isn't `needed` is left out rather than cover anything.
         """
+        place = partial(self._place_label, text, near, colour, needed)
+        # Under a slider it stays where it is, for as long as what it names does.
+        key = text, near.tobytes(), colour
+        if taken := (self.kept.held and self.kept.once(key, place)) or place():
+            self.space.add_box(*taken)
+
+    def _place_label(
+        self, text: str, near: Floats, colour: str, needed: bool
+    ) -> tuple[Floats, Floats] | None:
+        """Its centre and size, if it is written."""
         style = self.style
         anchors = self.space.along(self.to_points(near), style.em)
         if not len(anchors):
-            return
+            return None
         anchors = anchors[spread_over(len(anchors), 30)]
         text, size = style.regular.fit(text, style.small, 0.8 * self.size[0])
         box = np.array([style.regular.width(text, size) + 0.2 * size, 1.05 * size])
         centre, covered = self.space.place(box, anchors, 0.9 * size)
         if covered > (LABEL if needed else 2):
-            return
-        self.space.add_box(centre, box)
+            return None
         anchor = anchors[np.abs(anchors - centre).sum(axis=1).argmin()]
         self.ax.annotate(
             text,
@@ -127,3 +142,4 @@ class PanelAxes(FramedAxes):
             usetex=False,
             zorder=6,
         )
+        return centre, box
