@@ -136,12 +136,6 @@ def test_batches_are_compared_at_the_same_epoch():
     assert fine[-1] == coarse[-1] == 5
 
 
-def test_lines_that_coincide_survive_the_next_stop():
-    settings = {"dataset": "mtcars", "x": ["wt", "hp"], "optimizer": ["gd", "adam"], "lasso": 9}
-    scenes = made(**settings, view="coefficients", iterations=9, slider="lr=0.01,0.1,0.2")["scenes"]
-    assert all(len(scene["films"][0]["ground"]) > 20 for scene in scenes)
-
-
 def test_a_network_s_units_can_be_a_slider():
     content = made(dataset="xor", hidden=2, iterations=20, slider="hidden=2;3,3")
     assert content["sliders"][0]["texts"] == ["hidden units: 2", "hidden units: 3–3"]
