@@ -203,7 +203,7 @@ def finite(value: Any) -> float:
     except (TypeError, ValueError, OverflowError):
         result = math.nan
     if not math.isfinite(result):
-        mend = " (write one number, with a decimal point)" * (
+        mend = " (write a decimal point, or repeat the option for several numbers)" * (
             isinstance(value, str) and "," in value
         )
         raise GdanimError(f"{described(value)} is not a finite number{mend}")

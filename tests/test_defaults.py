@@ -91,6 +91,25 @@ def test_a_chosen_optimizer_or_scale_keeps_plain_descent():
     assert gdanim.fit(**problem, scale="standard").optimizer.name == "gd"
 
 
+def test_a_lasso_ends_with_the_zeros_of_its_optimum():
+    random = np.random.default_rng(3)
+    x = random.normal(size=(200, 8))
+    x[:, 1] = x[:, 0] + 0.25 * x[:, 1]
+    run = gdanim.fit(x=x, y=x @ [1, 0, 0.5, 0, 0, 0.2, 0, 0] + random.normal(size=200), lasso=0.01)
+    assert (run.path[-1, 1:] == 0).tolist() == (run.target[1:] == 0).tolist()
+    assert (run.target[1:] == 0).any()
+
+
+def test_a_run_without_a_penalty_has_the_scale_of_those_beside_it():
+    runs = gdanim.compare("sine", degree=4, ridge=[0, 0.1])
+    assert [run.summary()["scale"] for run in runs] == ["standard", "standard"]
+
+
+def test_zeros_and_ones_that_are_fitted_as_numbers_get_a_notice():
+    with pytest.warns(gdanim.GdanimWarning, match='model="logistic"'):
+        gdanim.fit("mtcars", y="am")
+
+
 def test_compared_runs_change_their_rule_together():
     runs = gdanim.compare("sine", degree=9, ridge=[0, 0.001])
     assert [run.optimizer.name for run in runs] == ["bfgs", "bfgs"]

@@ -124,7 +124,8 @@ def test_original_units_hold_for_the_loss_too_and_standardized_parameters_say_so
     assert (fit.get_ylabel(), loss.get_ylabel()) == ("mpg", "MSE")
     assert contour.get_xlabel() == "intercept β₀ (standardized)"
     assert (
-        min(number(text.get_text()) for text in contour.texts if text.get_text() != "start") > 8.698
+        min(number(text.get_text()) for text in contour.texts if text.get_text()[0].isdigit())
+        > 8.698
     )
 
 
@@ -205,14 +206,28 @@ def test_both_losses_are_drawn_and_the_best_iteration_is_marked():
     )
     curve = loss.trails[0].curve.points
     assert curve[:, 1].argmin() == run.best_iteration
-    assert f"best: {run.best_iteration}" in [text.get_text() for text in loss.ax.texts]
+    assert f"best at {run.best_iteration}" in [text.get_text() for text in loss.ax.texts]
+
+
+def test_a_race_prints_rates_that_differ():
+    animation = figure(function="beale", optimizer=["gd", "adam"])
+    assert header(animation, 0)[2:] == [f"α = {run.lr:g}" for run in animation.runs]
+
+
+def test_the_dot_waits_at_the_printed_iterate_while_a_long_step_is_drawn():
+    animation = figure(dataset="mtcars", lr=0.95, iterations=4, view="contour")
+    for frame in range(0, 200, 7):
+        head = moving(animation, panels(animation)[0], frame)[-1].points[0]
+        assert head == approx(animation.runs[0].path[moment_of(animation, frame).iteration])
 
 
 def test_dates_and_money_are_on_the_axes():
     days = pd.date_range("2019-03-01", periods=40, freq="MS")
     table = pd.DataFrame({"day": days, "rent": [f"${900 + 6 * n + n % 3:,}" for n in range(40)]})
     animation = figure(dataset=table, x="day", y="rent", view="fit")
-    assert {"2020", "2022", "$1000"} <= {own.text for own in drawn_texts(animation)}
+    line = animation.axes["fit"].axvline(days[4].date())
+    assert line.get_xydata()[0, 0] == approx(2019 + 181 / 365)
+    assert {"day", "2020", "2022", "$1000"} <= {own.text for own in drawn_texts(animation)}
     animation = figure(
         dataset=table[:5], x="day", y="rent", view="fit", lang="de", set="fit.xlim=2019.1,2019.55"
     )

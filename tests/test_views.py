@@ -121,7 +121,7 @@ def test_the_principal_plane_says_how_much_of_the_paths_it_holds():
     share = variances[-2:].sum() / variances.sum()
     assert (
         panels(animation)[0].keys[0].text
-        == f"this plane holds {min(share, 0.99):.0%} of the variance"
+        == f"this plane holds {min(share, 0.99):.0%} of the path’s variance"
     )
 
 

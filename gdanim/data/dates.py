@@ -57,7 +57,7 @@ def holds_dates(column: Column, given_format: str | None) -> bool:
 def read_dates(column: Column, given_format: str | None) -> Floats:
     """Decimal years, with NaN for the missing."""
     if column.cells.dtype.kind == "M":
-        return _decimal_years(column.cells)
+        return decimal_years(column.cells)
     rows = np.flatnonzero([not cells.is_missing(cell) for cell in column.cells])
     is_stored = np.array([isinstance(cell, date) for cell in column.cells[rows]])
     # Where a spreadsheet took only some for dates, it may have swapped their day and month.
@@ -79,7 +79,7 @@ def read_dates(column: Column, given_format: str | None) -> Floats:
             subject = f"day first or month first? {column.mention_cell(rows[differing[0]])}"
             raise several_readings(subject, "date_format", meanings)
     years = np.full(len(column.cells), np.nan)
-    years[rows] = _decimal_years(moments)
+    years[rows] = decimal_years(moments)
     if "%y" in chosen and (late := np.flatnonzero(years >= _LAST_SHORT_YEAR + 1)).size:
         raise column.bad_cell(late[0], "doesn't show its century. Write years with four digits")
     return years
@@ -111,7 +111,7 @@ def _moments(texts: list[str], date_format: str) -> Moments:
     return moments
 
 
-def _decimal_years(moments: Moments) -> Floats:
+def decimal_years(moments: Moments) -> Floats:
     years = moments.astype("datetime64[Y]")
     start, end = years.astype(_MOMENT), (years + np.timedelta64(1, "Y")).astype(_MOMENT)
     share = (moments.astype(_MOMENT) - start) / (end - start)

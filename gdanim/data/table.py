@@ -12,6 +12,7 @@ from gdanim import limits
 from gdanim.arrays import Indices, spread_over
 from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import plain, quoted
+from gdanim.spelling import option
 
 _SAMPLE_CELLS = 100
 
@@ -81,7 +82,14 @@ class Table:
                 f"unknown column {quoted(name)}. The table has no header, "
                 f"so give a position from 1 to {len(self.columns)}"
             )
-        raise unknown("column", name, [column.name for column in named])
+        known = [column.name for column in named]
+        if "," in name and {folded(part.strip()) for part in name.split(",")} <= set(
+            map(folded, known)
+        ):
+            raise GdanimError(
+                f"{quoted(name)} names several columns. Give {option('x')} once for each"
+            )
+        raise unknown("column", name, known)
 
 
 def columns_of(

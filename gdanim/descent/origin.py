@@ -32,10 +32,15 @@ class Origin:
         shared = self.source.shareable() | self.problem.shareable() | self.method.shareable()
         return shared | ({"label": self.label} if self.label else {})
 
-    def objective(self, *, for_default_rate: bool = False) -> Objective:
+    def objective(
+        self, *, for_default_rate: bool = False, beside_penalty: bool = False
+    ) -> Objective:
         if self.data is not None:
             return self.problem.objective(
-                self.data, self.split_seed, for_default_rate=for_default_rate
+                self.data,
+                self.split_seed,
+                for_default_rate=for_default_rate,
+                beside_penalty=beside_penalty,
             )
         if not callable(self.problem.function):
             return self.problem.formula()

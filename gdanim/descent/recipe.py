@@ -30,6 +30,11 @@ def prepare(origins: Sequence[Origin]) -> list[Prepared]:
         own.data.classes is not None: own.data for own in origins if own.data is not None
     }
     may_rescale = all(map(_leaves_scale_open, origins))
+    # Whitened, a run without a penalty would have other parameters than those beside it. But a
+    # curved boundary is compared by its shape alone, and needs whitening to find that.
+    keeps_scale = any(
+        (own.problem.ridge or own.problem.lasso) and not own.problem.has_classes for own in origins
+    )
     prepared: list[Prepared] = []
     for origin in origins:
         problem = origin.problem
@@ -38,7 +43,12 @@ def prepare(origins: Sequence[Origin]) -> list[Prepared]:
                 datasets[problem.has_classes] = origin.source.load(as_classes=problem.has_classes)
             origin = replace(origin, data=datasets[problem.has_classes])
         built = next((own for other, own in prepared if other.problem == problem), None)
-        prepared.append((origin, built or origin.objective(for_default_rate=may_rescale)))
+        prepared.append(
+            (
+                origin,
+                built or origin.objective(for_default_rate=may_rescale, beside_penalty=keeps_scale),
+            )
+        )
     return prepared
 
 

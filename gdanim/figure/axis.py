@@ -62,7 +62,9 @@ class Ticks(Locator):
             values = self._logarithmic(low, high)
         else:
             is_whole = self._axis.kind == "whole"
-            even = MaxNLocator(self._most, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=2)
+            even = MaxNLocator(
+                self._most, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=2 + (self._most > 3)
+            )
             values = list(even.tick_values(low, high))
         slack = 1e-9 * (high - low if self._axis.scale == "linear" else low)
         return [float(value) for value in values if low - slack <= value <= high + slack]

@@ -45,7 +45,7 @@ def draw_contours(
     lines = ax.contour(
         across, up, heights, levels, colors=colours, linewidths=0.75 * style.unit, linestyles="-"
     )
-    return Contours(lines, mix(contrast, shades[len(shades) // 3], 0.72))
+    return Contours(lines, mix(contrast, shades[len(shades) // 3], 0.82))
 
 
 def _draw_bands(panel: PanelAxes, grid: Sequence[Floats], levels: Floats, shades: Floats) -> None:

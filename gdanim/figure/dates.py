@@ -3,10 +3,29 @@
 import math
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
+
+import numpy as np
+from matplotlib.units import ConversionInterface
+
+from gdanim.data.dates import decimal_years
 
 _YEAR_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 _MONTH_STEPS = (1, 2, 3, 6)
 _MINUTE_STEPS = (1, 5, 15, 30, 60, 180, 360, 720, *(1440 * days for days in (1, 2, 7, 14)))
+
+
+class DecimalYears(ConversionInterface):
+    """Lets a user give dates to the Axes, as well as years."""
+
+    @staticmethod
+    def convert(value: Any, unit: Any, axis: Any) -> Any:
+        values = np.asarray(value)
+        if values.dtype.kind in "iuf":
+            return value
+        return decimal_years(np.atleast_1d(values).astype("datetime64[us]")).reshape(values.shape)[
+            ()
+        ]
 
 
 def ticks(low: float, high: float, most: int) -> list[float]:
@@ -50,5 +69,4 @@ def _date(years: float) -> datetime:
 
 
 def _years(moment: datetime) -> float:
-    start = datetime(moment.year, 1, 1)
-    return moment.year + (moment - start) / (datetime(moment.year + 1, 1, 1) - start)
+    return float(DecimalYears.convert(moment, None, None))

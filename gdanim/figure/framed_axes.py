@@ -11,6 +11,7 @@ from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation, 
 from gdanim.arrays import Floats
 from gdanim.errors import GdanimError
 from gdanim.figure.axis import Axis, TickLabels, Ticks
+from gdanim.figure.dates import DecimalYears
 from gdanim.figure.kept import Frame, Kept
 from gdanim.figure.layout import Box
 from gdanim.figure.settings import PanelSettings
@@ -97,6 +98,9 @@ class FramedAxes:
             ax.apply_aspect()
             return x, y
         ax.set(xscale=x.scale, yscale=y.scale)
+        for drawn, axis in ((ax.xaxis, x), (ax.yaxis, y)):
+            if axis.kind == "date" and drawn.get_converter() is None:
+                drawn.set_converter(DecimalYears())
         height = self.cell.height - (_BOTTOM + NOTE_HEIGHT) * em if self.cell else self.size[1]
         y_label, y_size = self._fitted(y, height + (NOTE_HEIGHT + 1) * em, lines=2)
         label_width = (LABEL_WIDTH + _LINE_HEIGHT * (len(y_label) - 1)) * em * self.has_ylabel

@@ -31,7 +31,7 @@ class ReadoutText:
 
     def at(self, moment: Moment) -> LiveText:
         if (whole := self._readout.text(moment)) != self._whole:
-            text, size = self._face.fit(whole, self._size, 1.03 * self._width, 0.7)
+            text, size = self._face.fit(whole, self._size, 1.011 * self._width, 0.7)
             if size != self.artist.get_fontsize():
                 self.artist.set_fontsize(size)
             self.artist.show(text)

@@ -16,7 +16,7 @@ _STRIDE = 2  # cells of the free space for each of this grid's
 _LONGEST_MOVE = 3
 _MOVE = 0.5  # the cost of moving by one cell
 _STRAYING = 1.6  # of each em between a label and its point
-_CROSSING = 0.25  # of what the free space charges
+_CROSSING = 0.45  # of what the free space charges
 _COVERING_POINT = 60.0
 _COLLISION = 1e4
 

@@ -66,7 +66,8 @@ def minimum_marker(style: Style) -> Marker:
 def minima(panel: Panel) -> Floats:
     """The parameters of each minimum worth marking."""
     objective = panel.objective
-    targets = [shown.run.target for shown in panel.runs if shown.run.target is not None]
+    runs = [shown.run for shown in panel.peers if shown.run.objective.key == objective.key]
+    targets = [run.target for run in runs if run.target is not None]
     points = np.array([*(objective.minima if objective.window else []), *targets])
     points = points.reshape(-1, len(objective.names))
     distinct: Floats = points[np.unique(points.round(6), axis=0, return_index=True)[1]]

@@ -77,7 +77,12 @@ class Panel(PanelAxes):
     def pen(self, shown: ShownRun, weight: float = 1, *, halo: bool = False) -> Pen:
         """For a run's line. Where many share the panel, it is thinner."""
         width = weight * self.style.line_width * (1 if len(self.runs) <= 3 else 0.8)
-        return Pen(shown.colour, width, shown.dashes, self.style.panel if halo else None)
+        return Pen(
+            shown.colour,
+            width,
+            shown.dashes * (len(self.runs) > 1),
+            self.style.panel if halo else None,
+        )
 
     def guide(self, colour: str | None = None) -> Pen:
         """For a dashed line that runs are measured against."""

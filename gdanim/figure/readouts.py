@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -48,6 +49,8 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
             readouts += [
                 Readout(labelled_numbers(own, numbers), own.colour, key=own) for own in runs
             ]
+        elif "rate" in wanted:
+            readouts += _unsaid_rates(context)
     last = Moment(max(shown.run.iterations / shown.pace for shown in runs))
     return [readout for readout in readouts if readout.text(last)]
 
@@ -145,6 +148,25 @@ def _shared_method(context: Context) -> str:
     return describe(context.words, context.runs[0].run, shared)
 
 
+def _unsaid_rates(context: Context) -> list[Readout]:
+    """Where rates differ and the labels don't say so, they might pass for the optimizers' merit."""
+    words, runs = context.words, [shown for shown in context.runs if shown.run.lr]
+    if len({shown.run.lr for shown in runs}) < 2 or all("lr" in own.run.settings for own in runs):
+        return []
+    rates = {shown: describe(words, shown.run, {"lr": shown.run.lr}) for shown in runs}
+    return [
+        Readout(
+            partial(_constant, rate), shown.colour, key=shown if context.style.is_grey else None
+        )
+        for shown, rate in rates.items()
+        if rate not in shown.label
+    ]
+
+
+def _constant(text: str, moment: Moment) -> str:
+    return text
+
+
 def _failure(shown: ShownRun) -> Printer:
     return lambda moment: shown.failure * (shown.iteration(moment) == shown.run.iterations)
 
@@ -157,6 +179,12 @@ def run_numbers(shown: ShownRun, wanted: Sequence[str] = ("loss",)) -> Printer:
     return lambda moment: (
         failure(moment) or separator.join(filter(None, (printer(moment) for printer in printers)))
     )
+
+
+def brief_numbers(shown: ShownRun) -> Printer:
+    """For a panel's heading, which has room for one score: a classifier's is its accuracy."""
+    failure, score = _failure(shown), scores(shown)[-1]
+    return lambda moment: failure(moment) or score(moment)
 
 
 def labelled_numbers(shown: ShownRun, wanted: Sequence[str] = ("loss",)) -> Printer:

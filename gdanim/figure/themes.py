@@ -60,7 +60,7 @@ THEMES = {
         border="#68717F",
         grid="#262B34",
         colours=(
-            *("#FF6B5E", "#FFD84D", "#C9B2FF", "#7FD1FF"),
+            *("#FF6B5E", "#C9B2FF", "#FFC93C", "#7FD1FF"),
             *("#FF9ED2", "#F2F3F5", "#7DE3B0", "#FFA94D"),
         ),
         heights=("#101F3C", "#153757", "#1B526A", "#2B6E76", "#4C8A7E"),

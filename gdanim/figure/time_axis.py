@@ -57,7 +57,7 @@ class TimeAxis:
         return replace(self.whole, high=end) if end < 0.7 * self.whole.high else self.whole
 
     def overrun_marks(self, curves: Sequence[Curve]) -> Update:
-        """A run that goes on past the end of the axis waits there, as an arrowhead."""
+        """A run that goes on past the end of the axis leaves an arrowhead there."""
         panel, style = self._panel, self._panel.style
         marks = [
             panel.stroke(
@@ -71,9 +71,11 @@ class TimeAxis:
         def update(moment: Moment) -> Iterator[Artist]:
             end = panel.ax.viewLim.x1
             for curve, mark in zip(curves, marks, strict=True):
-                time, value = curve.at(moment)
-                if time > end and panel.holds(np.array([end, value])):
-                    yield mark.set_data([end], [value])
+                if curve.at(moment)[0] > end:
+                    times, values = curve.points[np.isfinite(curve.points[:, 0])].T
+                    exit_point = np.array([end, np.interp(end, times, values)])
+                    if panel.holds(exit_point):
+                        yield mark.set_points(exit_point[np.newaxis])
 
         return update
 

@@ -12,6 +12,8 @@ _KNOTS = 240
 _EARLY = 10  # iterations: time runs evenly well before this, and logarithmically after
 _MOTION_POWER = 0.6  # below 1, so that a descent that slows down is still seen to slow down
 _INVISIBLE = 0.003  # of a panel's side
+_SHORT_RUN = 60  # iterations; such a run is read step by step, so it rests at each
+_REST = 0.45  # of a step's frames
 _EASING = 0.7
 _EASED_FRAMES = 4  # a step with this many frames starts and ends gently
 
@@ -94,6 +96,8 @@ class Pacing:
             return positions.round()
         if frames >= _EASED_FRAMES * (end - start):
             whole, part = np.divmod(positions, 1)
+            if self._knots[-1] <= _SHORT_RUN and frames >= 2 * _EASED_FRAMES:
+                part = np.maximum(part - _REST, 0) / (1 - _REST)
             eased: Floats = whole + part - _EASING * np.sin(2 * np.pi * part) / (2 * np.pi)
             return eased
         return positions

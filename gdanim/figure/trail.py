@@ -21,6 +21,7 @@ _AFFORDABLE_WORK = 3e7  # in rows of data
 _PIECE = 12  # rows
 _VISIBLE_MOVE = 0.05  # in ems
 _DOTTED_STEP = 0.6
+_LEAP = 2.5
 _ARRIVED = 0.06
 _TANGLED = 14  # a path this many times as long as it is wide has no room for dots or a halo
 _NOT_YET: tuple[Moment, Floats] = Moment(-1), np.empty(2)
@@ -128,6 +129,7 @@ class Trail:
         moved = np.diff(lengths // (_VISIBLE_MOVE * style.em), prepend=-1) != 0
         moved[-1] = True
         is_long = (np.r_[steps[1:], 0] > _DOTTED_STEP * style.em) & (np.diff(rows, append=0) == 1)
+        self._leaps = set(rows[:-1][(steps[1:] > _LEAP * style.em) & (np.diff(rows) == 1)].tolist())
         self._rows, self._points = rows[moved], curve.points[:kept][moved]
         self._lengths, self._dotted = lengths[moved], is_long[moved] & (self._rows > 0)
 
@@ -163,7 +165,10 @@ class Trail:
 
     def head(self, moment: Moment) -> list[Stroke]:
         """Nothing, while the run is out of view."""
-        panel, point = self._panel, self.curve.at(moment)
+        panel, point, shown = self._panel, self.curve.at(moment), self.curve.shown
+        if shown.iteration(moment) in self._leaps:
+            # Half-way it would be nowhere near the printed numbers, so only the line goes ahead.
+            point = self.curve.up_to(shown.iteration(moment), moment)
         if not self._head or not self._dot or not panel.holds(point):
             return []
         self._head.marker = head_marker(panel, self._dot, point)

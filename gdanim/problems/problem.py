@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from gdanim import limits
 from gdanim.data.dataset import Dataset
 from gdanim.data.scaling import SCALES
 from gdanim.data.split import split
 from gdanim.errors import GdanimError, notify
+from gdanim.phrases import quoted
 from gdanim.problems.fixing import Assignments, assignments, fixed_values
 from gdanim.problems.function import FormulaFunction, NamedFunction, name_or_formula
 from gdanim.problems.landscapes import LANDSCAPES
@@ -107,17 +110,29 @@ class Problem(Settings):
             needs["loss"] = f"{option('model', 'linear')}: classes are fitted by the log loss"
         return needs
 
-    def objective(self, data: Dataset, seed: int, *, for_default_rate: bool = False) -> Training:
+    def objective(
+        self,
+        data: Dataset,
+        seed: int,
+        *,
+        for_default_rate: bool = False,
+        beside_penalty: bool = False,
+    ) -> Training:
         """The seed draws the validation rows.
 
         `for_default_rate` lets the scale, if none was given, be one on which plain descent arrives.
         """
+        if self.model is None and not data.classes and np.isin(data.y, (0, 1)).all():
+            notify(
+                f"{quoted(data.y_name)} is only ever 0 or 1, and is fitted as a number. "
+                f"For classes, give {option('model', 'logistic')}"
+            )
         training, held_out = split(data, self.validation, seed) if self.validation else (data, None)
         strengths = {"ridge": self.ridge, "lasso": self.lasso}
         penalties = {name: strength for name, strength in strengths.items() if strength}
         loss = "log-loss" if data.classes else self.loss or "mse"
         # A penalty on whitened terms is another penalty, so whitening would change the answer.
-        may_whiten = self.scale is None and not penalties
+        may_whiten = self.scale is None and not penalties and not beside_penalty
         is_curved = self.degree >= _WHITENED_FROM_DEGREE
         scale = self.scale or ("whiten" if may_whiten and is_curved else "standard")
 

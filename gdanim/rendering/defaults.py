@@ -25,6 +25,11 @@ def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
     shared = tuple(view for view in own[0] if all(view in views for views in own))
     if first.model and len({objective.key for objective in objectives}) > 1:
         return _compared_model_views(objectives, shared)
+    if (
+        len(objectives) > 1 and "coefficients" in shared
+    ):  # a line for each of each run's is a tangle
+        has_planes = first.data and len(first.data.predictors) > 1 and not first.data.classes
+        return ("contour", "loss") if has_planes else ("fit", "contour", "loss")
     return shared or ("loss",)
 
 
@@ -34,10 +39,10 @@ def _compared_model_views(
     """Each model needs panels of its own, so there is room for less."""
     first = objectives[0]
     assert first.data
-    if first.validation:
-        return ("fit", "loss")
     if first.data.classes:
         return ("fit",)
+    if first.validation:
+        return ("fit", "loss")
     if "coefficients" in shared and any(own.penalties.get("lasso") for own in objectives):
         return ("coefficients",) if len(first.data.predictors) > 2 else ("fit", "coefficients")
     is_one_model = len({own.names for own in objectives}) == 1

@@ -14,7 +14,7 @@ from gdanim.figure.framed_axes import TITLE_HEIGHT
 from gdanim.figure.heading import draw_heading
 from gdanim.figure.layout import Box
 from gdanim.figure.panel import Context, Panel
-from gdanim.figure.readouts import Readout, run_numbers
+from gdanim.figure.readouts import Readout, brief_numbers
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import show_runs
 from gdanim.figure.style import Style
@@ -100,7 +100,7 @@ class Scene:
 
         is_one_of_several = len(share.runs) == 1 < len(context.runs)
         shows_numbers = is_one_of_several and share.is_lead and not self.settings.readout
-        numbers = Readout(run_numbers(share.runs[0]), style.ink) if shows_numbers else None
+        numbers = Readout(brief_numbers(share.runs[0]), style.ink) if shows_numbers else None
         title = typed(view.title) or share.title
         if view.title and share.title:
             title = joined(title, ": ", share.title)

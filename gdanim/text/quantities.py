@@ -86,7 +86,7 @@ class Quantities:
             return self.words("named_function", self.objective.title)
         if not self.objective.formula:
             return ""
-        formula = self.objective.formula
+        formula = re.sub(r"(?<![^\W\d])e\^\(", "exp(", self.objective.formula)
         if self.words.numerals.decimal == ",":
             formula = formula.replace(",", ";").replace(".", ",")
         return f"{self.loss_label} = {formula}"

@@ -86,7 +86,9 @@ class Coefficients(View):
             lambda times: np.stack([curve.roughly(times) for curve in own], axis=1), slice(1, 2)
         )
         name_ends(
-            panel, [End(names[index], colours[index], ends[index]) for index in drawn], margin
+            panel,
+            [End(names[index], colours[index], lead.usual_points[-1, index]) for index in drawn],
+            margin,
         )
         return None
 

@@ -18,6 +18,7 @@ from gdanim.figure.contours import Contours, draw_contours, label_contours
 from gdanim.figure.landscape import Landscape
 from gdanim.figure.levels import HeightScale
 from gdanim.figure.panel import Context, Panel, Update
+from gdanim.figure.panel_axes import Key
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.step_marks import StepMarks, mark_false_ends
@@ -97,6 +98,11 @@ class Contour(View):
             if shown.run.optimizer and shown.run.iterations
         ]
         landscape.mark_starts(panel, starts)
+        if len(lowest) == 1 and len(panel.context.runs) == 1:
+            name = "minimum" if panel.objective.is_global(lowest[0]) else "local_minimum"
+            panel.label(panel.words(name), place(lowest), panel.style.ink, needed=False)
+        if panel.objective.model and not panel.keys and not panel.has_title:
+            panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))
         panel.kept.once(("labels", ground.key), lambda: label_contours(panel, lines))
         # Runs from different starts are named there, since they may well end together.
         if len(np.unique(starts, axis=0)) == len(starts):

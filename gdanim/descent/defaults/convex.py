@@ -93,4 +93,8 @@ class ConvexSearch:
         return Symptoms(try_out(on_model, self.start, iterations))
 
     def _arrives(self, trial: Symptoms) -> bool:
+        # A lasso is run for its zeros, which it finds long after its loss has nearly settled.
+        differs = (trial.trace.path[-1] == 0) != (self.optimum == 0)
+        if self.usual.is_proximal and (differs * self.usual.lasso).any():
+            return False
         return trial.has_least_loss(ARRIVED_EXCESS / (1 if self._stand_in is None else 4))

@@ -129,7 +129,8 @@ def _undeclared(name: str) -> str:
         return symbol
     raise GdanimError(
         f"{quoted(name)} could be read two ways. Write {_spelt_out(_likely_pieces(name))}, "
-        f"or make it one variable with a left side: f({name}) = …"
+        "or list the variables on a left side, as in f(x, y) = … for two, "
+        f"or f({name}) = … for one"
     )
 
 

@@ -25,6 +25,7 @@ from gdanim.views.view import View
 _SCALES = ("linear", "log")
 _LOG_SCALE_RATIO = 300  # of the highest loss to the lowest
 _LOG_SCALE_RATIO_HELD_OUT = 15  # lower, since what matters is how two low curves part
+_USUAL_LOG_LOSS = 2.5  # from no higher than a guess's, a log loss is read on a linear axis
 _DECADES = 20  # at most; rounding has taken over by then
 _ROUNDING = 1e-15
 _BELOW_AXIS = 1.5  # where a log axis puts zero, so that a line to it is seen to leave
@@ -120,8 +121,9 @@ class Loss(View):
             [curve.points[curve.rows < panel.framed_rows(curve.shown), 1] for curve in curves]
         )
         low, top = float(np.nanmin(values)), float(np.nanmax(values))
-        ratio = _LOG_SCALE_RATIO_HELD_OUT if holds_out else _LOG_SCALE_RATIO
-        falls_far = low >= 0 and top > ratio * low and panel.objective.loss_name != "log-loss"
+        is_log_loss = panel.objective.loss_name == "log-loss"
+        ratio = _LOG_SCALE_RATIO_HELD_OUT if holds_out or is_log_loss else _LOG_SCALE_RATIO
+        falls_far = low >= 0 and top > max(ratio * low, _USUAL_LOG_LOSS * is_log_loss)
         is_positive = minimum is None or minimum >= 0
         scale = self.yscale or (
             "log" if self.y != "loss" or (falls_far and is_positive) else "linear"
