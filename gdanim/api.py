@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 import numpy as np
 
 from gdanim.animation import Animation
+from gdanim.checks import described, items_of
 from gdanim.data.source import Source
 from gdanim.descent import recipe
 from gdanim.descent.replay import as_path, replayed
@@ -29,7 +30,7 @@ from gdanim.keywords import (
 )
 from gdanim.problems.problem import Problem
 from gdanim.request import FIT_SETTINGS, RENDER_SETTINGS, FitRequest, RenderRequest
-from gdanim.settings import declared_in, described, items_of, refuse_unknown
+from gdanim.settings import declared_in, refuse_unknown
 from gdanim.signatures import with_keywords
 from gdanim.spelling import option
 from gdanim.views.settings import ViewSettings

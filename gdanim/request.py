@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from gdanim import limits
+from gdanim.checks import described, items_of, text
 from gdanim.data.source import Source
 from gdanim.descent.method import Method
 from gdanim.descent.origin import Origin, data_settings, refuse_data_settings
@@ -19,17 +20,7 @@ from gdanim.figure.settings import FigureSettings
 from gdanim.phrases import counted
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
-from gdanim.settings import (
-    DEFAULT,
-    Settings,
-    declared_in,
-    described,
-    items_of,
-    refuse_unknown,
-    refuse_unused,
-    setting,
-    text,
-)
+from gdanim.settings import DEFAULT, Settings, declared_in, refuse_unknown, refuse_unused, setting
 from gdanim.spelling import option
 from gdanim.views.settings import ViewSettings
 

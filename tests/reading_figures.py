@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from gdanim.figure.live_text import LiveText
+from gdanim.figure.artists.live_text import LiveText
 from gdanim.rendering.painter import Canvas
 
 _PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",$€%")

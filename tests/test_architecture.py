@@ -9,7 +9,7 @@ from support import ROOT
 # Each imports only from itself and those before it.
 LAYERS = [
     {"version", "limits", "errors", "phrases", "arrays", "progress", "interrupts"},
-    {"spelling", "settings"},
+    {"spelling", "checks", "settings"},
     {"data"},
     {"problems"},
     {"descent"},

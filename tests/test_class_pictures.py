@@ -11,8 +11,8 @@ from reading_figures import drawn_texts, header, moment_of, moving
 from support import figure, panels
 
 import gdanim
-from gdanim.figure.class_shading import shades
-from gdanim.figure.field import Grid, Shapes
+from gdanim.figure.artists.class_shading import shades
+from gdanim.figure.artists.field import Grid, Shapes
 
 QUICK = {"view": "fit", "size": "640x480", "frames": 40, "iterations": 60}
 BILLS = ["bill_length_mm", "bill_depth_mm"]

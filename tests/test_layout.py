@@ -10,7 +10,7 @@ from reading_figures import drawn_texts, moving
 from support import GALLERY, figure, panels
 
 import gdanim
-from gdanim.figure.live_text import LiveText
+from gdanim.figure.artists.live_text import LiveText
 from gdanim.rendering.painter import Canvas
 
 LONG = "Average weekly study time outside of class (hours)"

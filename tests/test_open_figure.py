@@ -20,7 +20,7 @@ from support import SMALL, figure, lacking
 
 import gdanim
 from gdanim import progress
-from gdanim.figure.themes import THEMES
+from gdanim.figure.styling.themes import THEMES
 from gdanim.text.languages import LANGUAGES, WORDS
 from gdanim.text.markup import Markup, typed
 from gdanim.views import Contour, Loss, View

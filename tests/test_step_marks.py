@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from support import figure, panels
 
-from gdanim.figure.live_text import LiveText
-from gdanim.figure.stroke import Arrow, Stroke
+from gdanim.figure.artists.live_text import LiveText
+from gdanim.figure.artists.stroke import Arrow, Stroke
 from gdanim.figure.timeline import Moment
 
 BOWL = {"function": "x^2 + 10*y^2", "init": (10, 1)}

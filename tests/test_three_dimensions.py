@@ -11,11 +11,11 @@ from reading_figures import drawn_texts, moment_of, moving, number
 from support import figure, panels
 
 import gdanim
-from gdanim.figure.field import Shapes
-from gdanim.figure.live_text import LiveText
-from gdanim.figure.space.camera import Camera
-from gdanim.figure.space.horizon import Horizon
-from gdanim.figure.stroke import Stroke
+from gdanim.figure.artists.field import Shapes
+from gdanim.figure.artists.live_text import LiveText
+from gdanim.figure.artists.stroke import Stroke
+from gdanim.figure.three_d.camera import Camera
+from gdanim.figure.three_d.horizon import Horizon
 from gdanim.views import Surface
 
 approx = pytest.approx

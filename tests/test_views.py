@@ -218,7 +218,7 @@ def test_a_coarse_grid_is_refined_to_the_true_loss(monkeypatch):
         "view": "contour",
         "set": "contour.levels=0.5,1",
     }
-    monkeypatch.setattr("gdanim.figure.landscape._GRID_WORK", 1)
+    monkeypatch.setattr("gdanim.figure.landscapes.landscape._GRID_WORK", 1)
     animation = figure(**settings)
     lines = animation.axes["contour"].collections[-1]
     for level, path in zip(lines.levels, lines.get_paths(), strict=True):

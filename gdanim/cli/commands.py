@@ -21,7 +21,7 @@ from gdanim.export.files import check_writable
 from gdanim.export.history import write_history
 from gdanim.export.outputs import Outputs
 from gdanim.figure.settings import FigureSettings
-from gdanim.figure.themes import THEMES
+from gdanim.figure.styling.themes import THEMES
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.problem import Problem
 from gdanim.request import FitRequest, Labels, RenderRequest

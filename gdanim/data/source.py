@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gdanim import limits
+from gdanim.checks import described, name_or_file, one_of, text, whole, word_or
 from gdanim.data.built_in import DATASETS
 from gdanim.data.cells import MARKS
 from gdanim.data.dataset import Dataset
@@ -15,7 +16,7 @@ from gdanim.data.selection import choose_columns, make_dataset, refuse_too_many_
 from gdanim.data.table import Table
 from gdanim.errors import GdanimError, InapplicableError, unknown
 from gdanim.phrases import quoted
-from gdanim.settings import Settings, described, name_or_file, one_of, setting, text, whole, word_or
+from gdanim.settings import Settings, setting
 from gdanim.spelling import option
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")

@@ -5,21 +5,12 @@ from dataclasses import Field, dataclass
 from typing import Any, TypeVar
 
 from gdanim import limits
+from gdanim.checks import between, finite, one_of, positive, several, whole, word_or
 from gdanim.descent.line_search import Backtracking, Exact, LineSearch
 from gdanim.descent.optimizers import OPTIMIZERS, Optimizer
 from gdanim.errors import GdanimError, InapplicableError
 from gdanim.problems.objective import DEFAULT_RATE
-from gdanim.settings import (
-    Settings,
-    between,
-    finite,
-    one_of,
-    positive,
-    setting,
-    several,
-    whole,
-    word_or,
-)
+from gdanim.settings import Settings, setting
 from gdanim.spelling import either, option
 
 USUAL_ITERATIONS = 1000

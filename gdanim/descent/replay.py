@@ -9,6 +9,7 @@ import numpy as np
 
 from gdanim import limits
 from gdanim.arrays import Floats
+from gdanim.checks import described
 from gdanim.data.scaling import SCALES
 from gdanim.descent.descend import retrace
 from gdanim.descent.origin import Origin
@@ -18,7 +19,6 @@ from gdanim.descent.run import Run
 from gdanim.errors import GdanimError, notify
 from gdanim.phrases import counted, listed
 from gdanim.problems.objective import Objective
-from gdanim.settings import described
 from gdanim.spelling import option
 
 _STEP_TOLERANCE = 2e-5  # loose enough for a loop in single precision

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gdanim import limits
+from gdanim.checks import described, finite, items_of, whole
 from gdanim.descent.method import LENGTHS, Method
 from gdanim.descent.origin import refuse_data_settings
 from gdanim.errors import GdanimError, InapplicableError
 from gdanim.problems.problem import Problem
-from gdanim.settings import declared_in, described, finite, items_of, refuse_unknown, whole
+from gdanim.settings import declared_in, refuse_unknown
 from gdanim.spelling import option
 
 _DECLARED = declared_in(Problem, Method)

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gdanim import progress
+from gdanim.checks import file_path
 from gdanim.errors import GdanimError, InapplicableError, notify
 from gdanim.export import FORMATS
 from gdanim.export.files import atomically
 from gdanim.figure.settings import FigureSettings
 from gdanim.phrases import quoted
-from gdanim.settings import Settings, file_path, setting
+from gdanim.settings import Settings, setting
 from gdanim.spelling import option
 
 if TYPE_CHECKING:

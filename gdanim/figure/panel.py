@@ -9,16 +9,16 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, spread_over
-from gdanim.figure.kept import Kept
+from gdanim.figure.artists.stroke import ABOVE_FIXED, Pen
+from gdanim.figure.artists.trail import Curve, Trail
+from gdanim.figure.axes.kept import Kept
+from gdanim.figure.axes.panel_axes import PanelAxes
+from gdanim.figure.labels.run_names import Anchor, RunNames
 from gdanim.figure.layout import Box
-from gdanim.figure.panel_axes import PanelAxes
-from gdanim.figure.run_names import Anchor, RunNames
 from gdanim.figure.settings import FigureSettings, PanelSettings
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.stroke import ABOVE_FIXED, Pen
-from gdanim.figure.style import Style
+from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment, Motion
-from gdanim.figure.trail import Curve, Trail
 from gdanim.text.words import Words
 
 Update = Callable[[Moment], Iterable[Artist]]

@@ -6,25 +6,23 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gdanim import limits
-from gdanim.descent.sliders import Slider, sliders
-from gdanim.errors import GdanimError, unknown
-from gdanim.figure.themes import THEMES
-from gdanim.phrases import quoted
-from gdanim.settings import (
-    Settings,
+from gdanim.checks import (
     between,
-    choice,
     finite,
     name_or_file,
     one_of,
     positive,
-    setting,
     several,
     switch,
     text,
     whole,
     word_or,
 )
+from gdanim.descent.sliders import Slider, sliders
+from gdanim.errors import GdanimError, unknown
+from gdanim.figure.styling.themes import THEMES
+from gdanim.phrases import quoted
+from gdanim.settings import Settings, choice, setting
 from gdanim.spelling import option
 from gdanim.text.languages import LANGUAGES
 from gdanim.text.notations import NOTATIONS, check_notation

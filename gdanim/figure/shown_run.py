@@ -9,7 +9,7 @@ import numpy as np
 from gdanim.arrays import Floats, between_rows, spread_over
 from gdanim.descent.ending import Ending
 from gdanim.descent.run import Run
-from gdanim.figure.style import MARKERS, Style
+from gdanim.figure.styling.style import MARKERS, Style
 from gdanim.figure.timeline import Moment
 from gdanim.text.markup import joined
 from gdanim.text.quantities import Quantities

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from gdanim import limits
+from gdanim.checks import between
 from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import plain, quoted
-from gdanim.settings import between
 from gdanim.spelling import option
 
 Assignments = tuple[tuple[str, float], ...]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gdanim import limits
+from gdanim.checks import between, finite, several, whole
 from gdanim.data.dataset import Dataset
 from gdanim.data.scaling import SCALES
 from gdanim.data.split import split
@@ -20,7 +21,7 @@ from gdanim.problems.logistic import Logistic
 from gdanim.problems.network import ACTIVATIONS, Network
 from gdanim.problems.network_training import NetworkTraining
 from gdanim.problems.training import SQUARED_LOSSES, Criterion, Training
-from gdanim.settings import Settings, between, choice, finite, setting, several, whole
+from gdanim.settings import Settings, choice, setting
 from gdanim.spelling import option
 
 MODELS = ("linear", "logistic")

@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
 
 from gdanim import limits
-from gdanim.figure.framed_axes import TITLE_HEIGHT
-from gdanim.figure.header import MARGIN, Header, HeaderLayout
+from gdanim.figure.axes.framed_axes import TITLE_HEIGHT
+from gdanim.figure.labels.header import MARGIN, Header, HeaderLayout
+from gdanim.figure.labels.readouts import header_readouts
 from gdanim.figure.layout import Box, Group, arrange
-from gdanim.figure.readouts import header_readouts
 from gdanim.figure.settings import DEFAULT_SIZE, PRINT_DPI, Size
-from gdanim.figure.style import SLIDE_EM
+from gdanim.figure.styling.style import SLIDE_EM
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.plan import needs_legend
 from gdanim.rendering.repeats import without_repeats

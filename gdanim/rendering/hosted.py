@@ -9,9 +9,9 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
 from gdanim.errors import GdanimError
+from gdanim.figure.artists.stroke import Stroke
 from gdanim.figure.panel import Panel
-from gdanim.figure.space.transform import OntoGround
-from gdanim.figure.stroke import Stroke
+from gdanim.figure.three_d.transform import OntoGround
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.scene import Scene
 

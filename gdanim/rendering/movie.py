@@ -11,7 +11,7 @@ import numpy as np
 from gdanim import limits
 from gdanim.arrays import Pixels, spread_over
 from gdanim.errors import GdanimError, notify
-from gdanim.figure.alt_text import alt_text
+from gdanim.figure.labels.alt_text import alt_text
 from gdanim.figure.timeline import Moment, Motion, Pacing
 from gdanim.rendering.additions import Additions
 from gdanim.rendering.chart import Chart

@@ -9,9 +9,9 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
 
 from gdanim.arrays import Mask, Pixels
-from gdanim.figure.live_text import LiveText
+from gdanim.figure.artists.live_text import LiveText
+from gdanim.figure.artists.stroke import Stroke
 from gdanim.figure.panel import Panel
-from gdanim.figure.stroke import Stroke
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.chart import Chart
 from gdanim.rendering.rectangles import Rectangle, merged, span

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from gdanim.figure.framed_axes import LABEL_WIDTH
+from gdanim.figure.axes.framed_axes import LABEL_WIDTH
 from gdanim.figure.layout import Box
 from gdanim.rendering.plan import Part
 

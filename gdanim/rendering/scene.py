@@ -10,14 +10,14 @@ from matplotlib.axes import Axes
 from gdanim import limits
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
-from gdanim.figure.framed_axes import TITLE_HEIGHT
-from gdanim.figure.heading import draw_heading
+from gdanim.figure.axes.framed_axes import TITLE_HEIGHT
+from gdanim.figure.labels.heading import draw_heading
+from gdanim.figure.labels.readouts import Readout, brief_numbers
 from gdanim.figure.layout import Box
 from gdanim.figure.panel import Context, Panel
-from gdanim.figure.readouts import Readout, brief_numbers
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import show_runs
-from gdanim.figure.style import Style
+from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.defaults import is_original
 from gdanim.rendering.plan import Part, choose_views, plan_panels

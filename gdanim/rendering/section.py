@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from matplotlib.artist import Artist
 
-from gdanim.figure.header import Header
+from gdanim.figure.labels.header import Header
 from gdanim.figure.panel import Panel
 from gdanim.figure.timeline import Moment
 

@@ -4,9 +4,9 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
+from gdanim.checks import several, text
 from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import quoted
-from gdanim.settings import several, text
 from gdanim.text.numerals import lowered
 
 _LONGEST_SYMBOL = 3

@@ -8,14 +8,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, Indices
-from gdanim.figure.axis import Axis
-from gdanim.figure.end_labels import End, margin_for, name_ends
+from gdanim.figure.artists.stroke import Pen
+from gdanim.figure.artists.trail import Curve
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.axes.time_axis import TimeAxis
+from gdanim.figure.labels.end_labels import End, margin_for, name_ends
 from gdanim.figure.panel import Context, Panel, Update
-from gdanim.figure.panel_axes import Key
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.stroke import Pen
-from gdanim.figure.time_axis import TimeAxis
-from gdanim.figure.trail import Curve
 from gdanim.views.view import View
 
 _MOST_LINES = 40  # of all the runs together: the largest parameters stand for the rest

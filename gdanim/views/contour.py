@@ -11,22 +11,32 @@ from matplotlib.axes import Axes
 
 from gdanim import limits
 from gdanim.arrays import Floats, Indices
+from gdanim.checks import finite, items_of, several, whole
 from gdanim.errors import GdanimError
-from gdanim.figure import landscape, trials
-from gdanim.figure.axis import Axis
-from gdanim.figure.contours import Contours, draw_contours, label_contours
-from gdanim.figure.landscape import Landscape
-from gdanim.figure.levels import HeightScale
+from gdanim.figure.artists.stroke import Pen
+from gdanim.figure.artists.trail import Curve
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.landscapes.contours import Contours, draw_contours, label_contours
+from gdanim.figure.landscapes.landmarks import mark_minima, mark_starts, mark_unpenalized, minima
+from gdanim.figure.landscapes.landscape import BEYOND, Landscape
+from gdanim.figure.landscapes.levels import HeightScale
+from gdanim.figure.landscapes.options import (
+    chosen_pair,
+    colormap_setting,
+    height_colours,
+    is_principal,
+    projection_setting,
+    window_key,
+)
 from gdanim.figure.panel import Context, Panel, Update
-from gdanim.figure.panel_axes import Key
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.step_marks import StepMarks, mark_false_ends
-from gdanim.figure.stroke import Pen
+from gdanim.figure.steps import trials
+from gdanim.figure.steps.step_marks import StepMarks, mark_false_ends
 from gdanim.figure.timeline import Moment
-from gdanim.figure.trail import Curve
 from gdanim.problems.objective import Objective
-from gdanim.settings import choice, finite, items_of, setting, several, whole
+from gdanim.settings import choice, setting
 from gdanim.views.view import View
 
 _GRID = 170
@@ -55,25 +65,25 @@ class Contour(View):
         None, _levels, "N|A,B,...", "How many contours, or their heights."
     )
     aspect: str | None = choice(None, "aspect", ("equal", "auto"), "Whether units are equally long")
-    colormap: str | None = landscape.colormap_setting()
-    projection: str | None = landscape.projection_setting()
+    colormap: str | None = colormap_setting()
+    projection: str | None = projection_setting()
 
     def check(self, objective: Objective, settings: FigureSettings) -> None:
-        landscape.chosen_pair(objective, settings)
-        landscape.is_principal(objective, settings, self.projection)
+        chosen_pair(objective, settings)
+        is_principal(objective, settings, self.projection)
 
     def uses(self, objective: Objective) -> tuple[str, ...]:
         return ("parameters",)
 
     def limits_key(self, shown: ShownRun, context: Context) -> Hashable:
-        return landscape.limits_key(shown, context, self.projection)
+        return window_key(shown, context, self.projection)
 
     def draw(self, ax: Axes, panel: Panel) -> Update:
         ground = Landscape(panel, self.projection)
         place = ground.projection.place
         # A function's path is the lesson. A model's bowl, and any surface, must be seen whole.
         is_whole = panel.objective.model or "surface" in panel.context.view_names
-        wanted = ground.axes(landscape.BEYOND * (1 if is_whole else 0.5))
+        wanted = ground.axes(BEYOND * (1 if is_whole else 0.5))
         growth = 0.35 if panel.objective.window else 2  # a named function's window is its picture
         x, y = trials.holding(wanted, place(trials.nearer_trials(panel)), growth)
         aspect = self._aspect(panel, ground, *panel.overridden(x, y))
@@ -88,16 +98,16 @@ class Contour(View):
             panel.trail(curve, panel.pen(shown, halo=True), dots=len(curves) <= _MOST_DOTTED)
             panel.follow(curve.roughly)
         starts = np.array([curve.points[0] for curve in curves.values()])
-        lowest = landscape.minima(panel)
-        landscape.mark_minima(panel, lowest, place(lowest))
-        landscape.mark_unpenalized(panel, place(ground.unpenalized_minima()))
+        lowest = minima(panel)
+        mark_minima(panel, lowest, place(lowest))
+        mark_unpenalized(panel, place(ground.unpenalized_minima()))
         mark_false_ends(panel, place)
         marks = [
             StepMarks(panel, shown, place)
             for shown in panel.runs
             if shown.run.optimizer and shown.run.iterations
         ]
-        landscape.mark_starts(panel, starts)
+        mark_starts(panel, starts)
         if len(lowest) == 1 and len(panel.context.runs) == 1:
             name = "minimum" if panel.objective.is_global(lowest[0]) else "local_minimum"
             panel.label(panel.words(name), place(lowest), panel.style.ink, needed=False)
@@ -127,7 +137,7 @@ class Contour(View):
         chosen = scale.levels(levels) if isinstance(levels, int) else np.array(levels)
         if "surface" in panel.context.view_names and not (self.levels or self.xlim or self.ylim):
             chosen = ground.shared_levels(*wanted)
-        colours = landscape.colormap(panel.style, self.colormap)
+        colours = height_colours(panel.style, self.colormap)
         return draw_contours(panel, (across, up, heights), chosen, colours)
 
     def _aspect(self, panel: Panel, ground: Landscape, x: Axis, y: Axis) -> float | None:

@@ -9,18 +9,20 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, Indices
-from gdanim.figure import trials, window
-from gdanim.figure.axis import Axis
-from gdanim.figure.curve_marks import CurveMarks, has_parabola, parabola
-from gdanim.figure.landscape import chosen_parameters, mark_minima, mark_starts, minima
+from gdanim.figure.artists.stroke import Pen
+from gdanim.figure.artists.trail import Curve
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.landscapes import window
+from gdanim.figure.landscapes.landmarks import mark_minima, mark_starts, minima
+from gdanim.figure.landscapes.options import chosen_parameters
 from gdanim.figure.panel import Panel, Update
-from gdanim.figure.panel_axes import Key
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.step_marks import mark_false_ends
-from gdanim.figure.stroke import Pen
+from gdanim.figure.steps import trials
+from gdanim.figure.steps.curve_marks import CurveMarks, has_parabola, parabola
+from gdanim.figure.steps.step_marks import mark_false_ends
 from gdanim.figure.timeline import Moment
-from gdanim.figure.trail import Curve
 from gdanim.problems.objective import Objective
 from gdanim.views.view import View
 

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from gdanim.checks import described, items_of, one_of, several
 from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import quoted
-from gdanim.settings import Setting, Settings, described, items_of, one_of, setting, several
+from gdanim.settings import Setting, Settings, setting
 from gdanim.views import VIEWS, view_class
 from gdanim.views.view import View
 

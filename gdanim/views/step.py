@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from gdanim.descent.optimizers.rule import names_in
 from gdanim.descent.worked import rule
 from gdanim.errors import GdanimError
-from gdanim.figure.landscape import chosen_pair, chosen_parameters
+from gdanim.figure.landscapes.options import chosen_pair, chosen_parameters
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.steps.worked_page import WorkedPage
 from gdanim.figure.timeline import Motion
-from gdanim.figure.worked_page import WorkedPage
 from gdanim.problems.objective import Objective
 from gdanim.views.view import Room, View
 

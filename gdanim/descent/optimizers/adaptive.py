@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from gdanim.arrays import Floats
+from gdanim.checks import fraction, positive
 from gdanim.descent.optimizers.base import Differentiable, Optimizer, hyperparameter
 from gdanim.descent.step import Step
-from gdanim.settings import fraction, positive
 
 _DIVIDED_STEP = "{parameters} ← {parameters} − {rate}·{gradient} / (√{s} + {eps})"
 _RECENT_SQUARES = "{s} ← {rho}·{s} + (1 − {rho})·({gradient})²"

@@ -6,8 +6,8 @@ from dataclasses import Field, field, fields, is_dataclass
 from typing import Any, ClassVar, Protocol
 
 from gdanim.arrays import Floats
+from gdanim.checks import Check
 from gdanim.descent.step import Step
-from gdanim.settings import Check
 
 
 class Differentiable(Protocol):

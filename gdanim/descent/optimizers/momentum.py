@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from gdanim.arrays import Floats
+from gdanim.checks import fraction
 from gdanim.descent.optimizers.base import Differentiable, Optimizer, hyperparameter
 from gdanim.descent.step import Step
-from gdanim.settings import fraction
 
 
 @dataclass(frozen=True)

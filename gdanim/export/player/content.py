@@ -7,15 +7,15 @@ import numpy as np
 
 from gdanim import progress
 from gdanim.export.player.wording import header, outcome, rich, slider_name, slider_value
-from gdanim.figure.starts import place_of
+from gdanim.figure.landscapes.starts import place_of
 from gdanim.figure.timeline import Moment, Timeline
-from gdanim.rendering.film import Film
 from gdanim.rendering.movie import Movie
-from gdanim.rendering.page_layout import STACKED_WIDTH, PageLayout, own_film, wide_size
-from gdanim.rendering.page_time import SharedClock, frame_rate, plain_timeline
-from gdanim.rendering.recorder import UNITS_PER_EM, Mark, Recorder
 from gdanim.rendering.scene import Scene
-from gdanim.rendering.slider_stops import SliderStops, start_panel
+from gdanim.rendering.web.film import Film
+from gdanim.rendering.web.page_layout import STACKED_WIDTH, PageLayout, own_film, wide_size
+from gdanim.rendering.web.page_time import SharedClock, frame_rate, plain_timeline
+from gdanim.rendering.web.recorder import UNITS_PER_EM, Mark, Recorder
+from gdanim.rendering.web.slider_stops import SliderStops, start_panel
 from gdanim.text.markup import typed
 from gdanim.views.settings import ViewSettings
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from gdanim.descent.sliders import unused_by
-from gdanim.figure.alt_text import alt_text
-from gdanim.figure.readouts import Readout, counter, header_readouts, labelled_numbers
+from gdanim.figure.labels.alt_text import alt_text
+from gdanim.figure.labels.readouts import Readout, counter, header_readouts, labelled_numbers
+from gdanim.figure.styling.typeface import Typeface
 from gdanim.figure.timeline import Moment
-from gdanim.figure.typeface import Typeface
-from gdanim.rendering.path_data import path_data
 from gdanim.rendering.plan import needs_legend
 from gdanim.rendering.scene import Scene
+from gdanim.rendering.web.path_data import path_data
 from gdanim.text.markup import Markup, pieces_of
 from gdanim.text.run_labels import describe
 

@@ -6,12 +6,13 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from gdanim.checks import switch
 from gdanim.errors import GdanimError
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
 from gdanim.problems.objective import Objective
-from gdanim.settings import setting, switch
+from gdanim.settings import setting
 from gdanim.spelling import option
 from gdanim.views.cost import CostCurve
 from gdanim.views.fit.chances import ChancesPicture

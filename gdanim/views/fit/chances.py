@@ -8,9 +8,9 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
-from gdanim.figure.axis import Axis
-from gdanim.figure.class_shading import ClassShading
-from gdanim.figure.legend import Legend
+from gdanim.figure.artists.class_shading import ClassShading
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.labels.legend import Legend
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
 from gdanim.views.fit.class_marks import ClassMarks

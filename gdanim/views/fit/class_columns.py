@@ -8,12 +8,12 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices, spread_over
 from gdanim.data.dataset import Dataset
-from gdanim.figure.axis import Axis
-from gdanim.figure.legend import Legend
+from gdanim.figure.artists.scatter import MOST_MOVING_POINTS
+from gdanim.figure.artists.stroke import segments
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.labels.legend import Legend
 from gdanim.figure.panel import Context
-from gdanim.figure.scatter import MOST_MOVING_POINTS
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.stroke import segments
 from gdanim.figure.timeline import Moment
 from gdanim.views.fit.class_marks import ClassMarks
 from gdanim.views.fit.picture import Picture

@@ -7,11 +7,11 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices, Mask
 from gdanim.data.dataset import Dataset, Variable
-from gdanim.figure.class_shading import predicted_classes
-from gdanim.figure.panel_axes import Key
-from gdanim.figure.scatter import point_marker, sample_rows
-from gdanim.figure.stroke import Marker, Stroke
-from gdanim.figure.style import MARKERS
+from gdanim.figure.artists.class_shading import predicted_classes
+from gdanim.figure.artists.scatter import point_marker, sample_rows
+from gdanim.figure.artists.stroke import Marker, Stroke
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.styling.style import MARKERS
 from gdanim.figure.timeline import Moment
 from gdanim.views.fit.picture import Picture
 

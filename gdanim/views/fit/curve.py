@@ -9,15 +9,15 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset, Variable
-from gdanim.figure.axis import Axis
-from gdanim.figure.end_labels import End, margin_for, name_ends
-from gdanim.figure.free_space import LINE
+from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, point_marker, sample_rows, scatter
+from gdanim.figure.artists.stroke import Marker, Pen, Stroke, segments
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.labels.end_labels import End, margin_for, name_ends
+from gdanim.figure.labels.free_space import LINE
 from gdanim.figure.panel import Context
-from gdanim.figure.panel_axes import Key
-from gdanim.figure.scatter import MOST_MOVING_POINTS, point_marker, sample_rows, scatter
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.stroke import Marker, Pen, Stroke, segments
-from gdanim.figure.style import MARKERS
+from gdanim.figure.styling.style import MARKERS
 from gdanim.figure.timeline import Moment
 from gdanim.problems.linear import Linear
 from gdanim.views.fit.kinks import has_kinks, kinks

@@ -9,12 +9,12 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset, Variable
-from gdanim.figure.axis import Axis
+from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
+from gdanim.figure.artists.stroke import Marker, Stroke
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Context, Panel
-from gdanim.figure.panel_axes import Key
-from gdanim.figure.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.stroke import Marker, Stroke
 from gdanim.figure.timeline import Moment
 from gdanim.problems.objective import Objective
 

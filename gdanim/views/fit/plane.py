@@ -9,18 +9,18 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices, between_rows
 from gdanim.data.dataset import Dataset
-from gdanim.figure.axis import Axis
+from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, sample_rows
+from gdanim.figure.artists.stroke import Pen
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Context, Panel
-from gdanim.figure.panel_axes import Key
-from gdanim.figure.scatter import MOST_MOVING_POINTS, sample_rows
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.space.camera import FLOOR, UPRIGHT_AZIMUTHS, Camera
-from gdanim.figure.space.cloud import Cloud
-from gdanim.figure.space.cube import Cube, clear_axes
-from gdanim.figure.space.grid import is_inside, nodes, on_grid
-from gdanim.figure.space.limits import Limits
-from gdanim.figure.space.sheet import ABOVE, Sheet, wires
-from gdanim.figure.stroke import Pen
+from gdanim.figure.three_d.camera import FLOOR, UPRIGHT_AZIMUTHS, Camera
+from gdanim.figure.three_d.cloud import Cloud
+from gdanim.figure.three_d.cube import Cube, clear_axes
+from gdanim.figure.three_d.grid import is_inside, nodes, on_grid
+from gdanim.figure.three_d.limits import Limits
+from gdanim.figure.three_d.sheet import ABOVE, Sheet, wires
 from gdanim.figure.timeline import Moment, Motion
 from gdanim.problems.linear import Linear
 from gdanim.views.fit.picture import Picture

@@ -9,12 +9,12 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
-from gdanim.figure.axis import Axis
+from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
+from gdanim.figure.artists.stroke import segments
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Context
-from gdanim.figure.panel_axes import Key
-from gdanim.figure.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.stroke import segments
 from gdanim.figure.timeline import Moment
 from gdanim.views.fit.picture import Picture
 

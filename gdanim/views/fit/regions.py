@@ -8,14 +8,14 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
-from gdanim.figure.class_shading import ClassShading, boundaries, chance_scale
-from gdanim.figure.field import Shape, Shapes
-from gdanim.figure.legend import Legend
+from gdanim.figure.artists.class_shading import ClassShading, boundaries, chance_scale
+from gdanim.figure.artists.field import Shape, Shapes
+from gdanim.figure.artists.scatter import sample_rows
+from gdanim.figure.artists.stroke import Pen
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.labels.legend import Legend
 from gdanim.figure.panel import Context
-from gdanim.figure.panel_axes import Key
-from gdanim.figure.scatter import sample_rows
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.stroke import Pen
 from gdanim.figure.timeline import Moment
 from gdanim.problems.linear import Linear
 from gdanim.problems.objective import Objective

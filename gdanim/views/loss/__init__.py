@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from gdanim.arrays import Floats, Indices
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
-from gdanim.figure.axis import Axis
+from gdanim.figure.artists.trail import Curve
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.time_axis import TimeAxis
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.time_axis import TimeAxis
-from gdanim.figure.trail import Curve
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
 from gdanim.settings import choice

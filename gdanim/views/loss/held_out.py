@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats
+from gdanim.figure.artists.stroke import Marker, Pen
+from gdanim.figure.artists.trail import Curve
+from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Panel
-from gdanim.figure.panel_axes import Key
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.stroke import Marker, Pen
-from gdanim.figure.style import Style
+from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
-from gdanim.figure.trail import Curve
 
 _DASHES = (1.6, 1.1)
 

@@ -10,11 +10,11 @@ from matplotlib.artist import Artist
 from matplotlib.transforms import Affine2D
 
 from gdanim.arrays import Floats
-from gdanim.figure.field import Shapes, outlines
-from gdanim.figure.legend import Legend
+from gdanim.figure.artists.field import Shapes, outlines
+from gdanim.figure.artists.stroke import Pen
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.labels.legend import Legend
 from gdanim.figure.panel import Panel
-from gdanim.figure.panel_axes import Key
-from gdanim.figure.stroke import Pen
 from gdanim.figure.timeline import Moment
 from gdanim.text.markup import Markup, typed
 from gdanim.views.network.layers import Layers

@@ -7,12 +7,12 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices, spread_over
 from gdanim.data.dataset import Dataset
-from gdanim.figure.axis import Axis
-from gdanim.figure.field import Grid, Shape, outlines, shade
-from gdanim.figure.legend import ColourScale, Entry
+from gdanim.figure.artists.field import Grid, Shape, outlines, shade
+from gdanim.figure.artists.stroke import Pen, segments
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.labels.legend import ColourScale, Entry
 from gdanim.figure.panel import Panel
-from gdanim.figure.panel_axes import Key
-from gdanim.figure.stroke import Pen, segments
 from gdanim.views.network.layers import Layers
 
 # From units' values as shares of their ranges, (units, samples), to the shapes that show them.

@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from gdanim.arrays import Floats, Indices
-from gdanim.figure.field import Shape
-from gdanim.figure.panel_axes import Key
-from gdanim.figure.stroke import Pen, segments
-from gdanim.figure.style import Style
+from gdanim.figure.artists.field import Shape
+from gdanim.figure.artists.stroke import Pen, segments
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.styling.style import Style
 from gdanim.text.numerals import magnitude
 from gdanim.text.words import Words
 

@@ -8,17 +8,25 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats
+from gdanim.checks import between, finite, several, text
 from gdanim.errors import GdanimError
-from gdanim.figure import landscape
+from gdanim.figure.landscapes.options import (
+    chosen_pair,
+    colormap_setting,
+    height_colours,
+    is_principal,
+    projection_setting,
+    window_key,
+)
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.space.camera import Camera
-from gdanim.figure.space.cube import LEAST_CELL, clear_axes
+from gdanim.figure.three_d.camera import Camera
+from gdanim.figure.three_d.cube import LEAST_CELL, clear_axes
 from gdanim.figure.timeline import Moment
 from gdanim.phrases import quoted
 from gdanim.problems.objective import Objective
-from gdanim.settings import between, finite, setting, several, text
+from gdanim.settings import setting
 from gdanim.views.surface.mplot3d import draw_with_mplot3d
 from gdanim.views.surface.picture import SurfacePicture
 from gdanim.views.surface.relief import Relief
@@ -53,18 +61,18 @@ class Surface(View):
     )
     orbit: float = setting(0.0, between(-3600, 3600), "DEGREES", "How far it turns over the film.")
     zlabel: str = setting("", text, "TEXT", "The label of the heights.")
-    colormap: str | None = landscape.colormap_setting()
-    projection: str | None = landscape.projection_setting()
+    colormap: str | None = colormap_setting()
+    projection: str | None = projection_setting()
 
     def check(self, objective: Objective, settings: FigureSettings) -> None:
-        landscape.chosen_pair(objective, settings)
-        landscape.is_principal(objective, settings, self.projection)
+        chosen_pair(objective, settings)
+        is_principal(objective, settings, self.projection)
 
     def uses(self, objective: Objective) -> tuple[str, ...]:
         return ("parameters",)
 
     def limits_key(self, shown: ShownRun, context: Context) -> Hashable:
-        return landscape.limits_key(shown, context, self.projection)
+        return window_key(shown, context, self.projection)
 
     def room(self, shown: ShownRun) -> Room:
         return Room(self.area, self.shape, *LEAST_CELL)
@@ -94,6 +102,6 @@ class Surface(View):
 
     def _colours(self, panel: Panel, relief: Relief) -> Floats:
         """One for each band."""
-        colormap = landscape.colormap(panel.style, self.colormap)
+        colormap = height_colours(panel.style, self.colormap)
         colours: Floats = colormap(np.linspace(0, 1, len(relief.levels) + 1))
         return colours

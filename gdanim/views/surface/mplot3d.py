@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.figure import landscape
+from gdanim.figure.artists.stroke import Marker
+from gdanim.figure.landscapes.landmarks import start_marker
 from gdanim.figure.panel import Panel
-from gdanim.figure.space.camera import Camera
-from gdanim.figure.space.grid import nodes
-from gdanim.figure.space.limits import Limits
-from gdanim.figure.space.mesh import Light
-from gdanim.figure.stroke import Marker
+from gdanim.figure.three_d.camera import Camera
+from gdanim.figure.three_d.grid import nodes
+from gdanim.figure.three_d.limits import Limits
+from gdanim.figure.three_d.mesh import Light
 from gdanim.figure.timeline import Moment
 from gdanim.text.markup import Markup, typed
 from gdanim.views.surface.relief import Relief
@@ -57,7 +57,7 @@ def draw_with_mplot3d(
         how = {"color": pen.colour, "linewidth": pen.width, "zorder": 3}
         dashes = (0, pen.dashes) if pen.dashes else "-"
         ax.plot(*_in_data(limits, path), linestyle=dashes, label=shown.label, **how)
-        mark(path[:1], landscape.start_marker(style))
+        mark(path[:1], start_marker(style))
         mark(path[-1:], panel.head(shown).marker)
         if relief.is_off_surface:
             stem = np.array([head, (*head[:2], relief.own_height(shown, moment))])

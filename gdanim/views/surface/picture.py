@@ -8,17 +8,17 @@ from matplotlib.artist import Artist
 from matplotlib.colors import to_hex
 
 from gdanim.arrays import Floats
-from gdanim.figure import landscape
-from gdanim.figure.field import Shapes, shade
-from gdanim.figure.free_space import LABEL
+from gdanim.figure.artists.field import Shapes, shade
+from gdanim.figure.artists.stroke import Marker
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.labels.free_space import LABEL
+from gdanim.figure.landscapes.landmarks import mark_unpenalized, start_marker
 from gdanim.figure.panel import Panel
-from gdanim.figure.panel_axes import Key
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.space.camera import Camera
-from gdanim.figure.space.cube import Cube
-from gdanim.figure.space.horizon import Horizon
-from gdanim.figure.space.mesh import Mesh
-from gdanim.figure.stroke import Marker
+from gdanim.figure.three_d.camera import Camera
+from gdanim.figure.three_d.cube import Cube
+from gdanim.figure.three_d.horizon import Horizon
+from gdanim.figure.three_d.mesh import Mesh
 from gdanim.figure.timeline import Moment
 from gdanim.views.surface.relief import Relief
 from gdanim.views.surface.track import START, Marks, Track, own_loss_marker
@@ -50,7 +50,7 @@ class SurfacePicture:
             places = relief.limits.on_floor(relief.routes[curve.shown].points[:, :2])
             panel.space.add_line(panel.to_points(places))
         starts = np.unique([curve.points[0] for curve in curves], axis=0)
-        self._starts = relief.on_surface(starts), landscape.start_marker(style)
+        self._starts = relief.on_surface(starts), start_marker(style)
         self._start_marks = Marks(cube, style.ink, START)
         panel.space.add_points(panel.to_points(starts), LABEL, 0.25 * style.em)
         if relief.is_off_surface:
@@ -94,7 +94,7 @@ class SurfacePicture:
             panel.goals += [(place, star) for place in places]
             panel.space.add_points(panel.to_points(places), LABEL, 0.3 * star.size)
         free = relief.place(relief.ground.unpenalized_minima())
-        landscape.mark_unpenalized(panel, free[[panel.holds(own) for own in free]])
+        mark_unpenalized(panel, free[[panel.holds(own) for own in free]])
 
     def _posed(
         self, marks: Marks, points: Floats, marker: Marker, camera: Camera

@@ -7,17 +7,17 @@ from functools import partial
 import numpy as np
 
 from gdanim.arrays import Floats, Indices, between_rows, spread_over
-from gdanim.figure import landscape
-from gdanim.figure.axis import Axis
-from gdanim.figure.landscape import Landscape
-from gdanim.figure.levels import HeightScale
+from gdanim.figure.artists.stroke import Marker
+from gdanim.figure.artists.trail import Curve
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.landscapes.landmarks import minima, stars
+from gdanim.figure.landscapes.landscape import BEYOND, Landscape
+from gdanim.figure.landscapes.levels import HeightScale
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.space.grid import is_inside, nodes, on_grid
-from gdanim.figure.space.limits import Limits
-from gdanim.figure.stroke import Marker
+from gdanim.figure.three_d.grid import is_inside, nodes, on_grid
+from gdanim.figure.three_d.limits import Limits
 from gdanim.figure.timeline import Moment
-from gdanim.figure.trail import Curve
 from gdanim.text.markup import typed
 from gdanim.views.surface.route import Route
 
@@ -37,7 +37,7 @@ class Relief:
         self, panel: Panel, projection: str | None, zlabel: str, count: int, *, may_stretch: bool
     ) -> None:
         self._panel, self.ground = panel, Landscape(panel, projection)
-        self.place, self.minima = self.ground.projection.place, landscape.minima(panel)
+        self.place, self.minima = self.ground.projection.place, minima(panel)
         self.is_off_surface = len(panel.objective.names) > 2
         """Whether a run's own loss can differ from that of its place on the plane."""
         usual, (x, y) = panel.kept.once("window", self._windows)
@@ -56,7 +56,7 @@ class Relief:
 
     def _windows(self) -> tuple[tuple[Axis, Axis], tuple[Axis, Axis]]:
         """That of the contour view, and its own."""
-        usual = self._panel.overridden(*self.ground.axes(landscape.BEYOND))
+        usual = self._panel.overridden(*self.ground.axes(BEYOND))
         return usual, self._panel.overridden(*self._squarer(*usual))
 
     def _squarer(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
@@ -116,7 +116,7 @@ class Relief:
         return np.where(is_inside(shares)[:, np.newaxis], on_grid(self.heights, shares), np.nan)
 
     def stars(self) -> Iterator[tuple[Floats, Marker]]:
-        return landscape.stars(self._panel, self.minima, self.place(self.minima))
+        return stars(self._panel, self.minima, self.place(self.minima))
 
     def head(self, shown: ShownRun, moment: Moment) -> Floats:
         point: Floats = self.on_surface(self.curves[shown].at(moment)[np.newaxis])[0]

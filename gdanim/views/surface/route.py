@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdanim.arrays import Floats, Indices
-from gdanim.figure.space.grid import is_inside, on_grid, spans_inside
+from gdanim.figure.three_d.grid import is_inside, on_grid, spans_inside
 
 _SPACING = 0.008  # of the floor's side, between the points of a route
 _MOST_POINTS = 2500

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from gdanim.arrays import Floats
+from gdanim.figure.artists.stroke import ABOVE_FIXED, Marker, Pen, Stroke
+from gdanim.figure.artists.trail import head_marker
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.space.cube import Cube
-from gdanim.figure.space.horizon import Horizon
-from gdanim.figure.stroke import ABOVE_FIXED, Marker, Pen, Stroke
-from gdanim.figure.style import Style
+from gdanim.figure.styling.style import Style
+from gdanim.figure.three_d.cube import Cube
+from gdanim.figure.three_d.horizon import Horizon
 from gdanim.figure.timeline import Moment
-from gdanim.figure.trail import head_marker
 from gdanim.views.surface.relief import Relief
 
 _TANGLED = 8  # a path this many sides long has no room for dots or a halo

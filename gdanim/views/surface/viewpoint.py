@@ -6,8 +6,8 @@ from itertools import product, starmap
 import numpy as np
 
 from gdanim.arrays import Floats, spread_over
-from gdanim.figure.space.camera import UPRIGHT_AZIMUTHS, Camera
-from gdanim.figure.space.horizon import Horizon
+from gdanim.figure.three_d.camera import UPRIGHT_AZIMUTHS, Camera
+from gdanim.figure.three_d.horizon import Horizon
 
 _ELEVATIONS = (28, 35, 44, 55)
 _TALLNESS = (1, 0.65)

@@ -1,0 +1,1 @@
+"""Lines, text, points and fields that are quick to draw in every frame."""

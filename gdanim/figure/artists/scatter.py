@@ -1,0 +1,66 @@
+"""Rows of data as points or, where they would be a blot, as their density."""
+
+import math
+
+import numpy as np
+from matplotlib.colors import to_rgb
+
+from gdanim.arrays import Floats, Indices
+from gdanim.figure.artists.stroke import Marker
+from gdanim.figure.axes.panel_axes import PanelAxes
+from gdanim.figure.labels.free_space import POINT
+from gdanim.figure.styling.style import Style
+
+MOST_POINTS = 2000
+MOST_MOVING_POINTS = 400
+_DENSITY_CELL = 0.2  # in ems
+_DENSITY_STEPS = 12
+
+
+def point_marker(
+    style: Style, count: int, colour: str, shape: str = "o", *, filled: bool = False
+) -> Marker:
+    """The more points there are, the smaller and paler each is."""
+    size = style.em * float(
+        np.interp(math.log10(max(count, 1)), [0.5, 1.6, 3.3], [0.75, 0.58, 0.24])
+    )
+    colour = style.tint(colour, 1 if count < 300 else 0.75)
+    if filled:
+        return Marker(shape, 1.1 * size, colour, style.panel, size / 11)
+    return Marker(shape, size, style.panel if count < 300 else None, colour, size / 6.5)
+
+
+def sample_rows(count: int, most: int) -> Indices:
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def scatter(panel: PanelAxes, points: Floats, marker: Marker, count: int) -> None:
+    """`count` is that of all the panel's points."""
+    seen = points[sample_rows(len(points), MOST_POINTS)]
+    panel.space.add_points(panel.to_points(seen), POINT, marker.size / 2)
+    if count <= MOST_POINTS:
+        panel.fix(points, marker=marker, zorder=4)
+    elif len(points):
+        is_filled = marker.edge == panel.style.panel
+        _density(panel, points, marker.face if is_filled and marker.face else marker.edge)
+
+
+def _density(panel: PanelAxes, points: Floats, colour: str) -> None:
+    limits = panel.ax.viewLim
+    width, height = np.maximum(panel.size / (_DENSITY_CELL * panel.style.em), 1).astype(int)
+    across = np.floor((points[:, 0] - limits.x0) * (width / limits.width)).clip(-1, width)
+    up = np.floor((points[:, 1] - limits.y0) * (height / limits.height)).clip(-1, height)
+    cells = ((up + 1) * (width + 2) + across + 1).astype(np.intp)  # with a rim for those outside
+    counts = np.bincount(cells, minlength=(width + 2) * (height + 2)).reshape(height + 2, -1)[
+        1:-1, 1:-1
+    ]
+    # The root keeps both the crowd's shape and a lone outlier visible.
+    density = np.ceil(np.sqrt(counts / max(counts.max(), 1)) * _DENSITY_STEPS) / _DENSITY_STEPS
+    image = np.empty((height, width, 4))
+    image[..., :3], image[..., 3] = to_rgb(colour), (0.18 + 0.72 * density) * (counts > 0)
+    extent = (limits.x0, limits.x1, limits.y0, limits.y1)
+    panel.ax.imshow(
+        image, extent=extent, origin="lower", aspect="auto", interpolation="none", zorder=2
+    )

@@ -1,0 +1,188 @@
+"""A path that grows with the descent, at a cost per frame that doesn't grow with it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdanim.arrays import Floats, Indices, between_rows
+from gdanim.figure.artists.stroke import Marker, Pen, Stroke
+from gdanim.figure.axes.panel_axes import PanelAxes
+from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.timeline import Moment
+
+Locate = Callable[[Indices], Floats]  # iterations → a point in data coordinates for each
+
+_WHOLE_PATH = 2000
+_BUCKETS = 300
+_AFFORDABLE_WORK = 3e7  # in rows of data
+_PIECE = 12  # rows
+_VISIBLE_MOVE = 0.05  # in ems
+_DOTTED_STEP = 0.6
+_LEAP = 2.5
+_ARRIVED = 0.06
+_TANGLED = 14  # a path this many times as long as it is wide has no room for dots or a halo
+_NOT_YET: tuple[Moment, Floats] = Moment(-1), np.empty(2)
+
+
+class Curve:
+    """Where a run is in a panel. Where `cost` rows of data go into each place, and the run is
+    long, only those that are shown are worked out.
+    """
+
+    def __init__(self, shown: ShownRun, locate: Locate, cost: int = 1) -> None:
+        self.shown, self._locate = shown, locate
+        self._is_log: NDArray[np.bool_] | None = None
+        self._latest = _NOT_YET
+        count = len(shown.run.path)
+        if count * cost <= _AFFORDABLE_WORK or count <= 2 * _BUCKETS:
+            self._all: Floats | None = locate(np.arange(count))
+            self.rows = _outline(self._all)
+            self.points: Floats = self._all[self.rows]
+        else:
+            self._all = None
+            self.rows = _edges(count, 0, _BUCKETS // 2)
+            self.points = locate(self.rows)
+
+    def set_logarithmic(self, has_log_x: bool, floor: float | None) -> None:
+        """Steps then look straight on log axes. `floor`, for a log y, stands in for zero."""
+        self._is_log = np.array([has_log_x, floor is not None])
+        self._floor = floor
+        self.points, self._latest = self._floored(self.points), _NOT_YET
+
+    def _floored(self, points: Floats) -> Floats:
+        return (
+            np.where((points <= 0) & (False, True), self._floor, points) if self._floor else points
+        )
+
+    def at(self, moment: Moment) -> Floats:
+        if moment != self._latest[0]:  # its trail, its head and its name all ask
+            self._latest = moment, self._between_rows(self.shown.position(moment))
+        return self._latest[1]
+
+    def _between_rows(self, position: float) -> Floats:
+        row, part = int(position), position % 1
+        rows = np.arange(row, row + 1 + bool(part))
+        ends = self._locate(rows) if self._all is None else self._all[rows]
+        if self._is_log is None:
+            return between_rows(ends, part)
+        ends = self._floored(ends)
+        with np.errstate(all="ignore"):
+            return np.where(
+                self._is_log, np.exp(between_rows(np.log(ends), part)), between_rows(ends, part)
+            )
+
+    def up_to(self, row: int, moment: Moment) -> Floats:
+        """Where it is, until it stops at this row."""
+        return self.at(Moment(min(moment.position, row / self.shown.pace)))
+
+    def roughly(self, of_figure: Floats) -> Floats:
+        """The places at many of the figure's iterations, from those that are known."""
+        positions = self.shown.positions(of_figure)
+        return np.column_stack([np.interp(positions, self.rows, own) for own in self.points.T])
+
+
+def _edges(count: int, first: int, stretches: int) -> Indices:
+    spacings = (
+        np.geomspace(max(first, 1), count - 1, stretches),
+        np.linspace(first, count - 1, stretches),
+    )
+    return np.unique(np.concatenate(spacings).round().astype(np.intp))
+
+
+def _outline(points: Floats) -> Indices:
+    """The rows that keep a long path's shape: its first steps, then each stretch's extremes."""
+    if len(points) <= _WHOLE_PATH:
+        return np.arange(len(points))
+    rows = {*range(_BUCKETS), len(points) - 1}
+    for start, end in pairwise(_edges(len(points), _BUCKETS, _BUCKETS).tolist()):
+        stretch = points[start:end]
+        rows.update((start + np.r_[stretch.argmin(axis=0), stretch.argmax(axis=0)]).tolist())
+    return np.array(sorted(rows))
+
+
+def head_marker(panel: PanelAxes, dot: Marker, point: Floats) -> Marker:
+    """A run that has reached a goal fills that goal's marker with its colour."""
+    for goal, marker in panel.goals:
+        gap = (point - goal) / panel.ax.viewLim.size * panel.size
+        if np.hypot(*gap) < _ARRIVED * panel.style.em:
+            return replace(marker, face=dot.face, edge=panel.style.panel)
+    return dot
+
+
+class Trail:
+    """The path is cut into pieces. A finished piece never changes, so it need be painted only
+    once, and only the piece under way is drawn for every frame.
+    """
+
+    def __init__(self, panel: PanelAxes, curve: Curve, pen: Pen, *, dots: bool, head: bool) -> None:
+        self.curve, self._panel, style, shown = curve, panel, panel.style, curve.shown
+        places = np.nan_to_num(panel.to_points(curve.points)).clip(-panel.size, 2 * panel.size)
+        is_inside = ((places >= 0) & (places <= panel.size)).all(axis=1)
+        # Once it has left for good, its swings would only cross everything out.
+        kept = np.flatnonzero(is_inside).max(initial=0) + 2
+        rows, places = curve.rows[:kept], places[:kept]
+        steps = np.r_[0, np.hypot(*np.diff(places, axis=0).T)]
+        lengths = np.cumsum(steps)
+        moved = np.diff(lengths // (_VISIBLE_MOVE * style.em), prepend=-1) != 0
+        moved[-1] = True
+        is_long = (np.r_[steps[1:], 0] > _DOTTED_STEP * style.em) & (np.diff(rows, append=0) == 1)
+        self._leaps = set(rows[:-1][(steps[1:] > _LEAP * style.em) & (np.diff(rows) == 1)].tolist())
+        self._rows, self._points = rows[moved], curve.points[:kept][moved]
+        self._lengths, self._dotted = lengths[moved], is_long[moved] & (self._rows > 0)
+
+        tangle = lengths[-1] / max(float(np.hypot(*np.ptp(places, axis=0))), 4 * style.em)
+        pen = replace(pen, width=pen.width * float(np.clip(1.9 / np.sqrt(max(tangle, 1)), 0.4, 1)))
+        dot = Marker(
+            "o",
+            pen.width + 3.2 * style.unit * min(1, 3 / max(tangle, 1)) ** 0.5,
+            pen.colour,
+            pen.colour,
+            0,
+        )
+        if tangle > _TANGLED:
+            pen = replace(pen, halo=None)
+        self._line = panel.stroke(
+            pen, dot if dots and tangle <= _TANGLED and not pen.dashes else None
+        )
+        self._head = panel.head(shown, pen.colour) if head else None
+        self._dot = self._head.marker if self._head else None
+
+    def milestones(self) -> list[float]:
+        """For each piece, the figure's iteration that finishes it."""
+        return [row / self.curve.shown.pace for row in self._rows[_PIECE::_PIECE].tolist()]
+
+    def piece(self, number: int) -> Stroke:
+        return self._stretch(number * _PIECE, (number + 1) * _PIECE + 1)
+
+    def tail(self, moment: Moment) -> Stroke:
+        return self._up_to(moment, lambda passed: (passed - 1) // _PIECE * _PIECE)
+
+    def whole(self, moment: Moment) -> Stroke:
+        return self._up_to(moment, lambda passed: 0)
+
+    def head(self, moment: Moment) -> list[Stroke]:
+        """Nothing, while the run is out of view."""
+        panel, point, shown = self._panel, self.curve.at(moment), self.curve.shown
+        if shown.iteration(moment) in self._leaps:
+            # Half-way it would be nowhere near the printed numbers, so only the line goes ahead.
+            point = self.curve.up_to(shown.iteration(moment), moment)
+        if not self._head or not self._dot or not panel.holds(point):
+            return []
+        self._head.marker = head_marker(panel, self._dot, point)
+        return [self._head.set_points(point[np.newaxis])]
+
+    def _up_to(self, moment: Moment, first_row: Callable[[int], int]) -> Stroke:
+        passed = int(self._rows.searchsorted(self.curve.shown.position(moment), side="right"))
+        tip = self.curve.at(moment) if passed < len(self._rows) else None
+        return self._stretch(first_row(passed), passed, tip)
+
+    def _stretch(self, first: int, end: int, tip: Floats | None = None) -> Stroke:
+        # A halo would cut into the line just before it, so that is drawn again.
+        lead = min(first, _PIECE) if self._line.pen and self._line.pen.halo else 0
+        rows = slice(first - lead, end)
+        points = self._points[rows] if tip is None else np.vstack([self._points[rows], tip])
+        self._line.dash_offset = self._lengths[rows.start]  # where the last piece left the pattern
+        return self._line.set_points(points, np.flatnonzero(self._dotted[rows]), halo_from=lead)

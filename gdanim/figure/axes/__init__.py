@@ -1,0 +1,1 @@
+"""A panel's Axes, with their limits, ticks and margins."""

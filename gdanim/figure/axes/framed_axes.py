@@ -1,0 +1,231 @@
+"""A panel's Axes in their cell: limits, ticks and labels, and the margins that those need."""
+
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.text import Text
+from matplotlib.ticker import NullLocator
+from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation, Transform
+
+from gdanim.arrays import Floats
+from gdanim.errors import GdanimError
+from gdanim.figure.axes.axis import Axis, TickLabels, Ticks
+from gdanim.figure.axes.dates import DecimalYears
+from gdanim.figure.axes.kept import Frame, Kept
+from gdanim.figure.layout import Box
+from gdanim.figure.settings import PanelSettings
+from gdanim.figure.styling.style import Style
+from gdanim.text.markup import Markup, joined, typed
+from gdanim.text.words import Words
+
+# In ems.
+NOTE_HEIGHT = 1.35
+TITLE_HEIGHT = 1.4
+LABEL_WIDTH = 1.55
+_BOTTOM = 3.15
+_RIGHT = 1.15
+_TICK_ROOM = 0.85  # a tick, and the gaps on both sides of its label
+_USUAL_TICK_WIDTH = 2.15  # panels above each other line up unless their ticks are wider
+_LINE_HEIGHT = 1.2
+_WIDE_PANEL = 26
+
+_WIDEST_LANDSCAPE = 1.45  # over its height, unless its window is wider
+
+
+class FramedAxes:
+    """`cell` is the room that the Axes and their labels may take. In a figure that someone else
+    lays out there is none, and the Axes stay where they are.
+    """
+
+    def __init__(
+        self, ax: Axes, settings: PanelSettings, style: Style, words: Words, cell: Box | None
+    ) -> None:
+        self.ax, self.settings, self.style, self.words, self.cell = ax, settings, style, words, cell
+        figure = ax.get_figure(root=True)
+        assert figure
+        self._figure, self.kept = figure, Kept(ax)
+        self.points = self.points_from(0, 0)
+        """From points, counted from the Axes' lower left corner."""
+        self.place(left=3 * LABEL_WIDTH * style.em)
+        self.is_framed, self.has_ylabel, self.has_neighbours = False, True, False
+
+    @property
+    def size(self) -> Floats:
+        """Of the Axes, in points."""
+        return np.multiply(self.ax.bbox.size, 72 / self._figure.dpi)
+
+    def points_from(self, across: float, up: float) -> Transform:
+        """From points, counted from a place that is given in shares of the Axes' sides."""
+        in_points = Affine2D().scale(1 / 72) + self._figure.dpi_scale_trans
+        return in_points + ScaledTranslation(across, up, BboxTransformTo(self.ax.bbox))
+
+    def to_points(self, data: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            pixels = self.ax.transData.transform(data) - self.ax.bbox.min
+        points: Floats = pixels * (72 / self._figure.dpi)
+        return points
+
+    def holds(self, point: Floats) -> bool:
+        (left, bottom), (right, top) = self.ax.viewLim.get_points().tolist()
+        x, y = point.tolist()
+        return bool((x - left) * (right - x) >= 0 and (y - bottom) * (top - y) >= 0)
+
+    def overridden(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
+        """With the user's own labels and limits, or as they are held for a slider."""
+        if held := self.kept.held:
+            return held.x, held.y
+        own = self.settings
+        return _overridden(x, own.xlabel, own.xlim), _overridden(y, own.ylabel, own.ylim)
+
+    def full_label(self, axis: Axis) -> str:
+        scale = self.words("logarithmic") * (axis.scale == "log")
+        return self.words.qualified(axis.label, axis.qualifier, scale)
+
+    def set_axes(
+        self, x: Axis, y: Axis, *, aspect: float | None = None, right: float = 0
+    ) -> tuple[Axis, Axis]:
+        """Set limits, ticks and labels, and return the axes as they turned out.
+
+        `aspect` is the span of y to draw as long as one unit of x. `right` is room, in points,
+        for labels beside the Axes.
+        """
+        ax, em = self.ax, self.style.em
+        x, y = self.overridden(x, y)
+        if self.kept.held:
+            self.is_framed = True
+            ax.set_position(self.kept.held.position)
+            ax.apply_aspect()
+            return x, y
+        ax.set(xscale=x.scale, yscale=y.scale)
+        for drawn, axis in ((ax.xaxis, x), (ax.yaxis, y)):
+            if axis.kind == "date" and drawn.get_converter() is None:
+                drawn.set_converter(DecimalYears())
+        height = self.cell.height - (_BOTTOM + NOTE_HEIGHT) * em if self.cell else self.size[1]
+        y_label, y_size = self._fitted(y, height + (NOTE_HEIGHT + 1) * em, lines=2)
+        label_width = (LABEL_WIDTH + _LINE_HEIGHT * (len(y_label) - 1)) * em * self.has_ylabel
+        x, y, y_ticks = self._settle(x, y, aspect, label_width + _TICK_ROOM * em, right)
+        ax.set(xlim=(x.low, x.high), ylim=(y.low, y.high), autoscale_on=False)
+        if aspect and (not self.cell or self.settings.xlim or self.settings.ylim):
+            ax.set_aspect(1 / aspect)  # the limits or the place are someone else's choice
+            ax.apply_aspect()
+
+        x_ticks = self.spaced_ticks(x, self.size[0])
+        for drawn, ticks in ((ax.xaxis, x_ticks), (ax.yaxis, y_ticks)):
+            drawn.set_major_locator(ticks)
+            drawn.set_major_formatter(TickLabels(ticks))
+            drawn.set_minor_locator(NullLocator())
+        self._make_room_for_last_tick(x_ticks, x, right)
+        _write(ax.xaxis.label, *self._fitted(x, self.size[0] + 2 * em, lines=1))
+        _write(ax.yaxis.label, y_label, y_size)
+        ax.yaxis.label.set_visible(self.has_ylabel)
+        if self.cell:  # matplotlib would measure every tick again to place these
+            left = -self.widest_tick(y_ticks, y) - (_TICK_ROOM - 0.1) * em
+            ax.xaxis.set_label_coords(self.size[0] / 2, -1.62 * em, self.points)
+            ax.yaxis.set_label_coords(left, self.size[1] / 2, self.points)
+        self.kept.frame = Frame(x, y, ax.get_position(original=True))
+        return x, y
+
+    def _settle(
+        self, x: Axis, y: Axis, aspect: float | None, left: float, right: float
+    ) -> tuple[Axis, Axis, Ticks]:
+        """The ticks set the margin, which sets the limits, which set the ticks."""
+        em = self.style.em
+        tick_width = _USUAL_TICK_WIDTH * em * self.has_neighbours
+        while True:
+            self.place(left + tick_width, right=right)
+            filled = x, y
+            if aspect:
+                # A very wide landscape would be mostly far-off ground.
+                shape = max(_WIDEST_LANDSCAPE, 1.2 * aspect * x.span / y.span)
+                spare = max(self.size[0] - max(shape * self.size[1], _WIDE_PANEL * em), 0) / 2
+                self.place(left + tick_width + spare, right=max(right, _RIGHT * em) + spare)
+                shape = aspect * self.size[1] / self.size[0]
+                filled = (
+                    x if self.settings.xlim else x.widened(y.span / shape),
+                    y if self.settings.ylim else y.widened(x.span * shape),
+                )
+            ticks = Ticks(filled[1], min(int(self.size[1] / (2.3 * em)), 7), self.words)
+            if (widest := self.widest_tick(ticks, filled[1])) <= tick_width:
+                return *filled, ticks
+            tick_width = widest
+
+    def place(self, left: float = 0, bottom: float | None = None, right: float = 0) -> None:
+        """Put the Axes in their cell with these margins, in points."""
+        self.is_framed = True
+        if self.cell:
+            em = self.style.em
+            bottom = _BOTTOM * em if bottom is None else bottom
+            self._move_to(self.cell.inset(left, bottom, max(right, _RIGHT * em), NOTE_HEIGHT * em))
+
+    def adopt_axes(self) -> None:
+        """For a view that has set up the Axes itself: add the user's options, and make room."""
+        own, ax = self.settings, self.ax
+        ax.set(xlim=own.xlim or ax.get_xlim(), ylim=own.ylim or ax.get_ylim())
+        for drawn, label in ((ax.xaxis, own.xlabel), (ax.yaxis, own.ylabel)):
+            if label:
+                _write(drawn.label, [typed(label)], self.style.em)
+        if self.cell and (labelled := ax.get_tightbbox(bbox_extra_artists=[])):
+            left, bottom = (
+                np.subtract(ax.bbox.min, labelled.min) * 72 / self._figure.dpi + 0.4 * self.style.em
+            )
+            self.place(left, max(bottom, _BOTTOM * self.style.em))
+
+    def _move_to(self, box: Box) -> None:
+        width, height = 72 * self._figure.get_size_inches()
+        self.ax.set_position(
+            (box.left / width, box.bottom / height, box.width / width, box.height / height)
+        )
+
+    def _make_room_for_last_tick(self, ticks: Ticks, x: Axis, right: float) -> None:
+        """Its label is centred on it, and so may reach far past the edge."""
+        values = ticks.tick_values(x.low, x.high)
+        if not self.cell or not values:
+            return
+        left = self.ax.bbox.x0 * 72 / self._figure.dpi
+        width = self.style.regular.width(ticks.labels(values)[0][-1], self.style.small)
+        end = left + self.to_points(np.array([[values[-1], 1]]))[0, 0] + width / 2
+        if (excess := end + 2 - self.cell.right) > 0:
+            self.place(
+                left - self.cell.left, right=max(right, _RIGHT * self.style.em) + 1.2 * excess
+            )
+
+    def spaced_ticks(self, axis: Axis, length: float) -> Ticks:
+        """As many as stand side by side along this length."""
+        for most in range(int(np.clip(length / (3.3 * self.style.em), 2, 8)), 1, -1):
+            ticks = Ticks(axis, most, self.words)
+            values = np.array(ticks.tick_values(axis.low, axis.high))
+            ends = np.r_[axis.low, values, axis.high]
+            places = np.log(ends) if axis.scale == "log" else ends
+            pitch = np.diff(places[1:-1]).min(initial=np.inf) / (places[-1] - places[0]) * length
+            if pitch >= self.widest_tick(ticks, axis) + 0.7 * self.style.em:
+                return ticks
+        return Ticks(axis, 1, self.words)
+
+    def widest_tick(self, ticks: Ticks, axis: Axis) -> float:
+        labels, _ = ticks.labels(ticks.tick_values(axis.low, axis.high))
+        return max((self.style.regular.width(text, self.style.small) for text in labels), default=0)
+
+    def _fitted(self, axis: Axis, room: float, lines: int) -> tuple[list[str], float]:
+        """An axis's label in one line or two, and the size at which they fit."""
+        face, em, label = self.style.regular, self.style.em, self.full_label(axis)
+        parts = [label]
+        if not self.cell:
+            return parts, em
+        if lines > 1 and face.width(label, 0.9 * em) > room:
+            qualifiers = self.full_label(replace(axis, label="")).strip()
+            parts = [axis.label, qualifiers] if qualifiers else face.wrap(label, em, room, 2)
+        size = min(face.fit(part, em, room)[1] for part in parts)
+        return [face.fit(part, size, room, least=0.99)[0] for part in parts], size
+
+
+def _overridden(axis: Axis, label: str, limits: tuple[float, float] | None) -> Axis:
+    if limits and axis.scale == "log" and limits[0] <= 0:
+        raise GdanimError(f"a log axis can't reach down to {limits[0]:g}. Give limits above 0")
+    low, high = limits or (axis.low, axis.high)
+    return replace(axis, low=low, high=high, label=typed(label) or axis.label)
+
+
+def _write(label: Text, lines: list[str], size: float) -> None:
+    text = joined(*(part for line in lines for part in ("\n", line)))
+    label.set(text=text[1:], size=size, parse_math=isinstance(text, Markup))

@@ -1,0 +1,145 @@
+"""Makes the artists that go in a panel, in the figure's style."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+
+from gdanim.arrays import Floats, spread_over
+from gdanim.figure.artists.live_text import LiveText
+from gdanim.figure.artists.stroke import ABOVE_FIXED, Marker, Pen, Stroke
+from gdanim.figure.axes.framed_axes import FramedAxes
+from gdanim.figure.labels.free_space import LABEL, FreeSpace
+from gdanim.figure.layout import Box
+from gdanim.figure.settings import PanelSettings
+from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.styling.style import Style
+from gdanim.text.markup import Markup
+from gdanim.text.words import Words
+
+AnyArtist = TypeVar("AnyArtist", bound=Artist)
+
+
+@dataclass(frozen=True)
+class Key:
+    """An entry of the line above the Axes: words, after any sample of what they name."""
+
+    text: str
+    marker: Marker | None = None
+    pen: Pen | None = None
+
+
+class PanelAxes(FramedAxes):
+    def __init__(
+        self, ax: Axes, settings: PanelSettings, style: Style, words: Words, cell: Box | None
+    ) -> None:
+        super().__init__(ax, settings, style, words, cell)
+        self.keys: list[Key] = []
+        self.goals: list[tuple[Floats, Marker]] = []
+        """Marked points. A run that reaches one fills its marker, which a dot would only hide."""
+
+    @cached_property
+    def space(self) -> FreeSpace:
+        """Tell it what labels must not cover, once the Axes are framed."""
+        return FreeSpace(self.size[0], self.size[1], self.style.em)
+
+    def adopt(self, artist: AnyArtist) -> AnyArtist:
+        """Ready an artist that moves. It is no child of the Axes, so no background holds it."""
+        if not artist.is_transform_set():
+            artist.set_transform(self.ax.transData)
+        artist.set_clip_box(self.ax.bbox)
+        artist.set_figure(self._figure)
+        return artist
+
+    def stroke(self, pen: Pen | None = None, marker: Marker | None = None) -> Stroke:
+        return self.adopt(Stroke(pen, marker))
+
+    def head(self, shown: ShownRun, colour: str | None = None, size: float = 0.72) -> Stroke:
+        """The dot that shows where a run is. It is whole even on the edge of the Axes."""
+        style = self.style
+        marker = Marker(
+            shown.marker, size * style.em, colour or shown.colour, style.panel, 1.3 * style.unit
+        )
+        head = self.stroke(marker=marker)
+        head.set_clip_on(False)
+        return head
+
+    def live_text(
+        self, size: float, colour: str, *, bold: bool = False, halo: bool = False, ha: str = "left"
+    ) -> LiveText:
+        """Text that changes or moves, placed in `points`."""
+        style = self.style
+        face, ground = style.bold if bold else style.regular, style.panel if halo else None
+        text = LiveText(0, 0, face, ground, size=size, color=colour, ha=ha, zorder=ABOVE_FIXED)
+        text.set_transform(self.points)
+        self.adopt(text).set_clip_on(False)
+        return text
+
+    def fix(
+        self, points: Floats, pen: Pen | None = None, marker: Marker | None = None, **how: Any
+    ) -> Line2D:
+        """A line, or markers, that stay."""
+
+        def draw() -> Line2D:
+            line = Stroke(pen, marker).set_points(points).as_artist()
+            assert isinstance(line, Line2D)
+            line.set(**{"transform": self.ax.transData, "zorder": 2, "markevery": None} | how)
+            return self.ax.add_line(line)
+
+        if not self.kept.held or "transform" in how:
+            return draw()
+        return self.kept.once((points.tobytes(), repr((pen, marker, how))), draw)
+
+    def write(self, text: str, place: Sequence[float], size: float, **how: Any) -> Text:
+        """Text that stays, with its baseline at a place in `points`."""
+        face = self.style.bold if how.pop("bold", False) else self.style.regular
+        how = {"family": face.families, "weight": face.weight, "color": self.style.ink} | how
+        how |= {"parse_math": isinstance(text, Markup), "usetex": False}
+        return self.ax.text(place[0], place[1], text, size=size, transform=self.points, **how)
+
+    def label(self, text: str, near: Floats, colour: str, *, needed: bool = True) -> None:
+        """Name a point, or a line through several, in the freest place beside it.
+
+        A label that isn't `needed` is left out rather than cover anything.
+        """
+        place = partial(self._place_label, text, near, colour, needed)
+        # Under a slider it stays where it is, for as long as what it names does.
+        key = text, near.tobytes(), colour
+        if taken := (self.kept.held and self.kept.once(key, place)) or place():
+            self.space.add_box(*taken)
+
+    def _place_label(
+        self, text: str, near: Floats, colour: str, needed: bool
+    ) -> tuple[Floats, Floats] | None:
+        """Its centre and size, if it is written."""
+        style = self.style
+        anchors = self.space.along(self.to_points(near), style.em)
+        if not len(anchors):
+            return None
+        anchors = anchors[spread_over(len(anchors), 30)]
+        text, size = style.regular.fit(text, style.small, 0.8 * self.size[0])
+        box = np.array([style.regular.width(text, size) + 0.2 * size, 1.05 * size])
+        centre, covered = self.space.place(box, anchors, 0.9 * size)
+        if covered > (LABEL if needed else 2):
+            return None
+        anchor = anchors[np.abs(anchors - centre).sum(axis=1).argmin()]
+        self.ax.annotate(
+            text,
+            tuple((self.points - self.ax.transData).transform(anchor)),
+            tuple(centre - anchor - (0, 0.33 * size)),
+            textcoords="offset points",
+            size=size,
+            family=style.regular.families,
+            color=colour,
+            ha="center",
+            parse_math=isinstance(text, Markup),
+            usetex=False,
+            zorder=6,
+        )
+        return centre, box

@@ -1,0 +1,91 @@
+"""An axis of iterations or epochs, long enough for the action and no longer."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from gdanim.arrays import Floats, Indices
+from gdanim.figure.artists.stroke import Marker
+from gdanim.figure.artists.trail import Curve
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.panel import Panel, Update
+from gdanim.figure.shown_run import ShownRun, counts_epochs
+from gdanim.figure.timeline import Moment
+
+_SETTLED = 0.02  # of the panel's height: a curve this near its last value has stopped moving
+_AFTER_SETTLING = 2.3  # times as long as that took, so that it is seen to stay
+_AFTER_LEAVING = 1.15
+_AFTER_PLUNGING = 3.5
+_SHORT_RUN = 40  # iterations; such a run is shown whole
+_ROUND_ENDS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
+
+
+class TimeAxis:
+    def __init__(self, panel: Panel, unit: str | None = None, scale: str = "linear") -> None:
+        self._panel, self._is_log = panel, scale == "log"
+        by_epoch = counts_epochs([shown.run for shown in panel.context.runs])
+        unit = unit or ("epoch" if by_epoch else "iteration")
+        self._in_epochs = unit == "epoch"
+        times = [self._count(own, np.array([1, max(own.run.iterations, 1)])) for own in panel.peers]
+        first, last = float(np.min(times)), float(np.max(times))
+        self.whole = Axis(0, last, panel.words(unit), kind="whole" if last >= 2 else "number")
+        if self._is_log:
+            self.whole = replace(self.whole, low=first, high=max(last, 10 * first), scale="log")
+
+    def _count(self, shown: ShownRun, iterations: Indices) -> Floats:
+        return iterations / (shown.run.steps_per_epoch if self._in_epochs else 1)
+
+    def of(self, shown: ShownRun, iterations: Indices) -> Floats:
+        """A log axis has no place for the start."""
+        times = self._count(shown, iterations)
+        return np.where(iterations > 0, times, np.nan) if self._is_log else times
+
+    def cropped(self, curves: Sequence[Curve], y: Axis, least: float = 0) -> Axis:
+        """It ends some time after the last of the curves has settled or left."""
+        if self._is_log or max(curve.rows[-1] for curve in curves) <= _SHORT_RUN:
+            return self.whole
+        ends = [_end_of_action(curve, y) for curve in curves]
+        plunges = [end for end, own in zip(ends, curves, strict=True) if own.points[-1, 1] < y.low]
+        if plunges and y.scale == "log":  # beside those, a slow run's line only goes on as it began
+            ends = [min(end, _AFTER_PLUNGING * max(plunges)) for end in ends]
+        end = max(*ends, least, 1 if self._in_epochs else 10)
+        power = 10 ** math.floor(math.log10(end))
+        end = next(lead * power for lead in _ROUND_ENDS if lead * power >= end)
+        return replace(self.whole, high=end) if end < 0.7 * self.whole.high else self.whole
+
+    def overrun_marks(self, curves: Sequence[Curve]) -> Update:
+        """A run that goes on past the end of the axis leaves an arrowhead there."""
+        panel, style = self._panel, self._panel.style
+        marks = [
+            panel.stroke(
+                marker=Marker(">", 0.72 * style.em, own.shown.colour, style.panel, style.unit)
+            )
+            for own in curves
+        ]
+        for mark in marks:
+            mark.set_clip_on(False)
+
+        def update(moment: Moment) -> Iterator[Artist]:
+            end = panel.ax.viewLim.x1
+            for curve, mark in zip(curves, marks, strict=True):
+                if curve.at(moment)[0] > end:
+                    times, values = curve.points[np.isfinite(curve.points[:, 0])].T
+                    exit_point = np.array([end, np.interp(end, times, values)])
+                    if panel.holds(exit_point):
+                        yield mark.set_points(exit_point[np.newaxis])
+
+        return update
+
+
+def _end_of_action(curve: Curve, y: Axis) -> float:
+    times, values = curve.points.T
+    low, high = y.low, y.high
+    if y.scale == "log":
+        values, low, high = np.log(values), math.log(low), math.log(high)
+    heights = ((values - low) / (high - low)).clip(-0.02, 1.02)
+    moving = np.flatnonzero(np.abs(heights - heights[-1]) > _SETTLED)
+    settled = float(times[min(moving[-1] + 1, len(times) - 1)]) if len(moving) else 0.0
+    return settled * (_AFTER_SETTLING if 0 <= heights[-1] <= 1 else _AFTER_LEAVING)

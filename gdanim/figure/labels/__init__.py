@@ -1,0 +1,1 @@
+"""The words on a figure, and where they go."""

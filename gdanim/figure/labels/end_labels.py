@@ -1,0 +1,55 @@
+"""Names beside the Axes, each at the height where its line ends."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.figure.artists.stroke import Pen
+from gdanim.figure.axes.panel_axes import PanelAxes
+
+_LINE_HEIGHT = 1.1  # these two in sizes of the text
+_LEADER = 1.1
+_MOST_WIDTH = 0.28  # of the panel
+
+
+class End(NamedTuple):
+    name: str
+    colour: str
+    height: float  # in data coordinates
+
+
+def margin_for(panel: PanelAxes, names: Iterable[str]) -> float:
+    """The room to leave on the right of the Axes, in points."""
+    style = panel.style
+    widest = max(style.regular.width(name, style.small) for name in names)
+    most = _MOST_WIDTH * (panel.cell.width if panel.cell else panel.size[0])
+    return float(min(1.02 * widest, most)) + (_LEADER + 0.4) * style.small
+
+
+def name_ends(panel: PanelAxes, ends: Sequence[End], margin: float) -> None:
+    """Where there are too many, those that are farthest from zero."""
+    style, (width, height) = panel.style, panel.size
+    room = margin - (_LEADER + 0.4) * style.small
+    size = min(style.regular.fit(end.name, style.small, room, 0.85)[1] for end in ends)
+    size = max(min(size, height / (_LINE_HEIGHT * len(ends))), 0.85 * style.small)
+    pitch = _LINE_HEIGHT * size
+    named = sorted(ends, key=lambda end: -abs(end.height))[: max(int(height / pitch), 1)]
+    named.sort(key=lambda end: end.height)
+    wanted = panel.to_points(np.array([(0, end.height) for end in named]))[:, 1].clip(0, height)
+    levels = _spread_apart(wanted, pitch, pitch / 2, height - pitch / 2)
+    for (name, colour, _), own, level in zip(named, wanted, levels, strict=True):
+        leader = np.array([(width, own), (width + (_LEADER - 0.2) * size, level)])
+        panel.fix(leader, Pen(colour, style.unit), transform=panel.points, clip_on=False, zorder=0)
+        text, _ = style.regular.fit(name, size, room, least=0.99)
+        panel.write(text, (width + _LEADER * size, level - size / 3), size, color=colour, zorder=0)
+
+
+def _spread_apart(heights: Floats, pitch: float, low: float, high: float) -> Floats:
+    """Ascending heights, moved as little as keeps them a line apart and within bounds."""
+    stack = pitch * np.arange(len(heights))
+    pushed_up = np.maximum.accumulate(heights - stack)
+    pushed_down = np.minimum.accumulate((heights - stack)[::-1])[::-1]
+    spread: Floats = np.clip((pushed_up + pushed_down) / 2, low, high - stack[-1]) + stack
+    return spread

@@ -1,0 +1,79 @@
+"""What stands above a panel's Axes: its title, a run's own numbers, and the keys to its marks."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gdanim.figure.axes.framed_axes import NOTE_HEIGHT
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.labels.header import ReadoutText
+from gdanim.figure.labels.readouts import Readout
+from gdanim.figure.panel import Panel
+from gdanim.figure.timeline import Moment
+from gdanim.text.markup import Markup
+
+_SAMPLE = 1.25  # the room for a key's sample, in sizes of its text
+_GAP = 0.9
+_BASELINE = 0.42  # above the Axes, in ems
+
+
+def draw_heading(
+    panel: Panel, title: str, colour: str, numbers: Readout | None, samples: Sequence[Moment]
+) -> None:
+    style, ax = panel.style, panel.ax
+    left = 0.0
+    room = panel.size[0] + 0.8 * style.em
+    has_note = bool(numbers or panel.keys or (panel.cell and len(panel.context.runs) > 1))
+    if title:
+        title, size = style.bold.fit(title, style.em, room) if panel.cell else (title, style.em)
+        pad = (_BASELINE + NOTE_HEIGHT * has_note) * style.em
+        how: dict[str, Any] = (
+            {"size": size, "weight": "bold", "color": colour, "loc": "left"} if panel.cell else {}
+        )
+        ax.set_title(title, y=1, pad=pad, parse_math=isinstance(title, Markup), **how)
+    y = panel.size[1] + _BASELINE * style.em
+    formatter = ax.yaxis.get_major_formatter()
+    formatter.format_ticks(list(ax.get_yticks()))
+    if offset := formatter.get_offset():  # matplotlib writes it at the start of this line
+        left = style.regular.width(offset, style.small) + style.em
+    if numbers:
+        width = min(numbers.width(style, samples) * style.small, room - left)
+        text = ReadoutText(numbers, panel.live_text(style.small, style.ink), style, width)
+        text.artist.set_position((left, y))
+        panel.updates.append(lambda moment: [text.at(moment)])
+        left += width + _GAP * style.em
+    if numbers and title and panel.cell:  # the title's line may have more room for the keys
+        beside = style.bold.width(title, size) + _GAP * style.em
+        if beside < left:
+            left, y = beside, y + NOTE_HEIGHT * style.em
+    _draw_keys(panel, left, y, room)
+
+
+def _draw_keys(panel: Panel, left: float, y: float, right: float) -> None:
+    """As many as fit, in order. Alone, the first is cut short rather than left out."""
+    style, keys = panel.style, list(panel.keys)
+
+    def width(key: Key) -> float:
+        return _SAMPLE * bool(key.marker or key.pen) + style.regular.width(key.text, 1) + _GAP
+
+    size = style.small
+    while keys:
+        size = min(style.small, (right - left) / (sum(map(width, keys)) - _GAP + 0.1))
+        if size >= 0.82 * style.small or (len(keys) == 1 and not left):
+            break
+        keys.pop()
+    size = max(size, 0.82 * style.small)
+    how: dict[str, Any] = {"transform": panel.points, "clip_on": False, "zorder": 0}
+    for key in keys:
+        x = left
+        if key.marker or key.pen:
+            middle = y + 0.33 * size
+            if key.pen:
+                panel.fix(np.array([(x, middle), (x + 0.95 * size, middle)]), key.pen, **how)
+            if key.marker:
+                panel.fix(np.array([(x + 0.48 * size, middle)]), marker=key.marker, **how)
+            x += _SAMPLE * size
+        text, _ = style.regular.fit(key.text, size, right - x + 0.2 * size, least=0.99)
+        panel.write(text, (x, y), size, color=style.muted, zorder=0)
+        left += width(key) * size

@@ -1,0 +1,81 @@
+"""Routes for labels that follow moving points, without colliding and without jumping.
+
+Each label in turn takes the cheapest route through a coarse grid of places and times, by dynamic
+programming. It may only move a few cells at a time, and pays for moving, for straying from its
+point and for covering anything.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.figure.labels.free_space import FreeSpace
+
+_STRIDE = 2  # cells of the free space for each of this grid's
+_LONGEST_MOVE = 3
+_MOVE = 0.5  # the cost of moving by one cell
+_STRAYING = 1.6  # of each em between a label and its point
+_CROSSING = 0.45  # of what the free space charges
+_COVERING_POINT = 60.0
+_COLLISION = 1e4
+
+
+def route_labels(
+    space: FreeSpace, anchors: Sequence[Floats], sizes: Sequence[Floats], em: float
+) -> list[Floats]:
+    """For each label, its centre at each of the times for which its anchor is given."""
+    x, y = space.x[::_STRIDE], space.y[::_STRIDE]
+    routes: list[Floats] = []
+    for anchor, size in zip(anchors, sizes, strict=True):
+        across, up = _gaps(x, y, anchor, anchor, size)
+        costs = _STRAYING / em * np.hypot(across.clip(0), up.clip(0))
+        costs += 0.3 / em * np.abs(y[:, np.newaxis] - anchor[:, np.newaxis, 1:])
+        costs += _CROSSING * space.costs(size)[::_STRIDE, ::_STRIDE]
+        for other in anchors:
+            across, up = _gaps(x, y, other, other, size + em)
+            costs += _COVERING_POINT * ((across < 0) & (up < 0))
+        for route, other_size in zip(routes, sizes, strict=False):
+            # All that the other label passes over, just before and after, is taken.
+            around = np.stack([route, np.r_[route[:1], route[:-1]], np.r_[route[1:], route[-1:]]])
+            across, up = _gaps(x, y, around.min(axis=0), around.max(axis=0), size + other_size)
+            costs += _COLLISION * ((across < 0) & (up < 0))
+        costs[-1] *= 3  # the last frame is held the longest
+        rows, columns = _cheapest_route(costs)
+        routes.append(np.column_stack([x[columns], y[rows]]))
+    return routes
+
+
+def _gaps(x: Floats, y: Floats, low: Floats, high: Floats, size: Floats) -> tuple[Floats, Floats]:
+    """Between a box centred on each cell and another from low to high, by time, row and column."""
+    across, up = (
+        np.maximum(low[:, [axis]] - own, own - high[:, [axis]]) - size[axis] / 2
+        for axis, own in enumerate((x, y))
+    )
+    return across[:, np.newaxis, :], up[:, :, np.newaxis]
+
+
+def _cheapest_route(costs: Floats) -> tuple[list[int], list[int]]:
+    for time in range(1, len(costs)):
+        costs[time] += _reachable(_reachable(costs[time - 1]).T).T
+    rows, columns = (np.arange(count) for count in costs.shape[1:])
+    route = [np.unravel_index(costs[-1].argmin(), costs[-1].shape)]
+    for earlier in costs[-2::-1]:
+        up, across = (
+            np.where(np.abs(own - at) <= _LONGEST_MOVE, _MOVE * np.abs(own - at), np.inf)
+            for own, at in zip((rows, columns), route[-1], strict=True)
+        )
+        route.append(
+            np.unravel_index((earlier + up[:, np.newaxis] + across).argmin(), earlier.shape)
+        )
+    return [int(row) for row, _ in route[::-1]], [int(column) for _, column in route[::-1]]
+
+
+def _reachable(totals: Floats) -> Floats:
+    """For each row, the least total from which one move leads to it, with that move's cost."""
+    best = totals.copy()
+    for _ in range(_LONGEST_MOVE):
+        moved = best + _MOVE
+        np.minimum(best[1:], moved[:-1], out=best[1:])
+        np.minimum(best[:-1], moved[1:], out=best[:-1])
+    return best

@@ -1,0 +1,192 @@
+"""The numbers that a figure prints at each moment, as text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from gdanim.figure.panel import Context
+from gdanim.figure.settings import READOUTS
+from gdanim.figure.shown_run import ShownRun, counts_epochs
+from gdanim.figure.styling.style import Style
+from gdanim.figure.timeline import Moment
+from gdanim.text.equation import equation
+from gdanim.text.markup import joined
+from gdanim.text.run_labels import describe, method
+
+Printer = Callable[[Moment], str]
+
+
+@dataclass(frozen=True)
+class Readout:
+    text: Printer
+    colour: str
+    bold: bool = False
+    key: ShownRun | None = None  # the run whose line is drawn before it
+
+    def width(self, style: Style, moments: Sequence[Moment]) -> float:
+        """Of the widest of its texts at these moments, at size 1."""
+        face = style.bold if self.bold else style.regular
+        return max(face.width(text, 1) for text in set(map(self.text, moments)))
+
+
+def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
+    style, runs, asked = context.style, context.runs, context.settings.readout
+    wanted = asked or READOUTS
+    readouts = [Readout(counter(context), style.ink, bold=True)] * ("iteration" in wanted)
+    subjects = {shown.quantities.subject for shown in runs}
+    subject = subjects.pop() if len(subjects) == 1 and not asked else ""
+    if len(runs) == 1:
+        (shown,) = runs
+        readouts += [Readout(lambda _: subject, style.ink)]
+        readouts += _lone_readouts(style, shown, wanted)
+    else:
+        shared = _shared_method(context) if "rate" in wanted else ""
+        readouts += [Readout(lambda _: subject, style.ink), Readout(lambda _: shared, style.muted)]
+        numbers = [name for name in ("equation", "loss") if asked and name in asked]
+        if numbers or needs_legend:
+            readouts += [
+                Readout(labelled_numbers(own, numbers), own.colour, key=own) for own in runs
+            ]
+        elif "rate" in wanted:
+            readouts += _unsaid_rates(context)
+    last = Moment(max(shown.run.iterations / shown.pace for shown in runs))
+    return [readout for readout in readouts if readout.text(last)]
+
+
+def counter(context: Context) -> Printer:
+    words, runs = context.words, [shown.run for shown in context.runs]
+    if not counts_epochs(runs):
+        return lambda moment: f"{words('iteration')} {moment.iteration}"
+    steps = max(run.steps_per_epoch for run in runs)
+    epochs = max(run.iterations / run.steps_per_epoch for run in runs)
+    places = 0 if steps == 1 else 1 if epochs >= 10 or steps <= 10 else 2
+
+    def epoch(moment: Moment) -> str:
+        reached = moment.iteration * 10**places // steps / 10**places  # never rounded up
+        return f"{words('epoch')} {words.numerals.fixed(reached, places)}"
+
+    return epoch
+
+
+def _lone_readouts(style: Style, shown: ShownRun, wanted: Sequence[str]) -> list[Readout]:
+    readouts = []
+    if "equation" in wanted:
+        readouts.append(Readout(_equation(shown), shown.colour))
+    if "loss" in wanted:
+        readouts += [Readout(printer, style.ink) for printer in scores(shown)]
+    if "rate" in wanted:
+        readouts.append(Readout(_method(shown), style.muted))
+    if "iteration" in wanted:
+        readouts.append(Readout(_failure(shown), shown.colour, bold=True))
+    return readouts
+
+
+def _equation(shown: ShownRun) -> Printer:
+    printer = equation(shown.quantities, shown.usual_points)
+    return lambda moment: printer(shown.run.path[shown.iteration(moment)]) if printer else ""
+
+
+def scores(shown: ShownRun) -> list[Printer]:
+    """The loss, with the held-out rows' beside it, and then likewise any accuracy."""
+    run, quantities = shown.run, shown.quantities
+    words, metrics = quantities.words, run.objective.metrics
+    lead = quantities.loss_name + " =" * (run.objective.model is None)
+
+    def scored(title: str, name: str, spell: Callable[[float], str]) -> Printer:
+        def value(of: str, moment: Moment) -> str:
+            return spell(float(run.series(of, np.array([shown.iteration(moment)]))[0]))
+
+        if f"validation_{name}" not in metrics:
+            return lambda moment: f"{title} {value(name, moment)}"
+        return lambda moment: words.qualified(
+            f"{title} {value(name, moment)}",
+            f"{words('validation')} {value(f'validation_{name}', moment)}",
+        )
+
+    printers = [
+        scored(lead, "loss", lambda loss: words.numerals.significant(loss * quantities.loss_factor))
+    ]
+    if "accuracy" in metrics:
+        printers.append(scored(words("accuracy"), "accuracy", words.numerals.percent))
+    return printers
+
+
+def _method(shown: ShownRun) -> Printer:
+    """How a lone run descends, with the rate that this very step takes."""
+    run, words = shown.run, shown.quantities.words
+    settings = method(run)
+    varies = run.iterations and (settings.get("decay") or run.lr is None) and run.optimizer
+    if varies and not isinstance(settings.get("lr"), str):
+        settings.pop("lr", None)
+    fixed = [part for part in (shown.label, describe(words, run, settings)) if part]
+    line = joined(
+        *[piece for part in fixed for piece in (words.numerals.joined(["", ""]), part)][1:]
+    )
+    if not varies:
+        return lambda _: line
+
+    def with_rate(moment: Moment) -> str:
+        rate = words.numerals.significant(run.step(shown.step(moment)).rate, 3)
+        return joined(
+            line, words.numerals.joined([""] * bool(line) + [f"{words.notation.rate} = {rate}"])
+        )
+
+    return with_rate
+
+
+def _shared_method(context: Context) -> str:
+    first, *others = (method(shown.run) for shown in context.runs)
+    shared = {
+        name: value
+        for name, value in first.items()
+        if all(own.get(name) == value for own in others)
+    }
+    if len({shown.run.lr for shown in context.runs}) > 1:
+        shared.pop("lr", None)  # a named rate comes to another number for each
+    return describe(context.words, context.runs[0].run, shared)
+
+
+def _unsaid_rates(context: Context) -> list[Readout]:
+    """Where rates differ and the labels don't say so, they might pass for the optimizers' merit."""
+    words, runs = context.words, [shown for shown in context.runs if shown.run.lr]
+    if len({shown.run.lr for shown in runs}) < 2 or all("lr" in own.run.settings for own in runs):
+        return []
+    rates = {shown: describe(words, shown.run, {"lr": shown.run.lr}) for shown in runs}
+    return [
+        Readout(
+            partial(_constant, rate), shown.colour, key=shown if context.style.is_grey else None
+        )
+        for shown, rate in rates.items()
+        if rate not in shown.label
+    ]
+
+
+def _constant(text: str, moment: Moment) -> str:
+    return text
+
+
+def _failure(shown: ShownRun) -> Printer:
+    return lambda moment: shown.failure * (shown.iteration(moment) == shown.run.iterations)
+
+
+def run_numbers(shown: ShownRun, wanted: Sequence[str] = ("loss",)) -> Printer:
+    """One of several runs, in a line."""
+    printers = [_equation(shown)] * ("equation" in wanted) + scores(shown) * ("loss" in wanted)
+    separator = shown.quantities.words.numerals.joined(["", ""])
+    failure = _failure(shown)
+    return lambda moment: (
+        failure(moment) or separator.join(filter(None, (printer(moment) for printer in printers)))
+    )
+
+
+def brief_numbers(shown: ShownRun) -> Printer:
+    """For a panel's heading, which has room for one score: a classifier's is its accuracy."""
+    failure, score = _failure(shown), scores(shown)[-1]
+    return lambda moment: failure(moment) or score(moment)
+
+
+def labelled_numbers(shown: ShownRun, wanted: Sequence[str] = ("loss",)) -> Printer:
+    numbers = run_numbers(shown, wanted)
+    return lambda moment: joined(shown.label, f": {own}" if (own := numbers(moment)) else "")

@@ -1,0 +1,71 @@
+"""The labels that name compared runs where they are."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from gdanim.arrays import Floats, between_rows, spread_over
+from gdanim.figure.artists.stroke import Pen
+from gdanim.figure.axes.panel_axes import PanelAxes
+from gdanim.figure.labels.label_routes import route_labels
+from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.timeline import Moment
+
+Anchor = Callable[[Moment], Floats]  # a point in data coordinates
+
+_MOST_KEYS = 52  # moments at which the labels' places are chosen
+_LEADER_FROM = 1.1  # ems between a label and its point
+
+
+class RunNames:
+    def __init__(
+        self, panel: PanelAxes, anchors: Mapping[ShownRun, Anchor], moments: Sequence[Moment]
+    ) -> None:
+        self._panel, self._anchors, style = panel, anchors, panel.style
+        size = min(style.em, panel.size[1] / (2.2 * len(anchors) + 4))
+        room = panel.size[0] * (0.8 if len(anchors) <= 4 else 0.55)
+        size = min(style.bold.fit(shown.last_label, size, room)[1] for shown in anchors)
+        self._words = [
+            [style.bold.fit(label, size, room, least=1)[0] for label in (own.label, own.last_label)]
+            for own in anchors
+        ]
+        self._widths = [[style.bold.width(text, size) for text in own] for own in self._words]
+        self._size, self._leader_from = size, 0 if style.is_grey else _LEADER_FROM * size
+        self._texts = [
+            panel.live_text(size, shown.colour, bold=True, halo=True, ha="center")
+            for shown in anchors
+        ]
+        self._leaders = [panel.stroke(Pen(shown.colour, 0.9 * style.unit)) for shown in anchors]
+        for leader in self._leaders:
+            leader.set_transform(panel.points)
+
+        keys = [moments[index] for index in spread_over(len(moments), _MOST_KEYS)]
+        self._times = [key.progress for key in keys]
+        places = [
+            np.array([self._place(anchor, key) for key in keys]) for anchor in anchors.values()
+        ]
+        sizes = [np.array([max(own) + 0.5 * size, 1.3 * size]) for own in self._widths]
+        self._routes = route_labels(panel.space, places, sizes, size)
+
+    def _place(self, anchor: Anchor, moment: Moment) -> Floats:
+        """A point that has left is followed to the edge."""
+        place: Floats = np.nan_to_num(self._panel.to_points(anchor(moment)[np.newaxis])[0])
+        return place.clip(0, self._panel.size)
+
+    def at(self, moment: Moment) -> Iterator[Artist]:
+        key = float(np.interp(moment.progress, self._times, range(len(self._times))))
+        texts = []
+        for index, (shown, anchor) in enumerate(self._anchors.items()):
+            has_left = shown.position(moment) >= min(shown.framed, shown.run.iterations)
+            centre, point = between_rows(self._routes[index], key), self._place(anchor, moment)
+            half = (
+                np.array([self._widths[index][has_left] + 0.3 * self._size, 1.2 * self._size]) / 2
+            )
+            nearest = point.clip(centre - half, centre + half)
+            is_in_view = (point > 0).all() and (point < self._panel.size).all()
+            if is_in_view and np.hypot(*(point - nearest)) > self._leader_from:
+                yield self._leaders[index].set_points(np.array([nearest, point]))
+            baseline = centre[0], centre[1] - 0.33 * self._size
+            texts.append(self._texts[index].show(self._words[index][has_left], baseline))
+        yield from texts

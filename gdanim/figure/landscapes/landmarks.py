@@ -1,0 +1,71 @@
+"""The marks of starts and minima on a landscape."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.figure.artists.stroke import Marker
+from gdanim.figure.labels.free_space import LABEL
+from gdanim.figure.panel import Panel
+from gdanim.figure.styling.style import Style
+
+
+def start_marker(style: Style) -> Marker:
+    return Marker("o", 0.62 * style.em, style.panel, style.ink, 1.3 * style.unit)
+
+
+def minimum_marker(style: Style) -> Marker:
+    face, edge = (style.ink, style.panel) if style.is_dark else (style.panel, style.ink)
+    return Marker("*", 1.5 * style.em, face, edge, style.unit)
+
+
+def minima(panel: Panel) -> Floats:
+    """The parameters of each minimum worth marking."""
+    objective = panel.objective
+    runs = [shown.run for shown in panel.peers if shown.run.objective.key == objective.key]
+    targets = [run.target for run in runs if run.target is not None]
+    points = np.array([*(objective.minima if objective.window else []), *targets])
+    points = points.reshape(-1, len(objective.names))
+    distinct: Floats = points[np.unique(points.round(6), axis=0, return_index=True)[1]]
+    return distinct
+
+
+def stars(panel: Panel, points: Floats, places: Floats) -> Iterator[tuple[Floats, Marker]]:
+    """The places of minima, by marker. Those that aren't known to be the lowest are smaller."""
+    star = minimum_marker(panel.style)
+    is_global = np.array([panel.objective.is_global(point) for point in points], dtype=bool)
+    for own, size in ((is_global, star.size), (~is_global, 0.8 * star.size)):
+        if own.any():
+            yield places[own], replace(star, size=size)
+
+
+def mark_minima(panel: Panel, points: Floats, places: Floats) -> None:
+    for own, star in stars(panel, points, places):
+        panel.fix(own, marker=star, zorder=5)
+        panel.goals += [(place, star) for place in own]
+        panel.space.add_points(panel.to_points(own), LABEL, 0.3 * star.size)
+
+
+def mark_unpenalized(panel: Panel, places: Floats) -> None:
+    style = panel.style
+    if len(places):
+        panel.fix(
+            places,
+            marker=Marker("P", 0.8 * style.em, style.ink, style.panel, 0.7 * style.unit),
+            zorder=5,
+        )
+        panel.space.add_points(panel.to_points(places), LABEL, 0.3 * style.em)
+        if panel.holds(places[0]):
+            panel.label(panel.words("unpenalized"), places, style.ink)
+
+
+def mark_starts(panel: Panel, places: Floats) -> None:
+    """They lie above the paths that leave them."""
+    distinct = np.unique(places, axis=0)
+    starts = panel.stroke(marker=start_marker(panel.style)).set_points(distinct)
+    panel.updates.append(lambda moment: [starts])
+    panel.space.add_points(panel.to_points(distinct), LABEL, 0.25 * panel.style.em)
+    if len(distinct) == 1:
+        panel.label(panel.words("start"), distinct, panel.style.ink, needed=False)

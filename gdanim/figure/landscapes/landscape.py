@@ -1,0 +1,160 @@
+"""The loss over a plane of the parameters: the ground under contours and surfaces."""
+
+import math
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from PIL import Image
+
+from gdanim.arrays import Floats
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.landscapes import window
+from gdanim.figure.landscapes.levels import HeightScale
+from gdanim.figure.landscapes.options import (
+    chosen_pair,
+    is_principal,
+)
+from gdanim.figure.panel import Panel
+from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection
+
+BEYOND = 0.6  # how far a landscape goes on past its minimum, as a share of the way there
+_SHARED_LEVELS = 9
+_GRID_WORK = 2e7
+_COARSEST_GRID = 15
+_EQUAL_ASPECT_RATIO = 15
+
+
+class Landscape:
+    def __init__(self, panel: Panel, projection: str | None) -> None:
+        self._panel, objective, words = panel, panel.objective, panel.words
+        quantities, settings = panel.quantities, panel.context.settings
+        pair = chosen_pair(objective, settings)
+        framed = [shown.run.path[: panel.framed_rows(shown)] for shown in panel.peers]
+        self.projection: Projection
+        self.key: Hashable = objective.key
+        """Within one panel, landscapes with equal keys have equal heights."""
+        self._pair: list[int] | None = None
+        if is_principal(objective, settings, projection):
+            plane = panel.kept.once("plane", lambda: PrincipalPlane(objective, framed))
+            self.projection = plane
+            self._labels = [words("direction", number) for number in (1, 2)]
+            panel.keys.append(Key(words("explained", words.numerals.percent(plane.explained))))
+        else:
+            own = panel.runs[0]
+            self.projection = pairing = ParameterPair(
+                objective, pair, anchor=own.run.path[own.framed - 1]
+            )
+            self._pair = list(pair)
+            if len(objective.names) > 2 and pairing.is_slice:
+                self.key = own
+            self._labels = [quantities.parameter_label(index) for index in pair]
+            if len(objective.names) > 2:
+                panel.keys.append(Key(words("sliced" if pairing.is_slice else "profiled")))
+        # Beside data in its own units, the parameters would pass for being in those too.
+        is_said = quantities.is_original or (
+            objective.model and objective.model.scaling == "whiten"
+        )
+        self._qualifier = (
+            quantities.parameter_scaling if is_said and self._pair and not panel.has_title else ""
+        )
+        self._framed = self.projection.place(np.vstack(framed))
+
+    @property
+    def pair(self) -> list[int] | None:
+        return self._pair
+
+    @property
+    def is_pair(self) -> bool:
+        return self._pair is not None
+
+    def unpenalized_minima(self) -> Floats:
+        free = self._panel.objective.unpenalized
+        optimum = free.optimum_near(self._panel.runs[0].run.path[0]) if free else None
+        return np.array([] if optimum is None else optimum).reshape(
+            -1, len(self._panel.objective.names)
+        )
+
+    @property
+    def aspect(self) -> float:
+        """The span of y to draw as long as a unit of x: one, unless their sizes are far apart."""
+        if not self._pair:
+            return 1.0
+        across, up = self._panel.objective.balanced_spans()[self._pair]
+        ratio = float(up / across)
+        if max(ratio, 1 / ratio) <= _EQUAL_ASPECT_RATIO:
+            return 1.0
+        # Where scalings are compared, the valley is the lesson, and must still look like one.
+        scalings = {
+            own.run.objective.model.scaling
+            for own in self._panel.context.runs
+            if own.run.objective.model
+        }
+        kept = 6.0 if len(scalings) > 1 else 1.5
+        return ratio / kept if ratio > 1 else ratio * kept
+
+    def axes(self, beyond: float) -> tuple[Axis, Axis]:
+        """They hold the paths and the minima, and go on past those by `beyond` of the way."""
+        panel, objective, points = self._panel, self._panel.objective, self._framed
+        if objective.window and self._pair:
+            limits = window.holding(points, np.array(objective.window, dtype=float)[self._pair].T)
+        else:
+            targets = [own.run.target for own in panel.peers if own.run.target is not None]
+            centres = self.projection.place(np.array(targets)) if targets else points[-1:]
+            if not targets and not objective.model:
+                centres = np.array([(points.min(axis=0) + points.max(axis=0)) / 2])
+            if all(own.leaves for own in panel.peers) or len(panel.runs) < len(panel.peers):
+                beyond = max(beyond, 1.2 * any(own.run.status == "diverged" for own in panel.peers))
+            free = self.projection.place(self.unpenalized_minima())
+            is_near = np.abs(free - centres[0]).max(axis=1) < 12 * np.abs(points - centres[0]).max()
+            points = np.vstack(
+                [points, free[is_near], *[np.zeros(2)] * bool(objective.penalties and self._pair)]
+            )
+            least = float(objective.parameter_sizes()[self._pair[0]]) if self._pair else 1
+            limits = window.around(
+                points,
+                centres,
+                np.array([1, self.aspect]),
+                beyond if targets else beyond / 2,
+                least,
+            )
+            if not objective.model and not objective.is_convex and self.projection.cost < 100:
+                limits = window.with_neighbours(limits, centres[0], self.projection.loss)
+        x, y = (
+            Axis(low, high, label, self._qualifier)
+            for (low, high), label in zip(limits.T.tolist(), self._labels, strict=True)
+        )
+        return x, y
+
+    def heights(self, x: Axis, y: Axis, count: int) -> tuple[Floats, Floats, Floats]:
+        """x, y and the loss as it is shown, on a square grid; NaN outside a function's domain."""
+
+        def grid(side: int) -> Sequence[Floats]:
+            return np.meshgrid(np.linspace(x.low, x.high, side), np.linspace(y.low, y.high, side))
+
+        side = min(count, max(_COARSEST_GRID, int(math.sqrt(_GRID_WORK / self.projection.cost))))
+        with np.errstate(all="ignore"):
+            z = self.projection.loss(np.stack(grid(side), axis=-1))
+        z = self._panel.quantities.shown_loss(np.where(np.abs(z) < 1e250, z, np.nan))
+        if side < count and self._panel.objective.model and np.isfinite(z).all():
+            z = _refined(z, count)
+        across, up = grid(len(z))
+        return across, up, z
+
+    def shared_levels(self, x: Axis, y: Axis) -> Floats:
+        """Contours that don't depend on a panel's size, so that two views can have the same."""
+        *_, heights = self.heights(x, y, 80)
+        return HeightScale.of(heights).levels(_SHARED_LEVELS)
+
+
+def _refined(z: Floats, count: int) -> Floats:
+    # Pillow resamples pixel centres, so the grid gets a margin and the box picks out its corners.
+    low, span = z.min(), np.ptp(z) or 1
+    padded = np.pad((z - low) / span, 2, mode="reflect", reflect_type="odd").astype(np.float32)
+    half = (len(z) - 1) / (count - 1) / 2
+    first, last = 2.5 - half, len(z) + 1.5 + half
+    image = Image.fromarray(padded).resize(
+        (count, count), Image.Resampling.BICUBIC, (first, first, last, last)
+    )
+    refined: Floats = np.asarray(image, dtype=float) * span + low
+    return refined

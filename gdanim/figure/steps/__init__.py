@@ -1,0 +1,1 @@
+"""What explains one step: its worked lines, arrows, tangent and trials."""

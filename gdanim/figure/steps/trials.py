@@ -1,0 +1,138 @@
+"""The places that a backtracking search tried: those that it refused, and the one that it took."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.artist import Artist
+from numpy.typing import NDArray
+
+from gdanim.arrays import Floats
+from gdanim.descent.line_search import Backtracking
+from gdanim.descent.run import Run
+from gdanim.figure.artists.stroke import Marker
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.panel import Panel
+from gdanim.figure.shown_run import ShownRun
+
+Place = Callable[[Floats], Floats]  # parameters → data coordinates
+
+_FRAMED_STEPS = 4
+_FRAMED_TRIALS = 2  # the last refusals of a step, which are its nearest
+_MARGIN = 0.07
+_MOST_LABELS = 5
+
+
+def backtracks(panel: Panel) -> bool:
+    """Among several runs, trials would be clutter."""
+    run, *others = (shown.run for shown in panel.runs)
+    if "lr" not in run.settings and "optimizer" not in run.settings:
+        return False  # gdanim chose the search, and its user is teaching something else
+    search = run.stepper and run.stepper.line_search
+    return isinstance(search, Backtracking) and bool(run.iterations) and not others
+
+
+def tried_points(run: Run, iteration: int) -> tuple[list[float], Floats]:
+    """Each rate in turn, with the one taken last, and the parameters that it leads to."""
+    assert run.stepper
+    step = run.step(iteration)
+    ray, rates = run.stepper.ray(run.path[iteration], step), [*step.trials, step.rate]
+    return rates, np.array([ray.end(rate) for rate in rates])
+
+
+def nearer_trials(panel: Panel) -> Floats:
+    """The refused parameters that a panel should make room for."""
+    found = [np.empty((0, len(panel.objective.names)))]
+    for shown in panel.peers if backtracks(panel) else ():
+        if shown.run.stepper:
+            for iteration in range(min(shown.run.iterations, _FRAMED_STEPS)):
+                found.append(tried_points(shown.run, iteration)[1][-1 - _FRAMED_TRIALS : -1])
+    return np.vstack(found)
+
+
+def holding(axes: Sequence[Axis], places: Floats, growth: float) -> tuple[Axis, ...]:
+    """The axes, grown to those of the places that are within `growth` of their spans."""
+    lows, highs = np.array([(axis.low, axis.high) for axis in axes]).T
+    spans = highs - lows
+    is_near = np.maximum(lows - places, places - highs) <= growth * spans
+    near = places[is_near.all(axis=1)]
+    ends = np.vstack([lows, highs, near - _MARGIN * spans, near + _MARGIN * spans])
+    return tuple(
+        replace(axis, low=float(own.min()), high=float(own.max()))
+        for axis, own in zip(axes, ends.T, strict=True)
+    )
+
+
+class Trials:
+    """A trial higher than `ceiling` is drawn at that height, with an arrow in its label."""
+
+    def __init__(
+        self, panel: Panel, shown: ShownRun, place: Place, ceiling: float = np.inf
+    ) -> None:
+        self._panel, self._run, self._place, self._ceiling = panel, shown.run, place, ceiling
+        style, words = panel.style, panel.words
+        cross = Marker("X", 0.85 * style.em, style.ink, style.panel, 0.7 * style.unit)
+        ring = Marker("o", 1.15 * style.em, None, shown.colour, 1.8 * style.unit)
+        self._refused, self._taken = panel.stroke(marker=cross), panel.stroke(marker=ring)
+        self._labels = [
+            panel.live_text(style.small, style.ink, halo=True) for _ in range(_MOST_LABELS)
+        ]
+        panel.keys += [
+            Key(words("refused"), replace(cross, size=0.72 * style.em)),
+            Key(words("taken"), replace(ring, size=0.72 * style.em)),
+        ]
+        for centre, size, _ in self._label_boxes(0):
+            panel.space.add_box(centre, size)
+
+    def places(self, iteration: int) -> Floats:
+        """From the farthest to the one taken."""
+        with np.errstate(all="ignore"):
+            places = self._place(tried_points(self._run, iteration)[1])
+        return np.minimum(places, (np.inf, self._ceiling))
+
+    def at(self, iterations: Sequence[int]) -> Iterator[Artist]:
+        """The trials of these steps, with the rates of the first."""
+        places = [self.places(iteration) for iteration in iterations]
+        refused = [own[:-1][self._are_apart(own[:-1], own[-1])] for own in places]
+        yield self._refused.set_points(np.vstack(refused))
+        yield self._taken.set_points(np.array([own[-1] for own in places]))
+        boxes = self._label_boxes(iterations[0])
+        for label, (centre, size, text) in zip(self._labels, boxes, strict=False):
+            yield label.show(text, (centre[0] - size[0] / 2, centre[1] - 0.33 * size[1]))
+
+    def _are_apart(self, places: Floats, taken: Floats) -> NDArray[np.bool_]:
+        """Crosses that lay on the point taken would say that it was refused."""
+        panel = self._panel
+        offsets = panel.to_points(places) - panel.to_points(taken)
+        return np.asarray(np.hypot(*offsets.T) > 0.5 * panel.style.em)
+
+    def _label_boxes(self, iteration: int) -> list[tuple[Floats, Floats, str]]:
+        """Beside the line of trials, for as many as have room, from the one taken outwards."""
+        panel, style, words = self._panel, self._panel.style, self._panel.words
+        rates = tried_points(self._run, iteration)[0]
+        before, start = panel.to_points(
+            self._place(self._run.path[[max(iteration - 1, 0), iteration]])
+        )
+        places = self.places(iteration)
+        boxes: list[tuple[Floats, Floats, str]] = []
+        for rate, place in zip(rates[::-1], places[::-1], strict=True):
+            spot = panel.to_points(place)
+            length = float(np.hypot(*(spot - start)))
+            if not style.em < length < np.inf:
+                continue
+            text = f"{words.notation.rate} = {words.numerals.short(rate, 3)}"
+            text += " ↑" * bool(place[1] == self._ceiling)
+            size = np.array([style.regular.width(text, style.small), style.small])
+            normal = (spot - start)[::-1] * (1, -1) / length
+            normal *= np.sign(normal @ (start - before + (1, 0.01)))  # away from the path
+            for side in (normal, -normal):
+                centre = spot + 0.75 * style.em * side + np.clip(3 * side, -1, 1) * size / 2
+                corners = np.array([centre - size / 2, centre + size / 2, spot])
+                is_inside = ((corners >= 0) & (corners <= panel.size)).all()
+                if is_inside and all(
+                    (np.abs(centre - other) > 0.55 * (size + own)).any() for other, own, _ in boxes
+                ):
+                    boxes.append((centre, size, text))
+                    break
+        return boxes

@@ -1,0 +1,1 @@
+"""Records a figure as draw calls, for the web player to replay."""
