@@ -17,7 +17,8 @@ from gdanim.phrases import quoted
 from gdanim.spelling import option
 
 _WITH_OTHER_UNIT = re.compile(r"\W*\d[\d.,]*\s*((?:[^\W\d]|°)\D{0,11})")
-_DOLLARS_IN_THOUSANDS = re.compile(r"[-( ]*(US)?[$£¥₹][-( ]*[1-9]\d{0,2},\d{3}[) ]*")
+# Countries that write a decimal comma put the euro sign last, or a space after it.
+_MONEY_IN_THOUSANDS = re.compile(r"[-( ]*((US)?[$£¥₹][-( ]*|€[-(]*)[1-9]\d{0,2},\d{3}[) ]*")
 _EARLY_ROWS = 5
 _UNGROUPED = re.compile(r"[^\d.,]*\d{2,3}[^\d.,]*")
 
@@ -34,7 +35,7 @@ class _Reading:
 def proven_marks(rows: Iterable[cells.Row]) -> frozenset[str]:
     """The decimal marks that cells of the numeric columns can't do without."""
     possible = (
-        ["."] if _DOLLARS_IN_THOUSANDS.fullmatch(str(cell)) else cells.possible_marks(cell)
+        ["."] if _MONEY_IN_THOUSANDS.fullmatch(str(cell)) else cells.possible_marks(cell)
         for column in _numeric(rows)
         for cell in column
     )
@@ -109,7 +110,7 @@ def _settle_mark(column: Column, cell: str, hints: MarkEvidence) -> str | None:
     """The decimal mark of a cell such as 1,250, if all the evidence agrees on one."""
     written = "." if "." in cell else ","
     evidence = set(hints.proven)
-    is_usual = written == hints.usual and not _DOLLARS_IN_THOUSANDS.fullmatch(cell)
+    is_usual = written == hints.usual and not _MONEY_IN_THOUSANDS.fullmatch(cell)
     if is_usual and not _may_be_grouped(column.cells):
         evidence.add(written)
     return evidence.pop() if len(evidence) == 1 else None

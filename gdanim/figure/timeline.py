@@ -45,6 +45,12 @@ class Timeline:
     moments: tuple[Moment, ...]  # one for each frame
     stops: tuple[int, ...]  # the frames that show a recorded iteration
 
+    @property
+    def rests(self) -> list[int]:
+        """One frame for each whole iteration that is shown with no step under way."""
+        whole = (at for at, own in enumerate(self.moments) if own.position == own.iteration)
+        return sorted({self.moments[at].position: at for at in (*whole, *self.stops)}.values())
+
     def at(self, iteration: float) -> Moment:
         """The moment at which the film reaches this iteration."""
         passed = sum(moment.position < iteration for moment in self.moments)

@@ -36,7 +36,7 @@ def content(movie: Movie) -> dict[str, Any]:
         "images": recorder.images,
         "em": UNITS_PER_EM,
         "steps": timeline.stops,
-        "rests": [at for at, own in enumerate(timeline.moments) if own.position == own.iteration],
+        "rests": timeline.rests,
         "fps": frame_rate(settings, len(timeline.moments)),
         "pause": None if settings.slider or settings.no_loop else settings.pause,
         "title": rich(typed(settings.title), style.bold),
