@@ -154,3 +154,10 @@ def test_the_names_of_runs_neither_collide_nor_jump():
         centres.append([name.get_position() for name in names])
     assert [name.get_text() for name in names][::5] == ["gradient descent", "Adam"]
     assert np.abs(np.diff(centres, axis=0)).max() < 0.8 * panel.style.em
+
+
+def test_panels_side_by_side_explain_each_mark_once():
+    animation = figure(dataset="sine", degree=[1, 3, 9], validation=0.3, size="768x432")
+    said = [key.text for panel in panels(animation)[:3] for key in panel.keys]
+    assert said.count("training") == said.count("validation") == 1
+    assert "…" not in panels(animation)[-1].ax.get_ylabel()

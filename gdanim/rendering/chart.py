@@ -14,6 +14,7 @@ from gdanim.figure.axes.framed_axes import TITLE_HEIGHT
 from gdanim.figure.labels.header import MARGIN, Header, HeaderLayout
 from gdanim.figure.labels.readouts import header_readouts
 from gdanim.figure.layout import Box, Group, arrange
+from gdanim.figure.panel import Panel
 from gdanim.figure.settings import DEFAULT_SIZE, PRINT_DPI, Size
 from gdanim.figure.styling.style import SLIDE_EM
 from gdanim.figure.timeline import Moment
@@ -151,10 +152,11 @@ class Chart:
     def _section(self, box: Box) -> Section:
         parts = [part for group in self.scene.groups for part in group]
         placed = list(zip(parts, self._cells(box, self.style.em), strict=True))
-        panels = [
-            self.scene.draw_panel(part, self.figure.add_axes((0, 0, 1, 1)), self.style, cell)
-            for part, cell in without_repeats(placed, self.style.em)
-        ]
+        panels: list[Panel] = []
+        for part, cell in without_repeats(placed, self.style.em):
+            beside = [panel for panel in panels if panel.settings is part.view]
+            ax = self.figure.add_axes((0, 0, 1, 1))
+            panels.append(self.scene.draw_panel(part, ax, self.style, cell, beside))
         return Section(Header(self.figure, box, self._header, self.style), panels)
 
     @contextmanager

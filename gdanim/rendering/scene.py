@@ -86,8 +86,10 @@ class Scene:
             raise GdanimError(f"{option(name, asked)} is past the last iteration, {last:,}")
         return asked if isinstance(asked, int) else last
 
-    def draw_panel(self, part: Part, ax: Axes, style: Style, cell: Box | None) -> Panel:
-        """`cell` holds the panel's title too."""
+    def draw_panel(
+        self, part: Part, ax: Axes, style: Style, cell: Box | None, beside: Sequence[Panel] = ()
+    ) -> Panel:
+        """`cell` holds the panel's title too. Marks that have a key `beside` it get no second."""
         context, share, view = replace(self.context, style=style), part.share, part.view
         if cell and (view.title or share.title):
             cell = cell.inset(top=TITLE_HEIGHT * style.em)
@@ -105,6 +107,8 @@ class Scene:
         if view.title and share.title:
             title = joined(title, ": ", share.title)
         colour = share.runs[0].colour if is_one_of_several else style.ink
+        explained = [key for other in beside for key in other.keys if key.marker or key.pen]
+        panel.keys = [key for key in panel.keys if key not in explained]
         draw_heading(panel, title, colour, numbers, self.sample_moments)
         return panel
 

@@ -102,7 +102,7 @@ class FramedAxes:
             if axis.kind == "date" and drawn.get_converter() is None:
                 drawn.set_converter(DecimalYears())
         height = self.cell.height - (_BOTTOM + NOTE_HEIGHT) * em if self.cell else self.size[1]
-        y_label, y_size = self._fitted(y, height + (NOTE_HEIGHT + 1) * em, lines=2)
+        y_label, y_size = self._fitted(y, height + (NOTE_HEIGHT + 1) * em, lines=3)
         label_width = (LABEL_WIDTH + _LINE_HEIGHT * (len(y_label) - 1)) * em * self.has_ylabel
         x, y, y_ticks = self._settle(x, y, aspect, label_width + _TICK_ROOM * em, right)
         ax.set(xlim=(x.low, x.high), ylim=(y.low, y.high), autoscale_on=False)
@@ -207,14 +207,16 @@ class FramedAxes:
         return max((self.style.regular.width(text, self.style.small) for text in labels), default=0)
 
     def _fitted(self, axis: Axis, room: float, lines: int) -> tuple[list[str], float]:
-        """An axis's label in one line or two, and the size at which they fit."""
+        """An axis's label in at most so many lines, and the size at which they fit."""
         face, em, label = self.style.regular, self.style.em, self.full_label(axis)
         parts = [label]
         if not self.cell:
             return parts, em
         if lines > 1 and face.width(label, 0.9 * em) > room:
             qualifiers = self.full_label(replace(axis, label="")).strip()
-            parts = [axis.label, qualifiers] if qualifiers else face.wrap(label, em, room, 2)
+            parts = face.wrap(label, em, room, 2)
+            if qualifiers:
+                parts = [axis.label, *face.wrap(qualifiers, 0.8 * em, room, lines - 1)]
         size = min(face.fit(part, em, room)[1] for part in parts)
         return [face.fit(part, size, room, least=0.99)[0] for part in parts], size
 

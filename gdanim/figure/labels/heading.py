@@ -51,8 +51,8 @@ def draw_heading(
 
 
 def _draw_keys(panel: Panel, left: float, y: float, right: float) -> None:
-    """As many as fit, in order. Alone, the first is cut short rather than left out."""
-    style, keys = panel.style, list(panel.keys)
+    """It keeps as many as fit, in order. Alone, the first is cut short rather than left out."""
+    style, keys = panel.style, panel.keys
 
     def width(key: Key) -> float:
         return _SAMPLE * bool(key.marker or key.pen) + style.regular.width(key.text, 1) + _GAP
