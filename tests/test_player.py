@@ -183,7 +183,7 @@ def test_a_phone_stacks_the_panels_and_shows_every_run_s_numbers(open_page):
     page, content = open_page("a.html", **PHONE), content_of("a.html")
     box, (width, _) = (
         page.locator("canvas").bounding_box(),
-        content["scenes"][0]["films"][1]["size"],
+        content["scenes"][0]["recordings"][1]["size"],
     )
     assert box["height"] > box["width"] == 390
     assert content["em"] * 390 / width > 14

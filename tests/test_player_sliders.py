@@ -196,7 +196,7 @@ def test_axes_hold_still_and_so_does_the_iteration(open_page, view):
         expect(page.locator(".readouts")).to_contain_text("Iteration 2 ")
         pictures.append(picture(page).astype(int))
         slider.press("ArrowRight")
-    slider.press("PageDown")  # a clicker still steps the film
+    slider.press("PageDown")  # a clicker still steps the animation
     expect(page.locator(".readouts")).to_contain_text("Iteration 3 ")
     expect(page.locator("output")).to_contain_text("diverged")
     is_changed = [(own != pictures[0]).any(axis=2) for own in pictures[1:]]

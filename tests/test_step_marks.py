@@ -61,7 +61,7 @@ def test_right_angles_are_marked_only_where_they_look_right():
 
 
 @pytest.mark.parametrize("moment", [Moment(0.5), Moment(12, traces=(0, 1))])
-def test_a_film_and_a_still_show_the_trials_where_they_fell(moment):
+def test_a_frame_and_a_still_show_the_trials_where_they_fell(moment):
     panel, _ = lead(**BOWL, lr="backtracking", iterations=12)
     refused = marked(panel, moment, "X").points[:3]
     assert refused.tolist() == [[-10, -19], [0, -9], [5, -4]]

@@ -23,7 +23,7 @@ from gdanim.text.words import Words
 
 Update = Callable[[Moment], Iterable[Artist]]
 
-_SIDE_PANEL_WEIGHT = 0.12  # of its motion in the film's time, where the lead's is 1
+_SIDE_PANEL_WEIGHT = 0.12  # of its motion in the animation's time, where the lead's is 1
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Panel(PanelAxes):
         self.trails: list[Trail] = []
         self.motions: list[Motion] = []
         self.updates: list[Update] = []
-        self.look: Callable[[Moment], Hashable] = lambda _: object()
+        self.appearance: Callable[[Moment], Hashable] = lambda _: object()
         """A view may make this equal for moments that look the same, which are then drawn once."""
         self._anchors: dict[ShownRun, Anchor] = {}
         self._names: RunNames | None = None
@@ -96,7 +96,7 @@ class Panel(PanelAxes):
     def follow(
         self, places: Callable[[Floats], Floats], axes: slice = slice(2), *, is_lesson: bool = False
     ) -> None:
-        """Let the film spend its time where these move. From the figure's iterations, `places`
+        """Let the frames go to where these move. From the figure's iterations, `places`
         gives points in data coordinates: one for each, or several along a second axis.
         """
 

@@ -23,7 +23,7 @@ class Moment:
     """All that a frame depends on."""
 
     position: float  # an iteration, or part of the step past one
-    progress: float = 1.0  # the share of the film that has passed
+    progress: float = 1.0  # the share of the animation that has passed
     traces: tuple[int, ...] = ()  # the earlier iterations that a still shows faintly
 
     @property
@@ -52,7 +52,7 @@ class Timeline:
         return sorted({self.moments[at].position: at for at in (*whole, *self.stops)}.values())
 
     def at(self, iteration: float) -> Moment:
-        """The moment at which the film reaches this iteration."""
+        """The moment at which the animation reaches this iteration."""
         passed = sum(moment.position < iteration for moment in self.moments)
         return Moment(iteration, min(passed / (len(self.moments) - 1), 1))
 

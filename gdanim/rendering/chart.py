@@ -1,4 +1,4 @@
-"""A scene laid out on a matplotlib Figure: once for a film, or several times for a strip."""
+"""A scene laid out on a matplotlib Figure: once for a movie, or several times for a strip."""
 
 import math
 from collections.abc import Iterator, Sequence

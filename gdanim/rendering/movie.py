@@ -88,7 +88,7 @@ class Movie:
         return self._painter.frames(self.timeline.moments)
 
     def samples(self, count: int) -> Iterator[Frame]:
-        """A film of only so many of the frames."""
+        """Only so many of the frames, evenly spread."""
         moments = self.timeline.moments
         return self._painter.frames(moments[at] for at in spread_over(len(moments), count))
 

@@ -111,18 +111,20 @@ class Painter:
 
         # A panel or a line of the header that looks as it did is left alone.
         texts = section.header.moving(moment)
-        looks: dict[Part, Hashable] = {panel: panel.look(moment) for panel in section.panels}
-        looks |= {text: text.get_text() for text in texts}
-        for part, (look, reached) in list(self._painted.items()):
-            if look != looks.get(part):
+        appearances: dict[Part, Hashable] = {
+            panel: panel.appearance(moment) for panel in section.panels
+        }
+        appearances |= {text: text.get_text() for text in texts}
+        for part, (appearance, reached) in list(self._painted.items()):
+            if appearance != appearances.get(part):
                 stale += reached
                 del self._painted[part]
         spared = [own for _, reached in self._painted.values() for own in reached]
         canvas.copy_from(self._ground, stale)
-        for part, look in looks.items():
+        for part, appearance in appearances.items():
             if part not in self._painted:
                 reached = canvas.draw(part.moving(moment) if isinstance(part, Panel) else [part])
-                self._painted[part] = look, reached
+                self._painted[part] = appearance, reached
                 stale += reached
         touched = merged(stale)
 

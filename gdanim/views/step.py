@@ -20,7 +20,7 @@ from gdanim.views.view import Room, View
 
 _MOST_PARAMETERS = 3
 _MOST_TERMS = 5  # of a line, that the layout is asked to make room for
-_STEPS_READ = 6  # the first ones, which the film lingers on
+_STEPS_READ = 6  # the first ones, which the animation lingers on
 
 
 @dataclass(frozen=True, kw_only=True)

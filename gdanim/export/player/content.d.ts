@@ -24,7 +24,7 @@ interface Style {
 type Mark = [number, string | number[]];
 
 /** Frame n shows the first `depths[n]` marks of the ground, and its own above them. */
-interface Film<M = Mark> {
+interface Recording<M = Mark> {
   size: [number, number];
   ground: M[];
   depths: number[];
@@ -45,7 +45,7 @@ interface Readout {
 /** The figure at one stop of the sliders. Its lists of text have an entry for each frame. */
 interface Scene {
   /** The wide one, and then any for a narrow screen. */
-  films: Film[];
+  recordings: Recording[];
   readouts: Readout[];
   times: string[];
   /** The frame from which nothing changes. */
@@ -64,7 +64,7 @@ interface Slider {
   name: string;
   texts: string[];
   first: number;
-  /** For each film. */
+  /** For each recording. */
   picks: Picks[] | null;
 }
 

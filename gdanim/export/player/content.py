@@ -11,10 +11,10 @@ from gdanim.figure.landscapes.starts import place_of
 from gdanim.figure.timeline import Moment, Timeline
 from gdanim.rendering.movie import Movie
 from gdanim.rendering.scene import Scene
-from gdanim.rendering.web.film import Film
-from gdanim.rendering.web.page_layout import STACKED_WIDTH, PageLayout, own_film, wide_size
+from gdanim.rendering.web.page_layout import STACKED_WIDTH, PageLayout, own_recording, wide_size
 from gdanim.rendering.web.page_time import SharedClock, frame_rate, plain_timeline
 from gdanim.rendering.web.recorder import UNITS_PER_EM, Mark, Recorder
+from gdanim.rendering.web.recording import Recording
 from gdanim.rendering.web.slider_stops import SliderStops, start_panel
 from gdanim.text.markup import typed
 from gdanim.views.settings import ViewSettings
@@ -50,15 +50,19 @@ def _plain(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str, Any]]:
     timeline = plain_timeline(movie)
     scene, views = movie.scene, [view.at_rest() for view in movie.scene.views]
     if views == scene.views:
-        films = [own_film(movie, recorder, timeline.moments)]
+        recordings = [own_recording(movie, recorder, timeline.moments)]
     else:
         runs = [shown.run for shown in scene.context.runs]
         scene = Scene(runs, scene.settings, ViewSettings(view=tuple(views)))
-        films = [PageLayout(movie, recorder, [], is_stacked=False).film(scene, timeline.moments)]
+        recordings = [
+            PageLayout(movie, recorder, [], is_stacked=False).record(scene, timeline.moments)
+        ]
     if _needs_stacking(movie):
-        films.append(PageLayout(movie, recorder, [], is_stacked=True).film(scene, timeline.moments))
+        recordings.append(
+            PageLayout(movie, recorder, [], is_stacked=True).record(scene, timeline.moments)
+        )
     packer = _Packer(recorder)
-    shown = header(scene, timeline.moments) | {"films": list(map(packer.packed, films))}
+    shown = header(scene, timeline.moments) | {"recordings": list(map(packer.packed, recordings))}
     return timeline, {"scenes": [shown], "sliders": []}
 
 
@@ -69,14 +73,16 @@ def _with_sliders(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str,
         for is_stacked in [False, True][: 1 + _needs_stacking(movie)]
     ]
     for layout in layouts:
-        layout.film(stops.calmest, [Moment(0)])  # the first scene frames the Axes
+        layout.record(stops.calmest, [Moment(0)])  # the first scene frames the Axes
 
     clock = SharedClock(movie, stops)
     texts: list[dict[Any, Any]] = [{} for _ in stops.sliders]
     for number, (scene, chosen) in enumerate(zip(stops.scenes(), stops.settings, strict=True), 1):
         moments = clock.moments(scene)
-        films = [packer.packed(layout.film(scene, moments)) for layout in layouts]
-        scenes.append(header(scene, moments) | {"films": films, "outcome": outcome(scene)})
+        recordings = [packer.packed(layout.record(scene, moments)) for layout in layouts]
+        scenes.append(
+            header(scene, moments) | {"recordings": recordings, "outcome": outcome(scene)}
+        )
         for own, (name, value) in zip(texts, chosen.items(), strict=True):
             own[value] = own.get(value) or slider_value(scene, name, value)
         progress.report("Drawing", number, len(stops))
@@ -116,12 +122,12 @@ class _Packer:
         self._scale = recorder.units_per_point
         self._numbers: dict[Mark, int] = {}
 
-    def packed(self, film: Film) -> dict[str, Any]:
+    def packed(self, recording: Recording) -> dict[str, Any]:
         return {
-            "size": [round(side * self._scale) for side in film.size],
-            "ground": self._marks(film.ground),
-            "depths": [depth for depth, _ in film.frames],
-            "frames": [self._marks(marks) for _, marks in film.frames],
+            "size": [round(side * self._scale) for side in recording.size],
+            "ground": self._marks(recording.ground),
+            "depths": [depth for depth, _ in recording.frames],
+            "frames": [self._marks(marks) for _, marks in recording.frames],
         }
 
     def _marks(self, marks: Sequence[Mark]) -> list[Mark | int]:

@@ -6,7 +6,7 @@ const MOST_PIXELS = 16_000_000; // phones refuse a larger canvas
 export class Picture {
   canvas = element("canvas", { role: "img" });
   #ground = element("canvas");
-  /** @type {Film | undefined} */
+  /** @type {Recording | undefined} */
   #groundOf;
   #depth = 0;
   #scale = 1;
@@ -40,32 +40,34 @@ export class Picture {
   }
 
   /**
-   * @param {Film} film
+   * @param {Recording} recording
    * @param {number} frame
    */
-  show(film, frame) {
+  show(recording, frame) {
     const [ground, screen] = [this.#ground, this.canvas].map(contextOf);
-    this.#scale = this.canvas.width / film.size[0];
-    if (film !== this.#groundOf || film.depths[frame] < this.#depth) {
+    this.#scale = this.canvas.width / recording.size[0];
+    if (recording !== this.#groundOf || recording.depths[frame] < this.#depth) {
       ground.fillStyle = this.content.colours.paper;
       ground.fillRect(0, 0, this.canvas.width, this.canvas.height);
-      this.#groundOf = film;
+      this.#groundOf = recording;
       this.#depth = 0;
     }
-    this.#draw(ground, film.ground.slice(this.#depth, film.depths[frame]));
-    this.#depth = film.depths[frame];
+    this.#draw(ground, recording.ground.slice(this.#depth, recording.depths[frame]));
+    this.#depth = recording.depths[frame];
     screen.drawImage(this.#ground, 0, 0);
-    this.#draw(screen, film.frames[frame]);
+    this.#draw(screen, recording.frames[frame]);
   }
 
   /**
-   * Where a pointer is, in the film's own units.
+   * Where a pointer is, in the recording's own units.
    * @param {MouseEvent} event
-   * @param {Film} film
+   * @param {Recording} recording
    */
-  placeOf(event, film) {
+  placeOf(event, recording) {
     const { left, bottom, width } = this.canvas.getBoundingClientRect();
-    return [event.clientX - left, bottom - event.clientY].map((at) => (at * film.size[0]) / width);
+    return [event.clientX - left, bottom - event.clientY].map(
+      (at) => (at * recording.size[0]) / width,
+    );
   }
 
   /**

@@ -1,4 +1,4 @@
-/** Which frame is shown, and whether the film is running. At rest it is on a whole iteration. */
+/** Which frame is shown, and whether it is playing. At rest it is on a whole iteration. */
 export class Playback {
   speed = 1;
   isPlaying = false;

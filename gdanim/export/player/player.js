@@ -21,7 +21,7 @@ const NEVER_STACKED = 900;
 /** Puts the parts together, and fits them to the room that the page gives. */
 class Player {
   isInView = true;
-  #film = 0;
+  #recording = 0;
   #isInDeck = false;
   #postedHeight = 0;
 
@@ -62,12 +62,12 @@ class Player {
 
   fit() {
     const { host, node, frame } = this;
-    const { films } = this.sliders.scene;
+    const { recordings } = this.sliders.scene;
     const width = host.clientWidth;
     const isNarrow =
-      width < Math.min((LEAST_EM * films[0].size[0]) / this.content.em, NEVER_STACKED);
-    this.#film = isNarrow ? films.length - 1 : 0;
-    const [across, up] = films[this.#film].size;
+      width < Math.min((LEAST_EM * recordings[0].size[0]) / this.content.em, NEVER_STACKED);
+    this.#recording = isNarrow ? recordings.length - 1 : 0;
+    const [across, up] = recordings[this.#recording].size;
     const ownsWindow = host.hasAttribute("alone") || host.matches(":fullscreen");
     node.classList.toggle("narrow", isNarrow);
     node.classList.toggle("window", ownsWindow);
@@ -96,7 +96,7 @@ class Player {
     const { scene } = this.sliders;
     const { frame, isPlaying } = this.playback;
     if (isPlaying && !this.isInView) return; // a notebook may hold many
-    this.picture.show(scene.films[this.#film], frame);
+    this.picture.show(scene.recordings[this.#recording], frame);
     this.picture.canvas.ariaLabel = scene.alt;
     this.header.readouts.ariaLive = isPlaying ? "off" : "polite";
     this.header.show(scene, frame);
@@ -150,8 +150,8 @@ class Player {
     const { canvas } = this.picture;
     /** @param {MouseEvent} event */
     const startAt = (event) => {
-      const place = this.picture.placeOf(event, this.sliders.scene.films[this.#film]);
-      return this.sliders.startNear(place, this.#film);
+      const place = this.picture.placeOf(event, this.sliders.scene.recordings[this.#recording]);
+      return this.sliders.startNear(place, this.#recording);
     };
     canvas.onclick = (event) => {
       const pick = startAt(event);
@@ -184,8 +184,10 @@ async function unpacked(base64) {
   // A mark is written once. From then on it is a number: how many new marks came before it.
   /** @type {Mark[]} */
   const seen = [];
-  for (const { films } of /** @type {{films: Film<Mark | number>[]}[]} */ (content.scenes)) {
-    for (const marks of films.flatMap(({ ground, frames }) => [ground, ...frames])) {
+  for (const { recordings } of /** @type {{recordings: Recording<Mark | number>[]}[]} */ (
+    content.scenes
+  )) {
+    for (const marks of recordings.flatMap(({ ground, frames }) => [ground, ...frames])) {
       for (const [at, mark] of marks.entries()) {
         if (typeof mark === "number") marks[at] = seen[mark];
         else seen.push(mark);

@@ -37,12 +37,12 @@ export class Sliders {
   /**
    * The stop that is nearest to a place on the landscape, as a function that moves there.
    * @param {number[]} place
-   * @param {number} film
+   * @param {number} recording
    */
-  startNear([x, y], film) {
+  startNear([x, y], recording) {
     const row = this.rows.find(({ slider }) => slider.picks);
     if (!row?.slider.picks) return;
-    const { area, places } = row.slider.picks[film];
+    const { area, places } = row.slider.picks[recording];
     if (x < area[0] || y < area[1] || x > area[2] || y > area[3]) return;
     const distances = places.map(([across, up]) => Math.hypot(across - x, up - y));
     return () => {

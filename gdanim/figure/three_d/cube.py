@@ -37,7 +37,7 @@ def clear_axes(panel: Panel) -> None:
 
 
 class Cube:
-    """The camera turns by `orbit` degrees over the film, and always sees all the `content`.
+    """The camera turns by `orbit` degrees over the animation, and always sees all the `content`.
 
     The Axes' data coordinates become x and y, drawn at the heights of the `ground`.
     """

@@ -22,8 +22,8 @@ from gdanim.rendering.plan import Part
 from gdanim.rendering.repeats import Placed, without_repeats
 from gdanim.rendering.scene import Scene
 from gdanim.rendering.section import Section
-from gdanim.rendering.web.film import Film, record_film
 from gdanim.rendering.web.recorder import Mark, Recorder
+from gdanim.rendering.web.recording import Recording, record_section
 
 STACKED_WIDTH = 27  # in ems, which are then 14 pixels on a phone
 _STACKED_SHAPES = (1.12, 1.75)
@@ -45,7 +45,7 @@ class PageLayout:
         self.panels: list[Panel] = []
         """Those of the last scene."""
 
-    def film(self, scene: Scene, moments: Sequence[Moment]) -> Film:
+    def record(self, scene: Scene, moments: Sequence[Moment]) -> Recording:
         placed = self._place(scene)
         self.panels = [self._panel(scene, *own) for own in placed]
         self._show_additions()
@@ -59,7 +59,7 @@ class PageLayout:
         size = wide_size(self._movie)
         if self._is_stacked:
             size = STACKED_WIDTH * self._style.em, placed[0][1].top + _MARGIN * self._style.em
-        return record_film(self._recorder, section, size, background, moments)
+        return record_section(self._recorder, section, size, background, moments)
 
     def _place(self, scene: Scene) -> list[Placed]:
         em = self._style.em
@@ -138,8 +138,8 @@ def wide_size(movie: Movie) -> tuple[float, float]:
     return 72 * movie.chart.figure.get_figwidth(), movie.chart.body.top
 
 
-def own_film(movie: Movie, recorder: Recorder, moments: Sequence[Moment]) -> Film:
+def own_recording(movie: Movie, recorder: Recorder, moments: Sequence[Moment]) -> Recording:
     """Of the movie's own chart, with whatever its user has done to it."""
     with movie.chart.showing(moments[-1:], moving=False) as figure:
         background = recorder.record([figure])
-    return record_film(recorder, movie.section, wide_size(movie), background, moments)
+    return record_section(recorder, movie.section, wide_size(movie), background, moments)

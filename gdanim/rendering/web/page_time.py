@@ -1,4 +1,4 @@
-"""Which moments a web page records. It has fewer frames where they are heavy, or films many."""
+"""Which moments a web page records. It has fewer frames where they are heavy, or runs many."""
 
 from dataclasses import replace
 
@@ -14,11 +14,11 @@ from gdanim.rendering.web.recorder import Recorder
 from gdanim.rendering.web.slider_stops import SliderStops
 
 # In characters of moving marks, which stand for both bytes and time.
-_BUDGET = 300_000  # of a lone film
-_CEILING = 2_400_000  # of all films together
+_BUDGET = 300_000  # of a lone recording
+_CEILING = 2_400_000  # of all recordings together
 _MARK = 20  # what a mark costs beside its data
 
-_SHARING = 0.87  # each of n films gets the budget over n to this power
+_SHARING = 0.87  # each of n recordings gets the budget over n to this power
 _FEW_FRAMES, _FEWEST_FRAMES = 40, 12  # short of the ceiling, and at all
 _SLOW_FPS = 15
 _BRIEF_SECONDS = 4
@@ -32,7 +32,7 @@ def plain_timeline(movie: Movie) -> Timeline:
 
 
 def frame_rate(settings: FigureSettings, frames: int) -> float:
-    """A thinned film gets shorter rather than jerky, until it would be too brief to follow."""
+    """A thinned recording gets shorter rather than jerky, until it would be too brief to follow."""
     lasting_as_long = settings.fps * frames / settings.frames
     return max(lasting_as_long, min(settings.fps, _SLOW_FPS, frames / _BRIEF_SECONDS))
 
@@ -66,7 +66,7 @@ def _steps_in_a_unit(scene: Scene) -> int:
     return max(run.steps_per_epoch for run in runs) if counts_epochs(runs) else 1
 
 
-def _affordable_frames(movie: Movie, films: int) -> int:
+def _affordable_frames(movie: Movie, recordings: int) -> int:
     asked = movie.settings.frames
     if "frames" in movie.settings.changed():
         return asked
@@ -77,5 +77,5 @@ def _affordable_frames(movie: Movie, films: int) -> int:
         artist for moment in probes for panel in panels for artist in panel.moving(moment)
     )
     cost = sum(_MARK + len(str(data)) for _, data in set(marks)) / len(probes) or 1
-    few = min(_FEW_FRAMES, _CEILING / films / cost)
-    return int(min(max(_BUDGET / films**_SHARING / cost, few, _FEWEST_FRAMES), asked))
+    few = min(_FEW_FRAMES, _CEILING / recordings / cost)
+    return int(min(max(_BUDGET / recordings**_SHARING / cost, few, _FEWEST_FRAMES), asked))

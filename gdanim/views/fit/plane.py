@@ -138,10 +138,10 @@ class PlanePicture(Picture):
             sets.append(
                 self.held_out.take(sample_rows(len(self.held_out.y), MOST_MOVING_POINTS // 2))
             )
-        count, looks = len(sets[0].y), [(style.ink, "o"), (style.held_out, "^")]
+        count, marks = len(sets[0].y), [(style.ink, "o"), (style.held_out, "^")]
         self._clouds = [
-            Cloud(self._cube, style, self._in_cube(data), count, *look)
-            for data, look in zip(sets, looks, strict=False)
+            Cloud(self._cube, style, self._in_cube(data), count, *mark)
+            for data, mark in zip(sets, marks, strict=False)
         ]
         self._fitted = {own: [self.predictor(own, data.x) for data in sets] for own in panel.runs}
         first, *held = self._clouds

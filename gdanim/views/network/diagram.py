@@ -22,7 +22,7 @@ from gdanim.views.network.pictures import pictures_for
 from gdanim.views.network.wires import Wires, WireScale
 
 _MOST_UNITS = 16  # that a layer shows
-_PROBES = 64  # parameters whose motion paces the film
+_PROBES = 64  # parameters whose motion paces the animation
 _SHAPE = 1.6  # that the diagram must keep, to have its legend beside it
 _FILLED = 0.86  # of a unit's room, by its picture
 _NAME_SHARE = 0.22  # of the width, on each side
@@ -64,7 +64,7 @@ class Diagram:
         self._prepare_pictures(boxes)
         self._moving = panel.adopt(self._shapes())
         # Gliding between whole iterations would hardly be seen at this size.
-        panel.look = self._shown.iteration
+        panel.appearance = self._shown.iteration
         panel.follow_shares(self._last_weights)
 
     def _wire_scale(self) -> WireScale:

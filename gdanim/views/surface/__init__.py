@@ -59,7 +59,9 @@ class Surface(View):
     camera: tuple[float, float] | None = setting(
         None, _angles, "ELEVATION,AZIMUTH", "In degrees. By default, where the path is seen best."
     )
-    orbit: float = setting(0.0, between(-3600, 3600), "DEGREES", "How far it turns over the film.")
+    orbit: float = setting(
+        0.0, between(-3600, 3600), "DEGREES", "How far it turns over the animation."
+    )
     zlabel: str = setting("", text, "TEXT", "The label of the heights.")
     colormap: str | None = colormap_setting()
     projection: str | None = projection_setting()

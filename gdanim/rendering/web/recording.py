@@ -11,7 +11,7 @@ from gdanim.rendering.web.recorder import Mark, Recorder
 
 
 @dataclass(frozen=True)
-class Film:
+class Recording:
     """A frame shows the first so many marks of the ground, and its own above them."""
 
     size: tuple[float, float]  # in points
@@ -19,13 +19,13 @@ class Film:
     frames: list[tuple[int, list[Mark]]]
 
 
-def record_film(
+def record_section(
     recorder: Recorder,
     section: Section,
     size: tuple[float, float],
     background: Sequence[Mark],
     moments: Sequence[Moment],
-) -> Film:
+) -> Recording:
     """Call it once the section has lifted its moving artists off the background."""
     fixed = {own: recorder.record([own]) for panel in section.panels for own in panel.foreground}
 
@@ -40,4 +40,4 @@ def record_film(
         finished = count
         moving = (artist for panel in section.panels for artist in panel.moving(moment))
         frames[moment] = len(ground), [mark for artist in moving for mark in marks_of(artist)]
-    return Film(size, ground, [frames[moment] for moment in moments])
+    return Recording(size, ground, [frames[moment] for moment in moments])
