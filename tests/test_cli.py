@@ -155,7 +155,8 @@ def test_the_history_is_the_python_one_at_full_precision(cli):
     runs = gdanim.compare("mtcars", x=["wt", "am"], lr=[0.1, 0.2])
     expected = pd.concat([run.history for run in runs], ignore_index=True)
     assert list(expected) == ["run", "iteration", "loss", "intercept", "wt", "am"]
-    pd.testing.assert_frame_equal(pd.read_csv("steps.csv"), expected, check_exact=True)
+    stored = pd.read_csv("steps.csv", float_precision="round_trip")
+    pd.testing.assert_frame_equal(stored, expected, check_exact=True)
 
 
 def test_a_column_name_is_no_formula_in_the_history(cli):

@@ -141,6 +141,7 @@ gdanim.render("mtcars", frames=2.5)  # arg-type
 """
 
 
+@pytest.mark.system
 def test_strict_mypy_refuses_the_wrong_calls_and_only_those():
     Path("calls.py").write_text(CALLS)
     options = ["--strict", "--follow-imports=silent", f"--cache-dir={ROOT / '.mypy_cache/calls'}"]
