@@ -19,9 +19,11 @@ from gdanim.spelling import option
 
 DEFAULT = "default"  # holds a run's place among repeated values, as None does in Python
 
-_OTHER_NAMES = {  # as other libraries call them
+OTHER_NAMES = {  # as other libraries call them
     **dict.fromkeys(["learning_rate", "alpha", "rate", "step_size"], "lr"),
-    **dict.fromkeys(["max_iter", "n_iter", "steps"], "iterations"),
+    **dict.fromkeys(
+        ["iters", "max_iter", "max_iters", "n_iter", "num_iters", "steps"], "iterations"
+    ),
     **dict.fromkeys(["x0", "start"], "init"),
     "random_state": "seed",
     "hidden_layer_sizes": "hidden",
@@ -131,7 +133,7 @@ def refuse_unknown(given: Iterable[str], *groups: type[Settings]) -> None:
     known = declared_in(*groups)
     for name in given:
         if name not in known:
-            raise unknown("setting", name, known, _OTHER_NAMES.get(name))
+            raise unknown("setting", name, known, OTHER_NAMES.get(name))
 
 
 def refuse_unused(given: Sequence[Mapping[str, Any]], unused: Sequence[Mapping[str, str]]) -> None:

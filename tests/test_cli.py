@@ -337,3 +337,12 @@ def test_any_options_render_or_give_a_gdanim_error(subject, options, iterations,
         return
     assert path.stat().st_size > 300
     path.unlink()
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("--learning-rate", "--lr"), ("--steps", "--iterations"), ("--optimiser", "--optimizer")],
+)
+def test_another_name_for_an_option_suggests_the_right_one(cli, typed, meant):
+    assert re.search(rf"Did you mean '?{meant}'?\?", cli(f"fit {typed}=1").stderr)
+    assert meant not in cli(f"build {typed} 1").stderr

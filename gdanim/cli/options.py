@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from gdanim.settings import Setting, Settings, declared_in
+from gdanim.settings import OTHER_NAMES, Setting, Settings, declared_in
 from gdanim.spelling import flag
 
 _SHORT = {"output": ["-o"]}
@@ -26,10 +26,20 @@ _COMPARES = "*"
 
 
 class Command(click.Command):
-    """Refuses an option that is given twice, where click would keep the last in silence."""
+    """Refuses an option that is given twice, where click would keep the last in silence.
+
+    For another library's name of an option, it suggests gdanim's.
+    """
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        _, _, typed = self.make_parser(ctx).parse_args(list(args))
+        try:
+            _, _, typed = self.make_parser(ctx).parse_args(list(args))
+        except click.NoSuchOption as error:
+            meant = OTHER_NAMES.get(error.option_name.lstrip("-").replace("-", "_"))
+            if meant and any(param.name == meant for param in self.params):
+                message = f"No such option {error.option_name!r}. Did you mean {flag(meant)!r}?"
+                raise click.UsageError(message, ctx) from None
+            raise
         for param, count in Counter(typed).items():
             if count > 1 and not param.multiple:
                 name = max(param.opts, key=len)
