@@ -159,3 +159,12 @@ def test_each_formula_has_a_short_safe_file_name_of_its_own():
     assert stem("x^2 + 10*y^2") == stem("x^2+10*y^2")
     assert stem("x^2 + 10*y^2").startswith("x2-10-y2-")
     assert stem("Beale") == "beale"
+
+
+def test_a_category_given_as_an_array_is_data_and_not_a_list_of_columns():
+    frame = pd.DataFrame({"ward": ["north", "south"] * 3, "cost": [1, 5, 2, 6, 3, 7]})
+    run = gdanim.fit(x=frame.ward, y=frame.cost)
+    assert run.original_units == pytest.approx({"intercept": 2, "ward[south]": 4})
+    assert "different orders" in refusal(gdanim.fit, x=frame.ward, y=frame.cost[::-1])
+    for kind in (pd.Series, np.array, list, tuple):
+        assert not gdanim.fit(x=kind(frame.ward), y=frame.cost).settings  # which files hold

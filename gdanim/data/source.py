@@ -2,10 +2,11 @@
 
 import codecs
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from gdanim import limits
 from gdanim.checks import described, name_or_file, one_of, text, whole, word_or
@@ -35,10 +36,10 @@ def _predictors(value: Any) -> Any:
     is_listing = isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1  # df.columns too
     if is_listing and all(isinstance(name, str) for name in value):
         return tuple(map(text, value))
-    return (text(value),) if isinstance(value, str | int) else _response(value)
+    return (text(value),) if isinstance(value, str | int) else _name_or_values(value)
 
 
-def _response(value: Any) -> Any:
+def _name_or_values(value: Any) -> Any:
     if isinstance(value, tuple):
         return list(value)  # a tuple would pass for a setting, and go into files' metadata
     return text(value) if isinstance(value, str | int) else value
@@ -76,7 +77,7 @@ class Source(Settings):
     x: Any = setting(
         None, _predictors, "COL", "A predictor, by name or position from 1.", repeats=True
     )
-    y: Any = setting(None, _response, "COL", "The response, by name or position from 1.")
+    y: Any = setting(None, _name_or_values, "COL", "The response, by name or position from 1.")
     sheet: str | None = setting(None, text, "NAME", "A workbook's sheet, by name or position.")
     header: int | str | None = setting(
         None,
@@ -107,6 +108,14 @@ class Source(Settings):
         ):
             if getattr(self, name) is not None and not applies:
                 raise InapplicableError(f"{option(name)} is only for {use}", name)
+
+    @classmethod
+    def pick(cls, given: Mapping[str, Any]) -> Self:
+        source = super().pick(given)
+        if source.dataset is None and not isinstance(source.y, str | None):
+            # Beside an array of y, a list of words is a category's values, not column names.
+            return replace(source, x=_name_or_values(given.get("x")))
+        return source
 
     @property
     def has_classes(self) -> bool:
