@@ -155,7 +155,7 @@ def test_the_history_is_the_python_one_at_full_precision(cli):
     runs = gdanim.compare("mtcars", x=["wt", "am"], lr=[0.1, 0.2])
     expected = pd.concat([run.history for run in runs], ignore_index=True)
     assert list(expected) == ["run", "iteration", "loss", "intercept", "wt", "am"]
-    stored = pd.read_csv("steps.csv", float_precision="round_trip")
+    stored = pd.read_csv("steps.csv", converters=dict.fromkeys(expected.columns[2:], float))
     pd.testing.assert_frame_equal(stored, expected, check_exact=True)
 
 
