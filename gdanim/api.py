@@ -1,7 +1,7 @@
 """The Python calls. Their keywords are the command's long options, with _ for -."""
 
 import inspect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
@@ -10,11 +10,10 @@ import numpy as np
 from gdanim.animation import Animation
 from gdanim.checks import described, items_of
 from gdanim.data.source import Source
-from gdanim.descent import recipe
 from gdanim.descent.replay import as_path, replayed
 from gdanim.descent.run import Run
-from gdanim.errors import GdanimError, notify
-from gdanim.export.files import check_writable
+from gdanim.errors import GdanimError
+from gdanim.execution import render_request, run_all
 from gdanim.figure.settings import FigureSettings
 from gdanim.keywords import (
     CompareKeywords,
@@ -159,43 +158,6 @@ def render(
     return list(request.outputs)
 
 
-def render_request(request: RenderRequest) -> Animation:
-    check_writable(request.outputs, request.inputs)
-    prepared = prepare(request.fit)
-    check(request, prepared)
-    animation = Animation(_descend(prepared), request.figure, request.views)
-    animation.save(*request.outputs)
-    return animation
-
-
-def prepare(request: FitRequest) -> list[recipe.Prepared]:
-    """Read the data and build each run's objective."""
-    return recipe.prepare(request.origins())
-
-
-def check(request: RenderRequest, prepared: Sequence[recipe.Prepared] = ()) -> None:
-    """Raise what rendering would raise of the settings, without descending or drawing."""
-    from gdanim.rendering.plan import choose_views
-
-    prepared = prepared or prepare(request.fit)
-    recipe.check(prepared)
-    choose_views([objective for _, objective in prepared], request.figure, request.views)
-
-
-def run_all(request: FitRequest) -> list[Run]:
-    prepared = prepare(request)
-    recipe.check(prepared)  # so that a mistake in the last run doesn't wait for the others
-    return _descend(prepared)
-
-
-def _descend(prepared: Sequence[recipe.Prepared]) -> list[Run]:
-    runs = recipe.descend_all(prepared)
-    for run in runs:
-        if run.needs_attention:
-            notify(f"{run.label}: {run.message}")
-    return runs
-
-
 def _fit_request(call: str, given: Mapping[str, Any], gradient: Function | None) -> FitRequest:
     _refuse_misplaced(call, given, declared_in(*FIT_SETTINGS))
     return FitRequest.of(given, gradient)
@@ -204,9 +166,9 @@ def _fit_request(call: str, given: Mapping[str, Any], gradient: Function | None)
 def _one_run(call: str, given: Mapping[str, Any], gradient: Function | None = None) -> FitRequest:
     request = _fit_request(call, given, gradient)
     if request.compared:
-        mend = "Give one" if call == "replay" else "Call gdanim.compare for those"
+        hint = "Give one" if call == "replay" else "Call gdanim.compare for those"
         raise GdanimError(
-            f"{option(request.compared[0])} has several values, which make several runs. {mend}"
+            f"{option(request.compared[0])} has several values, which make several runs. {hint}"
         )
     return request
 

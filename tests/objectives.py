@@ -1,6 +1,6 @@
 """Problems of every kind, for the tests of models."""
 
-from gdanim import api
+from gdanim import execution
 from gdanim.request import FitRequest
 
 MULTIPLE = {"dataset": "mtcars", "x": ["wt", "hp", "disp", "qsec"]}
@@ -36,5 +36,7 @@ NETWORKS = [
 
 def objective_of(dataset=None, **settings):
     """What `fit` would descend on, at a given rate."""
-    ((_, objective),) = api.prepare(FitRequest.of({"dataset": dataset, "lr": 0.01, **settings}))
+    ((_, objective),) = execution.prepare(
+        FitRequest.of({"dataset": dataset, "lr": 0.01, **settings})
+    )
     return objective

@@ -18,7 +18,7 @@ LAYERS = [
     {"views"},
     {"rendering"},
     {"export"},
-    {"request", "keywords", "signatures", "animation", "api"},
+    {"request", "keywords", "signatures", "animation", "execution", "api"},
     {"course"},
     {"cli"},
     {"__init__", "__main__"},

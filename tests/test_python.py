@@ -8,7 +8,7 @@ import pytest
 from support import files_here
 
 import gdanim
-from gdanim import api
+from gdanim import execution
 from gdanim.request import RENDER_SETTINGS, RenderRequest
 from gdanim.settings import declared_in
 
@@ -131,7 +131,7 @@ def test_a_run_can_be_pickled(mtcars):
     ],
 )
 def test_check_finds_what_would_fail(settings, cause):
-    assert cause in refusal(api.check, RenderRequest.of(settings))
+    assert cause in refusal(execution.check, RenderRequest.of(settings))
 
 
 def test_check_neither_descends_nor_draws():
@@ -141,7 +141,7 @@ def test_check_neither_descends_nor_draws():
         points.append(point)
         return slope(point)
 
-    api.check(RenderRequest.of({"function": bowl, "init": [1, 2], "lr": 0.1}, watched))
+    execution.check(RenderRequest.of({"function": bowl, "init": [1, 2], "lr": 0.1}, watched))
     assert 0 < len(points) < 10
     assert files_here() == []
 

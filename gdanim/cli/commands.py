@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from gdanim import api
+from gdanim import execution
 from gdanim.cli import results
 from gdanim.cli.options import Command, GroupedCommand, given
 from gdanim.cli.terminal import reporting
@@ -85,7 +85,7 @@ def render(**options: Any) -> None:
     """Draw the descent as an animation, slides or a still."""
     with reporting():
         request = RenderRequest.of(given(options))
-        runs = api.render_request(request).runs
+        runs = execution.render_request(request).runs
     for run in runs:
         if not run.needs_attention:  # the others have had their notice
             click.echo(headline(run.summary()), err=True)
@@ -113,7 +113,7 @@ def fit(as_json: bool, history: Path | None, **options: Any) -> None:
     with reporting():
         request = FitRequest.of(given(options))
         check_writable([history] if history else [], request.inputs)
-        runs = api.run_all(request)
+        runs = execution.run_all(request)
         if history:
             write_history(history, runs)
     click.echo(results.as_json(runs) if as_json else results.as_text(runs))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from gdanim import api
+from gdanim import execution
 from gdanim.animation import Animation
 from gdanim.course.cache import Record, checksum
 from gdanim.course.figure import Figure
@@ -60,7 +60,7 @@ def draw(job: Job) -> Drawn:
     before = list(map(_stamp, request.inputs))
     inputs = list(map(checksum, request.inputs))
     with warnings.catch_warnings(record=True, action="always", category=GdanimWarning) as caught:
-        animation = api.render_request(request)
+        animation = execution.render_request(request)
         outputs = list(map(checksum, request.outputs))
         poster = _poster(animation) if needs_poster(job.figure) else ""
         was_edited = list(map(_stamp, request.inputs)) != before
@@ -84,12 +84,12 @@ def draw(job: Job) -> Drawn:
 
 def _check_request(request: RenderRequest) -> None:
     try:
-        prepared = api.prepare(request.fit)
+        prepared = execution.prepare(request.fit)
     except GdanimError as error:
         if request.fit.inputs and not isinstance(error, InapplicableError):
             raise _DataFileError(error) from None
         raise
-    api.check(request, prepared)
+    execution.check(request, prepared)
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:
