@@ -46,7 +46,7 @@ def described(value: object) -> str:
     return f"{'an' if kind[0] in 'aeiouAEIOU' else 'a'} {kind}"
 
 
-def one_of(kind: str, known: Collection[str]) -> Check:
+def one_of(kind: str, known: Collection[str]) -> Callable[[Any], str]:
     def check(value: Any) -> str:
         if not isinstance(value, str | Real):
             raise GdanimError(f"must be one of {listed(known)}, not {described(value)}")
@@ -65,10 +65,10 @@ def finite(value: Any) -> float:
     except (TypeError, ValueError, OverflowError):
         result = math.nan
     if not math.isfinite(result):
-        mend = " (write a decimal point, or repeat the option for several numbers)" * (
-            isinstance(value, str) and "," in value
-        )
-        raise GdanimError(f"{described(value)} is not a finite number{mend}")
+        message = f"{described(value)} is not a finite number"
+        if isinstance(value, str) and "," in value:
+            message += " (write a decimal point, or repeat the option for several numbers)"
+        raise GdanimError(message)
     return result
 
 

@@ -52,10 +52,10 @@ def unknown(
     by_folded = {option.casefold(): option for option in known}
     nearest = get_close_matches(likely or str(name).casefold(), by_folded, n=1)
     if nearest:
-        mend = f"Did you mean {quoted(by_folded[nearest[0]])}?"
+        hint = f"Did you mean {quoted(by_folded[nearest[0]])}?"
     else:
-        mend = f"Choose from: {listed(by_folded.values())}."
-    return GdanimError(f"unknown {kind} {quoted(name)}. {mend}")
+        hint = f"Choose from: {listed(by_folded.values())}."
+    return GdanimError(f"unknown {kind} {quoted(name)}. {hint}")
 
 
 @contextmanager

@@ -28,10 +28,11 @@ def interruptible(*numbers: signal.Signals) -> Iterator[None]:
         if not is_on_the_way_out:
             raise Interrupted(number)
 
+    def is_under_nohup(number: signal.Signals) -> bool:
+        return number.name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN
+
     handlers = {
-        number: signal.signal(number, interrupt)
-        for number in numbers
-        if (number.name, signal.getsignal(number)) != ("SIGHUP", signal.SIG_IGN)  # under nohup
+        number: signal.signal(number, interrupt) for number in numbers if not is_under_nohup(number)
     }
     try:
         yield

@@ -9,11 +9,7 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
-from gdanim.checks import (
-    Check,
-    items_of,
-    one_of,
-)
+from gdanim.checks import Check, items_of, one_of
 from gdanim.errors import GdanimError, InapplicableError, unknown
 from gdanim.spelling import option
 
@@ -41,6 +37,7 @@ class Setting:
     repeats: bool = False  # the command line takes it more than once
     compares: bool = False  # each repeat is another run
     is_list: bool = False  # one value is a list of numbers, so several are a list of those
+    for_data: bool = False  # in a course, a figure of a function doesn't inherit it
 
     @property
     def has_default(self) -> bool:
@@ -52,8 +49,6 @@ class Setting:
         items = items_of(given)
         is_one = not items or (self.is_list and all(isinstance(item, Real) for item in items))
         return [items] if is_one else items
-
-    for_data: bool = False  # in a course, a figure of a function doesn't inherit it
 
 
 def setting(default: Any, check: Check, metavar: str | None, help: str, **how: bool) -> Any:
@@ -71,7 +66,9 @@ def choice(
     **how: bool,
 ) -> Any:
     """A setting whose values are the keys of a registry. `by_default` says what None means."""
-    help = f"{help}: {', '.join(known)}." + f" By default {by_default}." * bool(by_default)
+    help = f"{help}: {', '.join(known)}."
+    if by_default:
+        help += f" By default {by_default}."
     return setting(default, one_of(kind, known), "NAME", help, **how)
 
 

@@ -15,7 +15,7 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(100_000)  # collecting while matplotlib loads would add a tenth
+    gc.set_threshold(100_000)  # collecting while matplotlib loads would slow it by a tenth
     try:
         with interruptible(signal.SIGTERM, *FROM_TERMINAL):
             main(prog_name="gdanim")

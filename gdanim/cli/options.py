@@ -89,8 +89,9 @@ def spellings(name: str) -> list[str]:
 
 
 def _option(name: str, setting: Setting) -> click.Option:
-    notes = [f"[default: {setting.default}]"] * setting.has_default
-    notes += ["[repeatable]"] * setting.repeats
+    notes = [f"[default: {setting.default}]"] if setting.has_default else []
+    if setting.repeats:
+        notes.append("[repeatable]")
     return click.Option(
         spellings(name),
         is_flag=None if setting.metavar else True,  # with False, click takes -1 for an option

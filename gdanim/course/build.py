@@ -56,7 +56,7 @@ def build(
 
 
 def _draw(figures: list[Figure], jobs: int | None, cache: Cache, summary: Summary) -> None:
-    from gdanim.course import tasks  # a build with nothing to do needs neither
+    from gdanim.course import tasks  # slow to load, and a build may have nothing to draw
     from gdanim.course.pool import Failure, Pool
 
     with Pool(jobs) as pool:

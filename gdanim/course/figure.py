@@ -15,11 +15,11 @@ from gdanim.course.folders import Folders
 from gdanim.errors import GdanimError, InapplicableError, unknown
 from gdanim.phrases import quoted
 from gdanim.request import DATA_SETTINGS, RENDER_SETTINGS, RenderRequest
-from gdanim.settings import refuse_unknown
+from gdanim.settings import declared_in, refuse_unknown
 from gdanim.spelling import as_flags
 from gdanim.views import VIEWS
 
-DECLARED = {name: own for group in RENDER_SETTINGS for name, own in group.declared().items()}
+DECLARED = declared_in(*RENDER_SETTINGS)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The refusal to guess."""
+"""The error for data that can be read in more than one way."""
 
 from collections.abc import Mapping
 from typing import Any

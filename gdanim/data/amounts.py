@@ -78,7 +78,8 @@ def other_unit(text: str) -> str | None:
 
 
 def _only_reading(column: Column, given_mark: str | None, hints: MarkEvidence) -> _Reading:
-    readings = {mark: _read(column, mark) for mark in given_mark or cells.MARKS}
+    marks = (given_mark,) if given_mark else cells.MARKS
+    readings = {mark: _read(column, mark) for mark in marks}
     consistent = [reading for reading in readings.values() if reading.failed_row is None]
     if not consistent:
         row, mark = max((reading.failed_row or 0, mark) for mark, reading in readings.items())

@@ -22,10 +22,6 @@ class BuiltIn:
     y: str
     class_columns: tuple[str, ...] = ()
 
-    @property
-    def has_classes(self) -> bool:
-        return self.y in self.class_columns
-
 
 def _sample(name: str) -> Table:
     path = Path(__file__).with_name("samples") / f"{name}.csv"

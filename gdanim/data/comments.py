@@ -1,12 +1,12 @@
 """The lines of a text file that start with #, the last of which may name the columns."""
 
-import io
 import re
 from collections.abc import Sequence
 from itertools import islice
 from statistics import mode
 
 from gdanim.data import cells
+from gdanim.data.files import lines_of
 from gdanim.data.header import SAMPLE_ROWS, Header, Rows, row_naming
 from gdanim.data.separator import WHITESPACE, records
 from gdanim.phrases import plain
@@ -25,7 +25,7 @@ def remove(content: bytes, separator: str) -> tuple[bytes, dict[int, str]]:
     """The content with its comment lines blank, and those above the table by their row."""
     if b"#" not in content:
         return content, {}
-    lines = (line.decode() for line in io.BytesIO(content))
+    lines = lines_of(content)
     others = (line for line in lines if line.strip() and not line.lstrip(" ").startswith("#"))
     rows = [row for row, _ in records(islice(others, SAMPLE_ROWS), separator) if row]
     # In a column of labels, #12 and #ff0000 are labels too.
@@ -38,8 +38,8 @@ def remove(content: bytes, separator: str) -> tuple[bytes, dict[int, str]]:
         return not (has_labels and is_uncommented(line + "\n") and any(map(cells.is_value, rest)))
 
     above = {}
-    for number, raw in enumerate(io.BytesIO(content), 1):
-        if line := raw.decode().strip():
+    for number, raw in enumerate(lines_of(content), 1):
+        if line := raw.strip():
             if not line.startswith("#") or not is_comment(line):
                 break
             above[number] = line

@@ -1,5 +1,7 @@
 """A data file's bytes, and the text that they hold."""
 
+import io
+from collections.abc import Iterator
 from pathlib import Path
 
 from gdanim.errors import GdanimError, explaining, notify
@@ -39,3 +41,8 @@ def decode(content: bytes, path: Path, given: str | None) -> str:
     if not given and encoding == "cp1252" and not text.isascii():
         notify(f"read {path.name} as Windows-1252. If names look wrong, give {option('encoding')}")
     return text.removeprefix("\ufeff")
+
+
+def lines_of(content: bytes) -> Iterator[str]:
+    """The lines of UTF-8 text, each decoded only when it is needed."""
+    return (line.decode() for line in io.BytesIO(content))

@@ -51,7 +51,8 @@ def choose_columns(table: Table, x: Sequence[str], y: str | None) -> list[Column
 def _only_spare(table: Table, taken: list[Column], needed: int) -> list[Column]:
     first = table.columns[0]
     has_index = first.name in ("", "Unnamed: 0") and any(column.name for column in table.columns)
-    kinds = {column: cells.main_kind(column.sample) for column in table.columns[has_index:]}
+    candidates = table.columns[1:] if has_index else table.columns
+    kinds = {column: cells.main_kind(column.sample) for column in candidates}
     for wanted in (["number"], ["number", "date"], ["number", "date", "text"]):
         spare = [column for column, kind in kinds.items() if kind in wanted and column not in taken]
         if len(spare) == needed:

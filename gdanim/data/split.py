@@ -45,11 +45,7 @@ def split(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
 
 def _groupings(data: Dataset) -> list[Indices]:
     """For the classes and for each category, the number of every row's level."""
-    levels = [
-        data.x[:, predictor.columns] @ np.arange(1, len(predictor.levels))
-        for predictor in data.predictors
-        if predictor.levels
-    ]
+    levels = [predictor.codes(data.x) for predictor in data.predictors if predictor.levels]
     return [labels.astype(np.intp) for labels in ([data.y, *levels] if data.classes else levels)]
 
 

@@ -83,9 +83,7 @@ class Table:
                 f"so give a position from 1 to {len(self.columns)}"
             )
         known = [column.name for column in named]
-        if "," in name and {folded(part.strip()) for part in name.split(",")} <= set(
-            map(folded, known)
-        ):
+        if "," in name and set(map(folded, name.split(","))) <= set(map(folded, known)):
             raise GdanimError(
                 f"{quoted(name)} names several columns. Give {option('x')} once for each"
             )

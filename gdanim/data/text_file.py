@@ -18,7 +18,7 @@ from gdanim import limits
 from gdanim.arrays import Indices
 from gdanim.data import cells, comments
 from gdanim.data.amounts import mark_of_table, proven_marks
-from gdanim.data.files import decode, read_bytes
+from gdanim.data.files import decode, lines_of, read_bytes
 from gdanim.data.frames import cells_of
 from gdanim.data.header import SAMPLE_ROWS, Header, find_header
 from gdanim.data.separator import WHITESPACE, find_separator, records
@@ -27,7 +27,7 @@ from gdanim.errors import GdanimError
 from gdanim.spelling import option
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t !#-~])"?[,;\t]*(?=\n)', re.IGNORECASE)
-_POINT_OR_THOUSANDS = re.compile(rb"\.\d{3}(?!\d)")  # pandas would not ask
+_POINT_OR_THOUSANDS = re.compile(rb"\.\d{3}(?!\d)")  # pandas would take it for a decimal
 _USUAL_MARKS = {",": ".", ";": ","}
 # Before 3.1, pandas loses digits of 0.000000001234567891 unless told; since, telling is deprecated.
 _PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
@@ -62,7 +62,7 @@ def read_text_file(
     try:
         names, sample, body = _read_top(content, wanted, header, sep)
         del content
-        proven = frozenset(decimal) if decimal else proven_marks(sample)
+        proven = frozenset([decimal]) if decimal else proven_marks(sample)
         marks = MarkEvidence(proven, _USUAL_MARKS.get(body.separator))
         frame = _parse(body, mark_of_table(sample, marks), max(map(len, sample)))
         rows = _data_rows(body, frame)
@@ -73,17 +73,13 @@ def read_text_file(
     return Table(columns_of(names, arrays, rows + body.first_row), marks, path.absolute())
 
 
-def _lines(content: bytes) -> Iterator[str]:
-    return (line.decode() for line in io.BytesIO(content))
-
-
 def _first_lines(content: bytes) -> Iterator[str]:
     """Whole lines, and few enough of a very wide table's that judging them stays quick."""
     if len(content) > limits.LINE_BYTES:
         content = content[: content.rfind(b"\n", 0, limits.LINE_BYTES) + 1]
         if not content:
             raise GdanimError(f"row 1 is longer than the limit of {limits.LINE_BYTES:,} bytes")
-    return _lines(content)
+    return lines_of(content)
 
 
 def _read_top(
@@ -120,7 +116,7 @@ def _with_row_names(
     if not names or any(cells.filled_width(row) != len(names) + 1 for row in sample):
         return names
     firsts = [row[0] for row in sample]
-    first_line = next(_lines(content))
+    first_line = next(lines_of(content))
     is_only_text_quoted = first_line.startswith('"') and first_line.count('"') < 2 * len(sample[0])
     are_words = separator != "," and not any(map(cells.is_value, firsts))
     if len(set(firsts)) == len(firsts) and (is_only_text_quoted or are_words):
@@ -180,7 +176,7 @@ def _data_rows(body: _Body, frame: pd.DataFrame) -> Indices:
         )
     is_data = filled.any(axis=1)
     if not is_data.all():  # pandas doesn't tell a blank row from one of NA, NA
-        rows = records(_lines(body.content), body.separator)
+        rows = records(lines_of(body.content), body.separator)
         is_data = np.array([bool("".join(row).strip()) for row, _ in rows])[: len(frame)]
     return np.flatnonzero(is_data)
 
@@ -188,8 +184,8 @@ def _data_rows(body: _Body, frame: pd.DataFrame) -> Indices:
 def _refuse_swallowed_rows(body: _Body) -> None:
     """Lone quotes, such as ditto marks, would make one cell of the rows between them."""
     separator = None if body.separator == WHITESPACE else body.separator
-    lines, start = _lines(body.content), 0
-    rows = records(_lines(body.content), body.separator)
+    lines, start = lines_of(body.content), 0
+    rows = records(lines_of(body.content), body.separator)
     for number, (_, end) in enumerate(rows, body.first_row):
         unquoted = [line.split(separator) for line in islice(lines, end - start)]
         whole = [row for row in unquoted if len(row) >= body.width]

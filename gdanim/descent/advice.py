@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdanim import limits
+from gdanim.descent.diagnostics import Diagnostics
 from gdanim.descent.line_search import Backtracking
 from gdanim.descent.loop import try_out
 from gdanim.descent.optimizers.second_order import BFGS
 from gdanim.descent.stepper import Stepper
-from gdanim.descent.symptoms import Symptoms
 from gdanim.spelling import option
 
 _LONGER = 3
@@ -32,53 +32,54 @@ class Change:
     def __str__(self) -> str:
         if self.value is None:
             return f"more {option(self.setting)}"
+        spelt = option(self.setting, self.value)
         needs_own_rate = self.setting in ("scale", "optimizer")
-        return option(self.setting, self.value) + ", at its default rate," * needs_own_rate
+        return f"{spelt}, at its default rate," if needs_own_rate else spelt
 
 
-def for_stopped(symptoms: Symptoms, asked: int, tol: float | None) -> Change | None:
+def for_stopped(diagnostics: Diagnostics, asked: int, tol: float | None) -> Change | None:
     """A change that at least halves what is left of the loss above the optimum's."""
-    stepper, target = symptoms.trace.stepper, symptoms.target
+    stepper, target = diagnostics.trace.stepper, diagnostics.target
     if stepper is None or target is None:
         return None
-    start, length = symptoms.trace.path[0], symptoms.trace.iterations
+    start, length = diagnostics.trace.path[0], diagnostics.trace.iterations
 
     def helps(other: Stepper, iterations: int, tol: float | None = tol) -> bool:
         if not _is_affordable(other, iterations):
             return False
-        trial = Symptoms(try_out(other, start, iterations, tol))
+        trial = Diagnostics(try_out(other, start, iterations, tol))
         excess = stepper.objective.excess(trial.last_points, target).max()
-        return bool(excess <= symptoms.excess / 2) and not trial.has_broken_off
+        return bool(excess <= diagnostics.excess / 2) and not trial.has_broken_off
 
-    if tol and symptoms.trace.interruption and helps(stepper, asked, tol / 100):
+    if tol and diagnostics.trace.interruption and helps(stepper, asked, tol / 100):
         return Change("tol", float(f"{tol / 100:.2g}"))
-    scale = None if tol or stepper.decay else _other_scale(symptoms)
+    scale = None if tol or stepper.decay else _other_scale(diagnostics)
     has_no_room = stepper.lr > (stepper.stable_below() or math.inf) / 10
-    if scale and has_no_room and not symptoms.is_within():
+    if scale and has_no_room and not diagnostics.is_within():
         return scale
-    can_go_on = length == asked and not symptoms.swings_for_ever
-    if can_go_on and (_falls_steadily(symptoms) or helps(stepper, _LONGER * length)):
+    can_go_on = length == asked and not diagnostics.swings_for_ever
+    if can_go_on and (_falls_steadily(diagnostics) or helps(stepper, _LONGER * length)):
         return Change("iterations")
-    for advice, other in _other_rates(stepper, symptoms.swings):
+    for advice, other in _other_rates(stepper, diagnostics.swings):
         if helps(other, asked):
             return advice
-    bfgs = None if scale or symptoms.is_within() else _as_bfgs(stepper)
+    bfgs = None if scale or diagnostics.is_within() else _as_bfgs(stepper)
     if bfgs and helps(bfgs, min(asked, _BFGS_STEPS)):
         return Change("optimizer", BFGS.name)
     return scale
 
 
-def for_diverged(symptoms: Symptoms) -> Change | None:
-    """A change with which the run holds together, and lowers the loss."""
-    stepper = symptoms.trace.stepper
+def for_diverged(diagnostics: Diagnostics) -> Change | None:
+    """A change with which the run doesn't diverge, and lowers the loss."""
+    stepper = diagnostics.trace.stepper
     if stepper is None or stepper.line_search:
         return None
-    length = min(max(_LONGER * symptoms.trace.iterations, 200), _MOST_STEPS)
-    first_loss = symptoms.trace.losses_at(np.array([0]))[0]
+    length = min(max(_LONGER * diagnostics.trace.iterations, 200), _MOST_STEPS)
+    first_loss = diagnostics.trace.losses_at(np.array([0]))[0]
     for advice, other in _other_rates(stepper, overshoots=True):
         if _is_affordable(other, length):
-            trace = try_out(other, symptoms.trace.path[0], length)
-            trial = Symptoms(trace)
+            trace = try_out(other, diagnostics.trace.path[0], length)
+            trial = Diagnostics(trace)
             if not trial.has_broken_off and trace.objective.loss(trace.path[-1]) < first_loss:
                 return advice
     return None
@@ -111,28 +112,28 @@ def _as_bfgs(stepper: Stepper) -> Stepper | None:
     return replace(stepper, optimizer=BFGS(), line_search=Backtracking())
 
 
-def _falls_steadily(symptoms: Symptoms) -> bool:
+def _falls_steadily(diagnostics: Diagnostics) -> bool:
     """On a convex problem the trend can be trusted, which spares a trial."""
-    trace, stepper = symptoms.trace, symptoms.trace.stepper
+    trace, stepper = diagnostics.trace, diagnostics.trace.stepper
     if not stepper or stepper.batches or stepper.decay or not stepper.stable_below():
         return False
-    if symptoms.target is None or not trace.objective.is_convex or trace.iterations < 100:
+    if diagnostics.target is None or not trace.objective.is_convex or trace.iterations < 100:
         return False
     points = trace.path[[trace.iterations * 9 // 10, -1]]
-    earlier, last = trace.objective.excess(points, symptoms.target)
+    earlier, last = trace.objective.excess(points, diagnostics.target)
     return bool(last <= _STEADY_FALL * earlier)
 
 
-def _other_scale(symptoms: Symptoms) -> Change | None:
+def _other_scale(diagnostics: Diagnostics) -> Change | None:
     """For a long, narrow valley. With a penalty, another scale would be another problem."""
-    objective = symptoms.objective
+    objective = diagnostics.objective
     if not (objective.model and objective.data) or objective.penalties:
         return None
-    if objective.model.scaling == "whiten" or symptoms.swings or symptoms.has_least_loss():
+    if objective.model.scaling == "whiten" or diagnostics.swings or diagnostics.has_least_loss():
         return None
     if objective.model.scales_x:
-        bends = np.linalg.eigvalsh(objective.hessian(np.zeros(len(objective.names))))
-        if bends[bends > 1e-14 * bends[-1]][0] > _NARROW * bends[-1]:
+        curvatures = np.linalg.eigvalsh(objective.hessian(np.zeros(len(objective.names))))
+        if curvatures[curvatures > 1e-14 * curvatures[-1]][0] > _NARROW * curvatures[-1]:
             return None  # the terms aren't at fault
     has_powers = len(objective.names) > len(objective.data.x_names) + 1
     scale = "whiten" if has_powers or objective.model.scales_x else "standard"

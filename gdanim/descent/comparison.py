@@ -97,7 +97,7 @@ def _descent_traits(run: Run) -> dict[str, _Trait]:
     traits = _declared_traits(method, used)
     del traits["at"]
     usual = run.objective.suggested.get("optimizer", "gd")
-    if method.optimizer is None and used["optimizer"] != usual:  # a stand-in never goes unsaid
+    if method.optimizer is None and used["optimizer"] != usual:  # so the label names it
         traits["optimizer"] = _Trait(used["optimizer"], used["optimizer"])
     traits["init"] = _Trait(method.init, tuple(run.path[0].tolist()))
     return traits
@@ -120,7 +120,7 @@ def _differs(traits: Sequence[_Trait]) -> bool:
 
 
 def _place(name: str) -> int:
-    order = (*_FIRST, "", *_LAST)
+    order = (*_FIRST, "", *_LAST)  # "" is the place of all the others
     return order.index(name if name in order else "")
 
 

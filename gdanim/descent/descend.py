@@ -2,17 +2,17 @@
 
 from gdanim.arrays import Floats
 from gdanim.descent import defaults
+from gdanim.descent.diagnostics import Diagnostics
 from gdanim.descent.loop import follow, iterate
 from gdanim.descent.method import USUAL_ITERATIONS
 from gdanim.descent.origin import Origin
 from gdanim.descent.preparation import check_start, set_up
 from gdanim.descent.run import Run
-from gdanim.descent.symptoms import Symptoms
 from gdanim.descent.verdict import Verdict
 from gdanim.problems.objective import Objective
 
 
-def descend(objective: Objective, origin: Origin, *, changes_rule: bool = False) -> Run:
+def descend(objective: Objective, origin: Origin, *, must_change_rule: bool = False) -> Run:
     method = origin.method
     setup = set_up(objective, method)
     stepper, iterations = setup.stepper, setup.iterations
@@ -21,18 +21,20 @@ def descend(objective: Objective, origin: Origin, *, changes_rule: bool = False)
         stepper = fastest
     elif setup.needs_rate:
         is_open = method.optimizer is None and origin.problem.scale is None
-        choice = defaults.choose(stepper, setup.start, may_change_rule=is_open, must=changes_rule)
+        choice = defaults.choose(
+            stepper, setup.start, may_change_rule=is_open, must_change_rule=must_change_rule
+        )
         stepper = choice.stepper
         if not has_length and choice.iterations > USUAL_ITERATIONS:
             iterations = choice.iterations
     trace = iterate(stepper, setup.start, iterations, method.tol)
     is_short = (method.epochs or iterations) < USUAL_ITERATIONS
     is_deliberate = (has_length and is_short) or method.lr == "slow"
-    return Run(trace, Verdict(Symptoms(trace), iterations, method.tol, is_deliberate), origin)
+    return Run(trace, Verdict(Diagnostics(trace), iterations, method.tol, is_deliberate), origin)
 
 
 def retrace(objective: Objective, path: Floats, origin: Origin) -> Run:
     """The run for iterates that were worked out elsewhere."""
     check_start(objective, path[0])
     trace = follow(objective, path)
-    return Run(trace, Verdict(Symptoms(trace)), origin)
+    return Run(trace, Verdict(Diagnostics(trace)), origin)

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gdanim import limits, progress
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.descent.ending import Ending
 from gdanim.descent.step import Step
 from gdanim.descent.stepper import Stepper
@@ -30,9 +29,9 @@ Interruption = tuple[int, Ending]  # the last row to keep, and why
 def iterate(stepper: Stepper, start: Floats, iterations: int, tol: float | None = None) -> Trace:
     path = np.empty((iterations + 1, len(start)))
     path[0] = start
-    # Bounded steps can leap to a huge loss, and still come back.
+    # A rule without a stability limit, such as Adam, can reach a huge loss and still come back.
     growth = RUNAWAY_GROWTH if stepper.optimizer.stability() else math.inf
-    watch = _Watch(stepper.objective, start, growth, tol, stepper.can_finish)
+    stop_check = _StopCheck(stepper.objective, start, growth, tol, stepper.can_finish)
     spacing = _checkpoint_spacing(stepper, iterations)
 
     # Checking costs more than a plain step, so it is done on growing blocks of steps at once.
@@ -48,7 +47,7 @@ def iterate(stepper: Stepper, start: Floats, iterations: int, tol: float | None 
                     checkpoints[number] = step
                 step, point = take(number, point, step)
                 path[number + 1] = point
-            if found := watch.interruption(path[first : last + 1]):
+            if found := stop_check.interruption(path[first : last + 1]):
                 last, ending = first + found[0], found[1]
             progress.report("Descending", last, iterations)
     if last < iterations:
@@ -65,7 +64,7 @@ def try_out(stepper: Stepper, start: Floats, iterations: int, tol: float | None 
 def follow(objective: Objective, path: Floats) -> Trace:
     """The trace of iterates that were worked out elsewhere, as far as the loop would have gone."""
     with np.errstate(all="ignore"):
-        found = _Watch(objective, path[0], RUNAWAY_GROWTH).interruption(path)
+        found = _StopCheck(objective, path[0], RUNAWAY_GROWTH).interruption(path)
     last, ending = found or (len(path) - 1, None)
     return Trace(objective, path[: last + 1], ending)
 
@@ -77,7 +76,7 @@ def _checkpoint_spacing(stepper: Stepper, iterations: int) -> int:
 
 
 @dataclass(frozen=True)
-class _Watch:
+class _StopCheck:
     objective: Objective
     start: Floats
     growth: float  # of the loss, past which the run has diverged
@@ -109,9 +108,8 @@ class _Watch:
         if not move <= _JITTER * size:
             return False
         slopes = [np.abs(self.objective.gradient(point)).max() for point in rows]
-        is_no_better = slopes[1] >= slopes[0] and self.objective.loss(new) >= self.objective.loss(
-            old
-        )
+        loss = self.objective.loss
+        is_no_better = slopes[1] >= slopes[0] and loss(new) >= loss(old)
         return bool(move <= _ROUNDING * size or is_no_better)
 
     def _failure(self, rows: Floats) -> Interruption | None:
@@ -131,10 +129,10 @@ class _Watch:
         is_undefined = np.isnan(loss) and not (np.abs(point) >= TOO_LARGE).any()
         return last, Ending.LEFT_DOMAIN if is_undefined else Ending.DIVERGED
 
-    def _fails(self, points: Floats) -> NDArray[np.bool_]:
+    def _fails(self, points: Floats) -> Mask:
         losses = self.objective.loss(points)
         return ~_is_usable(points, losses) | (losses > self.ceiling) | (losses < -limits.MAGNITUDE)
 
 
-def _is_usable(points: Floats, losses: Floats) -> NDArray[np.bool_]:
+def _is_usable(points: Floats, losses: Floats) -> Mask:
     return np.asarray((np.abs(points) < TOO_LARGE).all(axis=-1) & (np.abs(losses) < TOO_LARGE**2))

@@ -54,7 +54,7 @@ def _optimizer(value: Any) -> str | Optimizer:
         return value
     if not isinstance(value, str):
         raise GdanimError("must be a name, or an instance of a subclass of gdanim.Optimizer")
-    return one_of("optimizer", OPTIMIZERS)(value)  # type: ignore[no-any-return]
+    return one_of("optimizer", OPTIMIZERS)(value)
 
 
 @dataclass(frozen=True)

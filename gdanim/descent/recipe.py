@@ -43,12 +43,9 @@ def prepare(origins: Sequence[Origin]) -> list[Prepared]:
                 datasets[problem.has_classes] = origin.source.load(as_classes=problem.has_classes)
             origin = replace(origin, data=datasets[problem.has_classes])
         built = next((own for other, own in prepared if other.problem == problem), None)
-        prepared.append(
-            (
-                origin,
-                built or origin.objective(for_default_rate=may_rescale, beside_penalty=keeps_scale),
-            )
-        )
+        if built is None:
+            built = origin.objective(for_default_rate=may_rescale, beside_penalty=keeps_scale)
+        prepared.append((origin, built))
     return prepared
 
 
@@ -64,14 +61,14 @@ def check(prepared: Sequence[Prepared]) -> None:
     for origin, objective in prepared:
         set_up(objective, origin.method)
     for one, other in combinations(prepared, 2):
-        if _differ_by_an_idle_seed(one, other):
+        if _differ_only_by_an_unused_seed(one, other):
             raise GdanimError(
                 f"{option('seed')} makes no difference between these runs: "
                 "neither their start nor their batches are drawn at random"
             )
 
 
-def _differ_by_an_idle_seed(one: Prepared, other: Prepared) -> bool:
+def _differ_only_by_an_unused_seed(one: Prepared, other: Prepared) -> bool:
     (origin, objective), (other_origin, other_objective) = one, other
     method, seed = origin.method, other_origin.method.seed
     is_twin = objective is other_objective and replace(method, seed=seed) == other_origin.method
@@ -86,7 +83,7 @@ def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
     rules = {run.optimizer.name for run in left_open if run.optimizer and run.objective.is_convex}
     if "gd" in rules and len(rules) > 1:  # runs should differ only in what their user compares
         runs = [
-            descend(run.objective, run.origin, changes_rule=True) if run in left_open else run
+            descend(run.objective, run.origin, must_change_rule=True) if run in left_open else run
             for run in runs
         ]
     return labelled(record(runs, runs[0].origin.method.at))

@@ -79,7 +79,7 @@ def _on_its_own_scale(path: Floats, origin: Origin) -> Prepared:
         rivals = stepping or [own for own in readings if own[1].scaling != "whiten"]
         if stepping and _all_read_alike(stepping, path):
             return stepping[0]
-        left = [_left_to_lose(objective, path) for _, objective in rivals]
+        left = [_remaining_excess(objective, path) for _, objective in rivals]
         near = [own for own, share in zip(rivals, left, strict=True) if share < _FAR]
         if any(share <= _ARRIVED for share in left) and _all_read_alike(near, path):
             return near[0]
@@ -103,7 +103,7 @@ def _steps_down_the_gradient(objective: Objective, path: Floats) -> bool:
     return bool(is_telling and rate > 0 and is_parallel.all())
 
 
-def _left_to_lose(objective: Objective, path: Floats) -> float:
+def _remaining_excess(objective: Objective, path: Floats) -> float:
     """The last excess loss, as a share of the first or of the least loss, whichever is less."""
     optimum = objective.optimum_near(path[-1]) if np.isfinite(path[-1]).all() else None
     if optimum is None:

@@ -83,7 +83,7 @@ class Run:
     def series(self, name: str, iterations: ArrayLike | None = None) -> Floats:
         """`loss`, `gap`, `gradient`, `distance` or a metric, at these iterations or at all."""
         chosen = np.arange(len(self.path)) if iterations is None else iterations
-        return series.at(self.verdict.symptoms, name, np.asarray(chosen, dtype=np.intp))
+        return series.at(self.verdict.diagnostics, name, np.asarray(chosen, dtype=np.intp))
 
     def step(self, iteration: int) -> Step:
         """The step from this iteration to the next."""
@@ -115,7 +115,7 @@ class Run:
     @property
     def target(self) -> Floats | None:
         """The optimum that this run was heading for."""
-        return self.verdict.symptoms.target
+        return self.verdict.diagnostics.target
 
     @property
     def parameters(self) -> dict[str, float]:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from gdanim.arrays import Floats, Indices, spread_over
+from gdanim.descent.diagnostics import Diagnostics
 from gdanim.descent.stepper import lasso_strengths
-from gdanim.descent.symptoms import Symptoms
 from gdanim.descent.trace import Trace, along
 from gdanim.errors import GdanimError, unknown
 from gdanim.problems.objective import Objective
@@ -17,11 +17,11 @@ _SEARCHED_WORK = 50_000_000  # iterations × rows
 _FEWEST_SEARCHED = 200
 
 
-def at(symptoms: Symptoms, name: str, iterations: Indices) -> Floats:
-    trace = symptoms.trace
+def at(diagnostics: Diagnostics, name: str, iterations: Indices) -> Floats:
+    trace = diagnostics.trace
     if name == "loss":
         return trace.losses_at(iterations.ravel()).reshape(iterations.shape)
-    measure = _measure(symptoms, name)
+    measure = _measure(diagnostics, name)
     return along(measure, trace.path[iterations.ravel()]).reshape(iterations.shape)
 
 
@@ -38,18 +38,19 @@ def best_iteration(trace: Trace) -> int | None:
         best = int(searched[place])
         if last - first < count:
             return best
-        first, last = int(searched[max(place - 1, 0)]), int(searched[: place + 2][-1])
+        first = int(searched[max(place - 1, 0)])
+        last = int(searched[min(place + 1, len(searched) - 1)])
 
 
-def _measure(symptoms: Symptoms, name: str) -> Callable[[Floats], Floats]:
-    objective = symptoms.objective
+def _measure(diagnostics: Diagnostics, name: str) -> Callable[[Floats], Floats]:
+    objective = diagnostics.objective
     if name in objective.metrics:
         return objective.metrics[name]
     if name == "gradient":
         return lambda points: np.array([_slope(objective, point) for point in points])
     if name not in SERIES:
         raise unknown("series", name, [*SERIES, *objective.metrics])
-    if (target := symptoms.target) is None:
+    if (target := diagnostics.target) is None:
         raise GdanimError(f"the {name} is measured from an optimum, and none is known here")
     if name == "gap":
         return lambda points: objective.excess(points, target)

@@ -62,7 +62,7 @@ class Stepper:
         stability = None if self.line_search else self.optimizer.stability()
         if not stability:
             return None
-        if self.batches:  # changing batches can pump a velocity up, so it counts at its full gain
+        if self.batches:  # batch noise can build up a velocity, so assume the full gain
             gain = self.optimizer.gain(Step.before_start(len(self.objective.names)))
             stability = min(stability, 2 / float(np.max(gain)))
         steepest = self.objective.steepest(self.batches.size if self.batches else None)

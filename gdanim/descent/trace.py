@@ -7,14 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, blocks
 from gdanim.descent.ending import Ending
 from gdanim.descent.step import Step
 from gdanim.descent.stepper import Stepper
 from gdanim.problems.objective import Objective
 
-_SLIGHT_WORK = 1_000_000  # iterations × rows
-_BLOCK = 65_536  # points evaluated at once
+_SLIGHT_WORK = 1_000_000  # iterations × rows; up to this, all losses are worked out and kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,5 +57,5 @@ class Trace:
 def along(measure: Callable[[Floats], Floats], points: Floats) -> Floats:
     """A vectorized measure of each point, without the memory that all at once would take."""
     with np.errstate(all="ignore"):
-        blocks = [measure(points[row : row + _BLOCK]) for row in range(0, len(points), _BLOCK)]
-    return np.concatenate([np.empty(0), *blocks])
+        parts = [measure(points[block]) for block in blocks(len(points), numbers_each=1)]
+    return np.concatenate([np.empty(0), *parts])

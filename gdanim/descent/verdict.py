@@ -8,13 +8,14 @@ import numpy as np
 
 from gdanim.arrays import spread_over
 from gdanim.descent import advice
+from gdanim.descent.diagnostics import CONVERGED_GAP, Diagnostics
 from gdanim.descent.ending import Ending
 from gdanim.descent.loop import RUNAWAY_GROWTH
 from gdanim.descent.optimizers.second_order import Curvatures
-from gdanim.descent.symptoms import CONVERGED_GAP, Symptoms
 from gdanim.descent.trace import along
 from gdanim.phrases import counted
 from gdanim.problems.network import Network
+from gdanim.problems.objective import ARRIVED_EXCESS
 from gdanim.spelling import option
 
 _GAP_AT_TOL = 1e-2  # near enough for a run that `tol` ended
@@ -41,18 +42,18 @@ _PLACES = {
 class Verdict:
     """Each part is worked out when it is first asked for, since advice takes trial runs."""
 
-    symptoms: Symptoms
+    diagnostics: Diagnostics
     asked: int = 0  # iterations
     tol: float | None = None
     is_deliberate: bool = False  # the user chose a short or a slow run, and needs no telling
 
     @cached_property
     def ending(self) -> Ending:
-        symptoms, trace = self.symptoms, self.symptoms.trace
-        if trace.interruption and symptoms.has_broken_off:
+        diagnostics, trace = self.diagnostics, self.diagnostics.trace
+        if trace.interruption and diagnostics.has_broken_off:
             return trace.interruption
         with np.errstate(all="ignore"):
-            if not self._is_off(trace.iterations):
+            if not self._is_unconverged(trace.iterations):
                 return Ending.CONVERGED
             is_function = trace.objective.data is None
             ending = (self._on_function() if is_function else None) or self._on_any_objective()
@@ -62,28 +63,28 @@ class Verdict:
     def converged_at(self) -> int | None:
         if self.ending is not Ending.CONVERGED:
             return None
-        path = self.symptoms.trace.path
-        sizes = self.symptoms.objective.parameter_sizes()
+        path = self.diagnostics.trace.path
+        sizes = self.diagnostics.objective.parameter_sizes()
         offsets = along(lambda points: np.abs((points - path[-1]) / sizes).max(axis=1), path)
         # Of each stretch of a long run, only the point farthest from the end needs a look.
         length = math.ceil(len(path) / _STRETCHES)
         with np.errstate(all="ignore"):
             for first in reversed(range(0, len(path), length)):
                 stretch = range(first, min(first + length, len(path)))
-                if self._is_off(first + int(offsets[first : stretch.stop].argmax())):
-                    return next(filter(self._is_off, reversed(stretch))) + 1
+                if self._is_unconverged(first + int(offsets[first : stretch.stop].argmax())):
+                    return next(filter(self._is_unconverged, reversed(stretch))) + 1
         return 0
 
     @cached_property
     def is_far(self) -> bool:
         """Whether a figure would show the run well short of its optimum."""
-        symptoms, path = self.symptoms, self.symptoms.trace.path
-        if symptoms.target is None or symptoms.is_within():
+        diagnostics, path = self.diagnostics, self.diagnostics.trace.path
+        if diagnostics.target is None or diagnostics.is_within():
             return False
-        if symptoms.objective.data is None:
+        if diagnostics.objective.data is None:
             return True
-        is_off = symptoms.objective.gap(path[-1], path[0]) > _FAR_GAP
-        return is_off and not symptoms.has_least_loss()
+        is_off = diagnostics.objective.gap(path[-1], path[0]) > _FAR_GAP
+        return is_off and not diagnostics.has_least_loss()
 
     @property
     def needs_attention(self) -> bool:
@@ -98,36 +99,36 @@ class Verdict:
         with np.errstate(all="ignore"):
             if self.ending is Ending.CONVERGED:
                 return self._converged()
-            count = counted(self.symptoms.trace.iterations, "iteration")
+            count = counted(self.diagnostics.trace.iterations, "iteration")
             opening = f"{self.ending.status} after {count}"
             reason = f": {_REASONS[self.ending]}" if self.ending in _REASONS else ""
             if self.ending is Ending.SMALL_STEPS:
                 reason = f": its steps fell below {option('tol')}"
-            return f"{opening}{self._place()}{reason}{self._help()}"
+            return f"{opening}{self._place()}{reason}{self._advice()}"
 
     @property
     def _gap(self) -> float:
-        is_at_tol = self.symptoms.trace.interruption is Ending.SMALL_STEPS
+        is_at_tol = self.diagnostics.trace.interruption is Ending.SMALL_STEPS
         return _GAP_AT_TOL if is_at_tol else CONVERGED_GAP
 
-    def _is_off(self, iteration: int) -> bool:
-        return not self.symptoms.is_converged(self.symptoms.trace.path[iteration], self._gap)
+    def _is_unconverged(self, iteration: int) -> bool:
+        return not self.diagnostics.is_converged(self.diagnostics.trace.path[iteration], self._gap)
 
     def _on_function(self) -> Ending | None:
-        symptoms = self.symptoms
-        ground = symptoms.level_ground()
-        if ground in (Ending.SADDLE, Ending.MAXIMUM):
-            return ground
+        diagnostics = self.diagnostics
+        stationary = diagnostics.stationary_ending()
+        if stationary in (Ending.SADDLE, Ending.MAXIMUM):
+            return stationary
         if self._is_stuck_on_singular():
             return Ending.SINGULAR
-        if symptoms.falls_for_ever():
+        if diagnostics.falls_for_ever():
             return Ending.UNBOUNDED
-        if symptoms.swings and symptoms.crosses_kink():
+        if diagnostics.swings and diagnostics.crosses_kink():
             return Ending.KINK
-        return ground
+        return stationary
 
     def _on_any_objective(self) -> Ending | None:
-        symptoms, trace = self.symptoms, self.symptoms.trace
+        diagnostics, trace = self.diagnostics, self.diagnostics.trace
         first, last = trace.losses_at(np.array([0, -1]))
         if trace.stepper is None:
             return Ending.DIVERGED if last > 2 * abs(first) and self._keeps_rising() else None
@@ -139,37 +140,37 @@ class Verdict:
         is_network = trace.objective.data is not None and not trace.objective.is_convex
         if is_network and self._has_twin_units():
             return Ending.SYMMETRY
-        is_cycle = not (trace.stepper.batches or is_network) and symptoms.swings_for_ever
+        is_cycle = not (trace.stepper.batches or is_network) and diagnostics.swings_for_ever
         return Ending.CYCLE if is_cycle and not trace.interruption else None
 
     def _has_twin_units(self) -> bool:
-        model, start = self.symptoms.objective.model, self.symptoms.trace.path[0]
+        model, start = self.diagnostics.objective.model, self.diagnostics.trace.path[0]
         return isinstance(model, Network) and max(model.hidden) > 1 and not np.ptp(start)
 
     def _keeps_rising(self) -> bool:
-        trace = self.symptoms.trace
+        trace = self.diagnostics.trace
         losses = trace.losses_at(spread_over(len(trace.path), 20))
         return bool(losses[-2:].max() >= losses.max())
 
     def _is_stuck_on_singular(self) -> bool:
-        trace = self.symptoms.trace
+        trace = self.diagnostics.trace
         is_plain = trace.stepper is not None and not trace.stepper.line_search
         return is_plain and trace.interruption is Ending.STUCK and self._has_singular_hessian()
 
     def _has_singular_hessian(self) -> bool:
-        trace = self.symptoms.trace
+        trace = self.diagnostics.trace
         if trace.stepper is None or not trace.stepper.optimizer.uses_hessian:
             return False
         return Curvatures.of(trace.objective.hessian(trace.path[-1])).is_singular
 
     def _has_only_climbed(self) -> bool:
         """With no optimum to measure from, this is the one sure sign of trouble."""
-        first, last = self.symptoms.trace.losses_at(np.array([0, -1]))
-        return self.symptoms.target is None and bool(last > first)
+        first, last = self.diagnostics.trace.losses_at(np.array([0, -1]))
+        return self.diagnostics.target is None and bool(last > first)
 
     def _is_local(self) -> bool:
-        target = self.symptoms.target
-        return target is not None and not self.symptoms.objective.is_global(target)
+        target = self.diagnostics.target
+        return target is not None and not self.diagnostics.objective.is_global(target)
 
     def _converged(self) -> str:
         line = f"converged at iteration {self.converged_at:,}"
@@ -180,14 +181,14 @@ class Verdict:
         return line
 
     def _place(self) -> str:
-        objective = self.symptoms.objective
+        objective = self.diagnostics.objective
         if self.ending in _PLACES:
             return f" {_PLACES[self.ending]}"
         if self.ending.status == "diverged":
             return ""
         if self._has_only_climbed():
             return ", with a higher loss than at the start"
-        if self.symptoms.target is None:
+        if self.diagnostics.target is None:
             if objective.data is None:
                 return ", with no minimum in sight"
             return (
@@ -197,16 +198,17 @@ class Verdict:
             )
         optimum = "a local minimum" if self._is_local() else "the optimum"
         if not self.is_far:
-            is_close = self.symptoms.is_within() or not self.symptoms.has_least_loss()
-            near = f"close to {optimum}" if is_close else "within 0.2% of the least loss"
+            is_close = self.diagnostics.is_within() or not self.diagnostics.has_least_loss()
+            near_in_loss = f"within {ARRIVED_EXCESS:.1%} of the least loss"
+            near = f"close to {optimum}" if is_close else near_in_loss
             return f", {near} but not converged"
         is_as_asked = self.is_deliberate and self.ending is Ending.OUT_OF_ITERATIONS
         return ", as asked, and not converged" if is_as_asked else f", far from {optimum}"
 
-    def _help(self) -> str:
+    def _advice(self) -> str:
         if self.ending.status != "diverged":
             return f"; {self._change} would help" if self._change else ""
-        stepper = self.symptoms.trace.stepper
+        stepper = self.diagnostics.trace.stepper
         if stepper and (limit := stepper.stable_below()) and stepper.lr >= limit:
             if stepper.has_exact_limit:
                 return f". The largest stable rate here is {limit:.6g}"
@@ -216,8 +218,8 @@ class Verdict:
     @cached_property
     def _change(self) -> advice.Change | None:
         if self.ending.status == "diverged":
-            has_no_minimum = self.ending is not Ending.DIVERGED and self.symptoms.target is None
-            return None if has_no_minimum else advice.for_diverged(self.symptoms)
+            has_no_minimum = self.ending is not Ending.DIVERGED and self.diagnostics.target is None
+            return None if has_no_minimum else advice.for_diverged(self.diagnostics)
         if self.is_deliberate and self.ending is Ending.OUT_OF_ITERATIONS:
             return None
-        return advice.for_stopped(self.symptoms, self.asked, self.tol)
+        return advice.for_stopped(self.diagnostics, self.asked, self.tol)

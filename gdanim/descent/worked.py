@@ -31,8 +31,9 @@ def rule(run: Run) -> list[tuple[str, str]]:
     if run.stepper is None:
         return []
     optimizer = run.stepper.optimizer
-    shrinks = run.stepper.is_proximal and not optimizer.is_second_order
-    lines = (_DECAY,) * bool(run.stepper.decay) + optimizer.rule + (_SHRINKING,) * shrinks
+    lines = (_DECAY, *optimizer.rule) if run.stepper.decay else optimizer.rule
+    if run.stepper.is_proximal and not optimizer.is_second_order:
+        lines += (_SHRINKING,)
     if run.path.shape[1] == 1:
         lines = tuple(INVERSE_TIMES.sub(r"\2 / {\1}", line) for line in lines)
     return [sides(line) for line in lines]

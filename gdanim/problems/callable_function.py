@@ -29,8 +29,6 @@ class CallableFunction(Function):
             raise GdanimError(
                 f"a function takes at most {limits.VARIABLES} variables, but the start has {count}"
             )
-        if gradient is not None and not callable(gradient):
-            raise GdanimError(f"the gradient must be a callable, not {quoted(gradient)}")
         names = ("x", "y")[:count] if count <= 2 else tuple(f"x{n + 1}" for n in range(count))
         super().__init__(names, tuple(map(symbol_of, names)), key=(value, count))
         self._value, self._gradient = value, gradient

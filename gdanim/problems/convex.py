@@ -13,15 +13,14 @@ from gdanim.phrases import counted
 from gdanim.problems.features import Factors
 from gdanim.problems.flat import FlatDirections
 from gdanim.problems.linear import Linear
-from gdanim.problems.objective import Pair
+from gdanim.problems.objective import ARRIVED_EXCESS, Pair
 from gdanim.problems.training import Criterion, Training
 from gdanim.spelling import option
 
-# The curvature lent to flat directions, so that every system has one solution.
+# The curvature added to flat directions, so that every system has one solution.
 FLAT_CURVATURE = 1e-8
 _USUAL_ITERATIONS = 1000
 _NEAR_LIMIT = 1.8  # rate · λmax; descent diverges from 2
-_NEAR_ENOUGH = 0.002  # as a share of the least loss
 _MOST_CANCELLING = 1e13  # the size of the terms, over that of their sum
 _CANCELLING = 1e-9  # a difference of losses this small, beside the losses, has few digits left
 
@@ -85,10 +84,9 @@ class Convex(Training):
             # These powers aren't whitened, and weights near 1 would throw the curve off the page.
             start /= np.maximum(self.term_sizes, 1)
         elif self.scaling == "whiten" and self.model.degree > 2:
-            # It starts as a straight line, so that the curve is seen to gain its bends.
-            start *= np.tile(np.sum(self.model.terms, axis=1) <= 1, self.model.outputs)[
-                [self.model.names.index(name) for name in self.names]
-            ]
+            # It starts as a straight line, so that the curve is seen to gain its curvatures.
+            is_linear = np.sum(self.model.terms, axis=1) <= 1
+            start *= np.tile(is_linear, self.model.outputs)[self.free]
         return self.centred(start)
 
     def centred(self, points: Floats) -> Floats:
@@ -156,11 +154,11 @@ class Convex(Training):
         if not len(self.minima):
             return True  # nothing could be gained by another scale
         optimum = self.minima[0]
-        bends, directions = np.linalg.eigh(self.hessian(optimum))
+        curvatures, directions = np.linalg.eigh(self.hessian(optimum))
         errors = np.abs((0.5 - optimum) @ directions) + 0.5
-        left = errors * (1 - _NEAR_LIMIT * np.abs(bends) / bends[-1]) ** _USUAL_ITERATIONS
+        left = errors * (1 - _NEAR_LIMIT * np.abs(curvatures) / curvatures[-1]) ** _USUAL_ITERATIONS
         least = max(float(self.loss(optimum)), 1e-6 * self.loss_scale)
-        return bool(bends @ left**2 / 2 < _NEAR_ENOUGH * least)
+        return bool(curvatures @ left**2 / 2 < ARRIVED_EXCESS * least)
 
     def balanced_spans(self) -> Floats:
         bend = self.model.loss.steepest * self.total_weight * self.term_sizes**2

@@ -17,7 +17,7 @@ from gdanim.problems.formula.parser import parse
 from gdanim.problems.formula.properties import properties
 from gdanim.problems.formula.typesetting import typeset
 from gdanim.problems.landscapes import LANDSCAPES, Landscape
-from gdanim.problems.local_minimum import local_minimum, newton_step, refined
+from gdanim.problems.local_minimum import equilibrated, local_minimum, newton_step, refined
 from gdanim.problems.objective import Objective, Pair
 
 _FLAT = 1e-14  # a smaller share of the curvature than this is rounding
@@ -69,7 +69,7 @@ class Function(Objective):
 
     def is_global(self, optimum: Floats) -> bool:
         return self.is_convex or bool(
-            np.isclose(self.loss(optimum), self.lower_bound, 1e-14, 1e-24)
+            np.isclose(self.loss(optimum), self.lower_bound, rtol=1e-14, atol=1e-24)
         )
 
 
@@ -83,7 +83,7 @@ class FormulaFunction(Function):
         self._gradient = Evaluator(self._slopes, self.symbols)
         known = properties(formula.expression)
         self.is_convex, self.lower_bound = known.is_convex, known.low
-        self._bowl: Floats | None = None  # the Hessian, of a convex quadratic
+        self._constant_hessian: Floats | None = None  # of a convex quadratic
         if known.degree == 2:
             with np.errstate(all="ignore"):
                 self._solve_quadratic()
@@ -112,10 +112,7 @@ class FormulaFunction(Function):
     def _solve_quadratic(self) -> None:
         origin = np.zeros(len(self.names))
         hessian = self.hessian(origin)
-        # Balanced, so that a variable's units can't make it look flat.
-        scales = np.sqrt(np.abs(np.diag(hessian)))
-        scales[scales == 0] = 1
-        balanced = hessian / scales / scales[:, np.newaxis]
+        balanced, scales = equilibrated(hessian)  # or a variable's units could make it look flat
         if not np.isfinite(balanced).all():
             return
         curvatures, axes = np.linalg.eigh(balanced)
@@ -127,37 +124,39 @@ class FormulaFunction(Function):
         bottom = refined(self, -newton_step(hessian, pull))
         if not np.isfinite(self.loss(bottom)):
             return
-        self._bowl, self._bottom, self._valley = hessian, bottom, np.linalg.qr(flat)[0]
+        self._constant_hessian, self._bottom, self._flat_axes = (
+            hessian,
+            bottom,
+            np.linalg.qr(flat)[0],
+        )
         if not flat.size:
             self.minima = bottom[np.newaxis]
             inverse = np.linalg.inv(balanced) / scales / scales[:, np.newaxis]
-            flattest, steepest = (
-                1 / np.linalg.eigvalsh(inverse)[-1],
-                np.linalg.eigvalsh(hessian)[-1],
-            )
+            flattest = 1 / np.linalg.eigvalsh(inverse)[-1]
+            steepest = np.linalg.eigvalsh(hessian)[-1]
             self.curvature = float(min(flattest, steepest)), float(steepest)
 
     def _find_optimum(self, point: Floats) -> Floats | None:
-        if self._bowl is None:
+        if self._constant_hessian is None:
             return local_minimum(self, point)
         if self.curvature:
             return self._bottom
         with np.errstate(all="ignore"):
-            along = self._valley @ (self._valley.T @ (point - self._bottom))
+            along = self._flat_axes @ (self._flat_axes.T @ (point - self._bottom))
             return refined(self, self._bottom + along)
 
     def excess(self, points: Floats, optimum: Floats) -> Floats:
-        if self._bowl is None:
+        if self._constant_hessian is None:
             return super().excess(points, optimum)
         away = points - optimum
-        return np.asarray(np.einsum("...i,ij,...j", away, self._bowl, away) / 2)
+        return np.asarray(np.einsum("...i,ij,...j", away, self._constant_hessian, away) / 2)
 
     @property
     def has_profile(self) -> bool:
-        return len(self.names) == 2 or self._bowl is not None
+        return len(self.names) == 2 or self._constant_hessian is not None
 
     def profile(self, pair: Pair, points: Floats) -> Floats:
-        if self._bowl is None or len(self.names) == 2:
+        if self._constant_hessian is None or len(self.names) == 2:
             return super().profile(pair, points)
         shown = list(pair)
         rest = [index for index in range(len(self.names)) if index not in pair]
@@ -165,7 +164,9 @@ class FormulaFunction(Function):
         following = np.zeros((2, len(self.names)))
         following[:, shown] = np.eye(2)
         for row, index in zip(following, pair, strict=True):
-            row[rest] = -newton_step(self._bowl[np.ix_(rest, rest)], self._bowl[rest, index])
+            row[rest] = -newton_step(
+                self._constant_hessian[np.ix_(rest, rest)], self._constant_hessian[rest, index]
+            )
         return self.loss(self._bottom + (points - self._bottom[shown]) @ following)
 
 

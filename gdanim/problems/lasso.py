@@ -19,7 +19,7 @@ def lasso(root: Floats, target: Floats, strengths: Floats, start: Floats) -> Flo
     for _ in range(_STEPS_FOR_EACH_WEIGHT * len(start)):
         best = _best_with_signs(root, target, strengths, signs)
         crosses = (best * signs < 0) & (strengths > 0)
-        if (crosses & (point == 0)).any():  # a newcomer that the others make needless
+        if (crosses & (point == 0)).any():  # just made active, and not needed after all
             signs = np.where(crosses & (point == 0), 0, signs)
         elif crosses.any():
             shares = np.divide(point, point - best, out=np.ones_like(point), where=crosses)
@@ -28,7 +28,7 @@ def lasso(root: Floats, target: Floats, strengths: Floats, start: Floats) -> Flo
             signs = np.sign(point)
         else:
             pulls = _pulls_off_zero(root, target, strengths, best)
-            # Where rounding sent every newcomer back, nothing has moved, and nothing will.
+            # Where rounding kept every new weight at zero, nothing has moved, and nothing will.
             if not pulls.any() or np.array_equal(np.sign(best), tried):
                 return best
             point, signs, tried = best, np.sign(best + pulls), np.sign(best)

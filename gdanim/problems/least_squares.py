@@ -56,11 +56,11 @@ class LeastSquares(Convex):
         return self._without_rounding(np.asarray(best))
 
     def _solve_lasso(self) -> Floats:
-        tether = self.preconditioned.flat @ self.preconditioned.factor
-        tether *= np.sqrt(FLAT_CURVATURE * self.total_weight)
-        root, point = np.vstack([self._root, tether]), np.zeros(len(self.names))
-        for _ in range(_REFINEMENTS):  # tethered to the last answer, so that no bias remains
-            point = lasso(root, np.r_[self._target, tether @ point], self.penalty.lasso, point)
+        damping = self.preconditioned.flat @ self.preconditioned.factor
+        damping *= np.sqrt(FLAT_CURVATURE * self.total_weight)
+        root, point = np.vstack([self._root, damping]), np.zeros(len(self.names))
+        for _ in range(_REFINEMENTS):  # damped towards the last answer, so that no bias remains
+            point = lasso(root, np.r_[self._target, damping @ point], self.penalty.lasso, point)
         return self._without_rounding(point)
 
     def _without_rounding(self, point: Floats) -> Floats:
@@ -100,10 +100,10 @@ class LeastSquares(Convex):
         constant = self._rest + self.held_penalty + np.abs(points) @ self.penalty.lasso[pair]
         strengths = self.penalty.lasso[others]
         if strengths.any():
-            tether = np.diag(FLAT_CURVATURE * self.term_sizes[others])
+            damping = np.diag(FLAT_CURVATURE * self.term_sizes[others])
             targets = mixes @ chosen.T
             padded = np.hstack([targets, np.zeros((len(targets), len(others)))])
-            best = lassos(np.vstack([columns, tether]), padded, strengths)
+            best = lassos(np.vstack([columns, damping]), padded, strengths)
             residuals = targets - best @ columns.T
             constant = constant + np.abs(best) @ strengths
         else:  # the others take away all of the residual that their columns can reach

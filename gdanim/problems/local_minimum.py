@@ -58,11 +58,17 @@ def refined(objective: Objective, point: Floats) -> Floats:
     return _rounded(objective, point)
 
 
-def newton_step(hessian: Floats, gradient: Floats) -> Floats:
-    """H⁻¹g where H has curvature, whatever the units of the variables."""
+def equilibrated(hessian: Floats) -> tuple[Floats, Floats]:
+    """The Hessian in units that give it a diagonal of ±1, and each variable's scale."""
     scales = np.sqrt(np.abs(np.diag(hessian)))
     scales[scales == 0] = 1
-    balanced, pull = hessian / scales / scales[:, np.newaxis], gradient / scales
+    return hessian / scales / scales[:, np.newaxis], scales
+
+
+def newton_step(hessian: Floats, gradient: Floats) -> Floats:
+    """H⁻¹g where H has curvature, whatever the units of the variables."""
+    balanced, scales = equilibrated(hessian)
+    pull = gradient / scales
     if not (np.isfinite(balanced).all() and np.isfinite(pull).all()):
         return np.zeros_like(gradient)
     step: Floats = np.linalg.lstsq(balanced, pull)[0] / scales
@@ -93,7 +99,7 @@ def _first_on_floor(objective: Objective, start: Floats, bottom: Floats) -> Floa
 def _descend(objective: Objective, point: Floats) -> Floats | None:
     """Where BFGS comes to rest, or None if it never does."""
     loss, gradient = float(objective.loss(point)), objective.gradient(point)
-    # The inverse Hessian is kept as root @ root.T, since a kink makes it too lopsided for floats.
+    # The inverse Hessian is kept as root @ root.T, since a kink makes it badly conditioned.
     root, reach = np.eye(len(point)), 1e-6 * _size(point)
     recent = deque([point], maxlen=50)
     for count in range(_MOST_STEPS):
@@ -130,10 +136,8 @@ def _line_search(
     slope, short, long, rate = float(gradient @ direction), 0.0, np.inf, 1.0
     for _ in range(100):
         step = rate * direction
-        new_loss, new_gradient = (
-            float(objective.loss(point + step)),
-            objective.gradient(point + step),
-        )
+        new_loss = float(objective.loss(point + step))
+        new_gradient = objective.gradient(point + step)
         new_slope = float(new_gradient @ direction)
         if abs(new_loss - loss) <= _rounding(loss):  # the slope still tells what the loss can't
             is_lower = new_slope <= -0.9 * slope
@@ -194,7 +198,7 @@ class _Probes:
         nearby_rise = np.nanmax(self._rises[:, _RADII < 2e-3])
         if self._jitter > max(0.1 * nearby_rise, 1e-6 * max(abs(self._loss), 1)):
             return False  # a pole
-        if self._is_level.all():  # a floor, or so far from any well that none is felt
+        if self._is_level.all():  # a floor, or too far from any minimum to have a slope
             return self._objective.is_convex
         return all(map(self._is_floor, self._rays[self._is_one_sided]))
 

@@ -49,13 +49,15 @@ class Logistic(Convex):
         factor, best = self.preconditioned.factor, np.zeros(len(self.names))
         inverse = np.linalg.inv(factor)
 
-        def stepper(root: Floats, gradient: Floats, point: Floats) -> Floats:
+        def step_rule(root: Floats, gradient: Floats, point: Floats) -> Floats:
             nonlocal best
             target = root @ point - np.linalg.solve(root.T, gradient)
             best = lasso(root @ factor, target, 2 * self.penalty.lasso, best)
             return factor @ best - point
 
-        newton.minimize(problem, stepper, lambda u: float(np.abs(inverse @ u) @ self.penalty.lasso))
+        newton.minimize(
+            problem, step_rule, lambda u: float(np.abs(inverse @ u) @ self.penalty.lasso)
+        )
         return best
 
     @property

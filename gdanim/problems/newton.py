@@ -19,7 +19,7 @@ _DECIDED = 1e-6  # a wrong class with less chance than this may be on its way to
 _BLOCK_NUMBERS = 1 << 22
 
 # From the Hessian's triangular root, the gradient and the point, to the step.
-Stepper = Callable[[Floats, Floats, Floats], Floats]
+StepRule = Callable[[Floats, Floats, Floats], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class LogProblem:
     mixing: Floats
     offset: Floats
     ridge: Floats
-    tether: Floats  # curvature for the directions that have none, which keeps steps out of them
+    damping: Floats  # curvature for the directions that have none, which keeps steps out of them
 
     def scores(self, point: Floats) -> Floats:
         coefficients = self.offset + self.mixing @ point
@@ -40,7 +40,7 @@ class LogProblem:
 
     def root(self, point: Floats) -> tuple[Floats, bool]:
         """A triangular R for which RᵀR is the Hessian, and whether that is well curved."""
-        scores, others = self.scores(point), np.vstack([2**0.5 * self.ridge, self.tether])
+        scores, others = self.scores(point), np.vstack([2**0.5 * self.ridge, self.damping])
         total = sum(
             linear_hessian(self.features[own], self.loss.curvatures(scores[:, own]))
             for own in blocks(len(self.classes), len(self.offset), _BLOCK_NUMBERS // 16)
@@ -80,7 +80,7 @@ def _newton_step(root: Floats, gradient: Floats, point: Floats) -> Floats:
 
 def minimize(
     problem: LogProblem,
-    stepper: Stepper = _newton_step,
+    step_rule: StepRule = _newton_step,
     lasso: Callable[[Floats], float] | None = None,
 ) -> Floats | None:
     """The minimum, or None where the classes are separable."""
@@ -103,7 +103,7 @@ def minimize(
         slopes = (loss.slopes(scores, targets) @ problem.features).ravel() / rows
         gradient = slopes @ problem.mixing + 2 * problem.ridge @ point @ problem.ridge
         root, is_well_curved = problem.root(point)
-        step = stepper(root, gradient, point)
+        step = step_rule(root, gradient, point)
         if penalty(point) - penalty(point + step) - gradient @ step < _SETTLED:
             break
         # Where the sigmoids are saturated, there is next to no curvature to bound the step.
@@ -127,8 +127,8 @@ def _is_separable(problem: LogProblem, point: Floats) -> bool:
     """
     is_open = problem.loss.chances(problem.scores(point)) > _DECIDED
     is_open[problem.classes, np.arange(len(problem.classes))] = True
-    unseen = null_space(problem.root_from_rows(is_open / is_open.sum(axis=0), problem.tether))
-    if unseen.shape[1] in (0, len(point) - len(problem.tether)):
+    unseen = null_space(problem.root_from_rows(is_open / is_open.sum(axis=0), problem.damping))
+    if unseen.shape[1] in (0, len(point) - len(problem.damping)):
         return bool(unseen.size)
     margins = np.vstack(
         [problem.margins(label, np.flatnonzero(~own)) @ unseen for label, own in enumerate(is_open)]

@@ -7,20 +7,22 @@ import math
 from dataclasses import replace
 
 from gdanim.arrays import Floats
-from gdanim.descent.defaults.choice import SAFE_SHARE, Choice, rung_below, two_digits
+from gdanim.descent.defaults.choice import SAFE_SHARE, Choice, round_rate_below, two_digits
 from gdanim.descent.defaults.convex import ConvexSearch
 from gdanim.descent.defaults.function import FunctionSearch
 from gdanim.descent.stepper import Stepper
 
 
-def choose(usual: Stepper, start: Floats, *, may_change_rule: bool, must: bool = False) -> Choice:
-    """`must` changes the rule wherever it may be changed, as that of a run beside it was."""
+def choose(
+    usual: Stepper, start: Floats, *, may_change_rule: bool, must_change_rule: bool = False
+) -> Choice:
+    """`must_change_rule` holds wherever the rule may change: a compared run's has changed."""
     objective = usual.objective
     limit = usual.stable_below() or math.inf
     if usual.lr >= limit * (1 - 1e-9):
         # Half the limit would cross a round bowl in one step, and a formula is drawn for its path.
         is_round = not objective.data or len(start) == 1
-        rate = rung_below(limit / 10) if is_round else two_digits(limit / 2)
+        rate = round_rate_below(limit / 10) if is_round else two_digits(limit / 2)
         usual = replace(usual, lr=rate)
     if objective.model is None:
         is_settled = objective.window is not None or usual.optimizer.usual_rate is not None
@@ -31,17 +33,17 @@ def choose(usual: Stepper, start: Floats, *, may_change_rule: bool, must: bool =
         return Choice(usual)  # raw data is for worked examples, and for showing what scaling gains
     optimum = objective.optimum_near(start)
     if optimum is None:  # separable classes: go as far as is safe
-        safe = rung_below(limit / 2) if limit < math.inf else 10 * usual.lr
+        safe = round_rate_below(limit / 2) if limit < math.inf else 10 * usual.lr
         return Choice(replace(usual, lr=max(usual.lr, safe)))
     search = ConvexSearch(usual, start, optimum)
     may_change_rule = may_change_rule and not usual.batches and not usual.decay
     choice, arrives = search.by_rate_and_length()
-    return search.by_rule() if may_change_rule and (must or not arrives) else choice
+    return search.by_rule() if may_change_rule and (must_change_rule or not arrives) else choice
 
 
 def fastest(usual: Stepper) -> Stepper | None:
-    """Raw data gets nearly the largest stable rate, so that it can't be said to have been held
-    back. Scaled data gets the largest that doesn't overshoot.
+    """For a fair comparison of scales, raw data gets nearly the largest stable rate, and scaled
+    data the largest that doesn't overshoot.
     """
     limit = usual.stable_below()
     if limit is None or usual.batches:

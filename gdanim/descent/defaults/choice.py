@@ -16,16 +16,16 @@ class Choice:
     iterations: int = USUAL_ITERATIONS
 
 
-def rung_above(rate: float) -> float:
+def round_rate_above(rate: float) -> float:
     """The next of …, 0.01, 0.02, 0.05, 0.1, …"""
-    return next(rung for rung in _rungs(rate) if rung > rate * (1 + 1e-9))
+    return next(near for near in _round_rates_near(rate) if near > rate * (1 + 1e-9))
 
 
-def rung_below(rate: float) -> float:
-    return next(rung for rung in reversed(_rungs(rate)) if rung < rate * (1 - 1e-9))
+def round_rate_below(rate: float) -> float:
+    return next(near for near in reversed(_round_rates_near(rate)) if near < rate * (1 - 1e-9))
 
 
-def _rungs(rate: float) -> list[float]:
+def _round_rates_near(rate: float) -> list[float]:
     power = math.floor(math.log10(rate))
     return [float(f"{digit}e{power + more}") for more in (-1, 0, 1) for digit in (1, 2, 5)]
 

@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gdanim.arrays import Floats
-from gdanim.descent.defaults.choice import LONGER, SAFE_SHARE, Choice, rung_above, two_digits
+from gdanim.descent.defaults.choice import LONGER, SAFE_SHARE, Choice, round_rate_above, two_digits
 from gdanim.descent.defaults.quadratic import QuadraticModel
+from gdanim.descent.diagnostics import Diagnostics
 from gdanim.descent.line_search import Backtracking
 from gdanim.descent.loop import try_out
 from gdanim.descent.method import USUAL_ITERATIONS
 from gdanim.descent.optimizers.momentum import Nesterov
 from gdanim.descent.optimizers.second_order import BFGS, DownhillNewton, ProximalNewton
 from gdanim.descent.stepper import Stepper
-from gdanim.descent.symptoms import ARRIVED_EXCESS, Symptoms
+from gdanim.problems.objective import ARRIVED_EXCESS
 
-_LARGE_STEP = 20_000  # rows × parameters, past which a trial runs on a stand-in
+_LARGE_STEP = 20_000  # rows × parameters, past which a trial runs on a quadratic surrogate
 _MOST_WORK = 2e9  # rows × parameters × iterations, in a lengthened run
 _MANY_PARAMETERS = 100
 _SETTLED_GAP = 1e-7  # so that the printed digits are the optimum's
@@ -33,7 +34,7 @@ class ConvexSearch:
         return rows * len(self.start)
 
     @cached_property
-    def _stand_in(self) -> QuadraticModel | None:
+    def _surrogate(self) -> QuadraticModel | None:
         if self.usual.objective.cost == 1 or self._step_work <= _LARGE_STEP:
             return None
         return QuadraticModel(self.usual.objective, self.optimum)
@@ -62,21 +63,21 @@ class ConvexSearch:
         searching = replace(self.usual, line_search=Backtracking())
         if not self.usual.is_proximal:
             bfgs = replace(searching, optimizer=BFGS())
-            is_small = self._stand_in is None and len(self.start) <= _MANY_PARAMETERS
+            is_small = self._surrogate is None and len(self.start) <= _MANY_PARAMETERS
             if is_small and self._arrives(self._try(bfgs)):
                 return Choice(bfgs)
             return Choice(replace(searching, optimizer=DownhillNewton()))
-        rolling = replace(self.usual, optimizer=Nesterov(0.99))
-        rolling = replace(rolling, lr=two_digits(0.7 * (rolling.stable_below() or 1)))
+        nesterov = replace(self.usual, optimizer=Nesterov(0.99))
+        nesterov = replace(nesterov, lr=two_digits(0.7 * (nesterov.stable_below() or 1)))
         newton = replace(searching, optimizer=ProximalNewton(self.usual.lasso))
-        return self._lengthened(rolling, (USUAL_ITERATIONS, *LONGER)) or Choice(newton)
+        return self._lengthened(nesterov, (USUAL_ITERATIONS, *LONGER)) or Choice(newton)
 
     def _other_rates(self) -> Iterator[Stepper]:
         limit, rate = self.usual.stable_below(), self.usual.lr
         top = two_digits(SAFE_SHARE * limit) if limit else 1000 * rate
         rates = [] if limit or self.usual.batches else [rate / 10, rate / 5, rate / 2]
         while rate < top:
-            rates.append(rate := min(rung_above(rate), top))
+            rates.append(rate := min(round_rate_above(rate), top))
         return (replace(self.usual, lr=rate) for rate in rates)
 
     def _lengthened(self, stepper: Stepper, lengths: tuple[int, ...]) -> Choice | None:
@@ -86,15 +87,15 @@ class ConvexSearch:
                 return Choice(stepper, iterations)
         return None
 
-    def _try(self, stepper: Stepper, iterations: int = USUAL_ITERATIONS) -> Symptoms:
-        if self._stand_in is None:
-            return Symptoms(try_out(stepper, self.start, iterations))
-        on_model = replace(stepper, objective=self._stand_in, batches=None)
-        return Symptoms(try_out(on_model, self.start, iterations))
+    def _try(self, stepper: Stepper, iterations: int = USUAL_ITERATIONS) -> Diagnostics:
+        if self._surrogate is None:
+            return Diagnostics(try_out(stepper, self.start, iterations))
+        on_model = replace(stepper, objective=self._surrogate, batches=None)
+        return Diagnostics(try_out(on_model, self.start, iterations))
 
-    def _arrives(self, trial: Symptoms) -> bool:
+    def _arrives(self, trial: Diagnostics) -> bool:
         # A lasso is run for its zeros, which it finds long after its loss has nearly settled.
         differs = (trial.trace.path[-1] == 0) != (self.optimum == 0)
         if self.usual.is_proximal and (differs * self.usual.lasso).any():
             return False
-        return trial.has_least_loss(ARRIVED_EXCESS / (1 if self._stand_in is None else 4))
+        return trial.has_least_loss(ARRIVED_EXCESS / (1 if self._surrogate is None else 4))

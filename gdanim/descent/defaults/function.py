@@ -6,17 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.descent.defaults.choice import (
-    LONGER,
-    Choice,
-    rung_above,
-    rung_below,
-)
+from gdanim.descent.defaults.choice import LONGER, Choice, round_rate_above, round_rate_below
+from gdanim.descent.diagnostics import Diagnostics
 from gdanim.descent.ending import Ending
 from gdanim.descent.loop import try_out
 from gdanim.descent.method import USUAL_ITERATIONS
 from gdanim.descent.stepper import Stepper
-from gdanim.descent.symptoms import Symptoms
 
 _MOST_TRIALS = 40
 _FEW_STEPS = 30  # a path this short is over before it is seen
@@ -45,21 +40,23 @@ class FunctionSearch:
             rate = min(self._tried, key=self._tried.__getitem__)
         return Choice(replace(self.usual, lr=rate))
 
-    def _lowered(self, rate: float, trial: Symptoms) -> tuple[float, Symptoms]:
+    def _lowered(self, rate: float, trial: Diagnostics) -> tuple[float, Diagnostics]:
         for _ in range(_MOST_TRIALS):
-            rate = rung_below(rate / (5 if trial.trace.iterations < 10 else 1))
+            rate = round_rate_below(rate / (5 if trial.trace.iterations < 10 else 1))
             if _has_settled(trial := self._try(rate)) or not _overshoots(trial):
                 break
-        while _arrives_at_once(trial) and _has_settled(gentler := self._try(rung_below(rate))):
-            rate, trial = rung_below(rate), gentler
+        while _arrives_at_once(trial) and _has_settled(
+            gentler := self._try(round_rate_below(rate))
+        ):
+            rate, trial = round_rate_below(rate), gentler
         return rate, trial
 
-    def _raised(self, rate: float, trial: Symptoms, limit: float) -> tuple[float, Symptoms]:
-        top = rung_below(limit) if 0 < limit < math.inf else math.inf
+    def _raised(self, rate: float, trial: Diagnostics, limit: float) -> tuple[float, Diagnostics]:
+        top = round_rate_below(limit) if 0 < limit < math.inf else math.inf
         for _ in range(_MOST_TRIALS):
             if rate >= top:
                 break
-            higher = min(rung_above(rate * (1 if trial.is_within(0.99) else 5)), top)
+            higher = min(round_rate_above(rate * (1 if trial.is_within(0.99) else 5)), top)
             bolder = self._try(higher)
             is_worse = bolder.target is None or bolder.excess > trial.excess or _overshoots(bolder)
             if is_worse and not _has_settled(bolder):
@@ -71,8 +68,8 @@ class FunctionSearch:
                 break
         return rate, trial
 
-    def _try(self, rate: float, iterations: int = USUAL_ITERATIONS) -> Symptoms:
-        trial = Symptoms(try_out(replace(self.usual, lr=rate), self.start, iterations))
+    def _try(self, rate: float, iterations: int = USUAL_ITERATIONS) -> Diagnostics:
+        trial = Diagnostics(try_out(replace(self.usual, lr=rate), self.start, iterations))
         self._tried.setdefault(rate, trial.excess)
         return trial
 
@@ -83,7 +80,7 @@ class FunctionSearch:
             return float((self.usual.optimizer.stability() or math.inf) / steepest)
 
 
-def _has_settled(trial: Symptoms) -> bool:
+def _has_settled(trial: Diagnostics) -> bool:
     """Whether it ends at a minimum, for all that a figure would show."""
     if trial.target is None or trial.has_broken_off:
         return False
@@ -91,22 +88,22 @@ def _has_settled(trial: Symptoms) -> bool:
         return True
     height = float(trial.objective.excess(trial.trace.path[0], trial.target))
     miss = trial.distances(trial.last_points).max()
-    if trial.swings:  # at a kink, or by the rule's own nature, no rate stills it altogether
+    if trial.swings:  # at a kink, or by the rule's own nature, it swings at every rate
         return bool(miss <= 0.005 * trial.farthest and trial.excess <= 0.005 * height)
     return bool(miss <= 0.05 * trial.farthest and trial.excess <= 1e-5 * height)
 
 
-def _overshoots(trial: Symptoms) -> bool:
+def _overshoots(trial: Diagnostics) -> bool:
     if trial.has_broken_off:  # which no rate would prevent, if there was no minimum to reach
         return trial.trace.interruption is Ending.DIVERGED or trial.target is not None
     if trial.target is not None:  # it may have been flung far out, to creep back from there
         excesses = trial.objective.excess(trial.trace.path, trial.target)
         if excesses.min() < 0.9 * excesses[-1] and excesses[-1] > 0.01 * excesses[0]:
             return True
-    return trial.swings and trial.level_ground() is None
+    return trial.swings and trial.stationary_ending() is None
 
 
-def _arrives_at_once(trial: Symptoms) -> bool:
+def _arrives_at_once(trial: Diagnostics) -> bool:
     if not _has_settled(trial):
         return False
     return bool(trial.distances(trial.trace.path[_FEW_STEPS]) <= 0.01 * trial.farthest)

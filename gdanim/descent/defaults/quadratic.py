@@ -1,4 +1,4 @@
-"""A stand-in for a convex objective on much data, on which trial runs cost nothing for each row."""
+"""A surrogate for a convex objective on much data, on which a trial run doesn't read the rows."""
 
 import numpy as np
 

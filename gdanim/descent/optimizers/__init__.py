@@ -8,8 +8,14 @@ from gdanim.descent.optimizers.second_order import BFGS, Newton
 __all__ = ["OPTIMIZERS", "Optimizer"]
 
 _KINDS: tuple[type[Optimizer], ...] = (
-    *(GradientDescent, Momentum, Nesterov),
-    *(AdaGrad, RMSProp, Adam, Adadelta),
-    *(Newton, BFGS),
+    GradientDescent,
+    Momentum,
+    Nesterov,
+    AdaGrad,
+    RMSProp,
+    Adam,
+    Adadelta,
+    Newton,
+    BFGS,
 )
 OPTIMIZERS = {kind.name: kind for kind in _KINDS}

@@ -44,7 +44,7 @@ class Curvatures:
         return self.axes @ along / self.units
 
     def upward(self) -> "Curvatures":
-        """With negative curvatures turned over, and a trace of curvature lent to flat ones."""
+        """With negative curvatures made positive, and zero ones slightly positive."""
         sizes = np.abs(self.values)
         return replace(self, values=np.maximum(sizes, _ROUNDING * max(sizes.max(), 1)))
 

@@ -9,7 +9,7 @@ from gdanim.errors import GdanimError
 from gdanim.phrases import quoted
 from gdanim.problems.formula.expression import Expression, apply, number
 from gdanim.problems.formula.names import CONSTANTS, is_word
-from gdanim.problems.formula.tokens import Token, lowered
+from gdanim.problems.formula.tokens import Token, lowered, two_ways
 
 _POWERS = ("^", "superscript")
 _OPERAND_STARTS = ("number", "name", "function", "(")
@@ -17,10 +17,6 @@ _OPERAND_STARTS = ("number", "name", "function", "(")
 
 def build(tokens: list[Token]) -> Expression:
     return _Parser(tokens).whole()
-
-
-def _two_ways(typed: str, *ways: str) -> GdanimError:
-    return GdanimError(f"{quoted(typed)} could be read two ways. Write {' or '.join(ways)}")
 
 
 class _Parser:
@@ -89,7 +85,7 @@ class _Parser:
                 left, upper = self._text(start, caret), self._text(caret + 1)
                 factor = self._next_factor()
                 ways = f"{left}^{upper}*{factor}", f"{left}^({upper}*{factor})"
-                raise _two_ways(self._text(start), *ways)
+                raise two_ways(self._text(start), *ways)
         return self._apply(start, "^", base, exponent)
 
     def _operand(self) -> Expression:
@@ -137,7 +133,8 @@ class _Parser:
         first, *rest = lowered(token) if token.kind == "superscript" else [self._next]
         if rest or not first.text.isdecimal():
             raise GdanimError(f"write a power of {name} after its brackets, as in {name}(x)^2")
-        self._place += token.kind == "^"
+        if token.kind == "^":
+            self._take()
         return build([first])
 
     def _bare_argument(self, start: int, name: str) -> Expression:
@@ -156,7 +153,7 @@ class _Parser:
                 self._signed()
             tail = self._text(after)
             ways = f"{name}({self._text(first)})", f"{name}({head}){tail}"
-            raise _two_ways(self._text(start), *ways)
+            raise two_ways(self._text(start), *ways)
         return argument
 
     def _enclosed(self, closer: str, *, takes_several: bool = False) -> list[Expression]:
@@ -171,7 +168,8 @@ class _Parser:
 
     def _is_at_factor(self) -> bool:
         """Whether another operand follows, with no sign before it."""
-        return self._next.kind in _OPERAND_STARTS or (self._next.kind == "|" != self._closer)
+        opens_bars = self._next.kind == "|" and self._closer != "|"
+        return self._next.kind in _OPERAND_STARTS or opens_bars
 
     def _check_unwritten_product(self, start: int, last: int) -> None:
         before, after = self._tokens[self._place - 1], self._next
@@ -182,13 +180,13 @@ class _Parser:
         if last > start and self._tokens[last - 1].kind == "/":
             over, factor = self._text(start, last - 1), self._next_factor()
             ways = f"({over}/{left})*{factor}", f"{over}/({left}*{factor})"
-            raise _two_ways(self._text(start), *ways)
+            raise two_ways(self._text(start), *ways)
         if after.kind == "number" or (has_word and before.kind != "number"):  # x 2, x squared
             factor = self._next_factor()
             if before.kind == "number":
                 raise GdanimError(f"a sign is missing between the numbers of {self._text(last)}")
             if after.kind == "number" and before.kind != "superscript":
-                raise _two_ways(self._text(last), f"{left}*{factor}", f"{left}^{factor}")
+                raise two_ways(self._text(last), f"{left}*{factor}", f"{left}^{factor}")
             raise GdanimError(f"if {quoted(self._text(last))} is a product, write {left}*{factor}")
 
     def _next_factor(self) -> str:
@@ -212,11 +210,11 @@ class _Parser:
     def _unexpected(self, wanted: str) -> GdanimError:
         found = "the end" if self._next.kind == "end" else quoted(self._next.text)
         where = f"after {quoted(self._text(max(self._place - 8, 0)))}" if self._place else "first"
-        mend = ". Write abs(…) for bars inside bars" if self._closer == "|" else ""
+        hint = ". Write abs(…) for bars inside bars" if self._closer == "|" else ""
         if self._next.kind == "," and self._tokens[self._place - 1].kind == "number":
-            mend = ". Decimals take a point: 0.5"
+            hint = ". Decimals take a point: 0.5"
         return GdanimError(
-            f"cannot read the formula: {wanted} must come {where}, not {found}{mend}"
+            f"cannot read the formula: {wanted} must come {where}, not {found}{hint}"
         )
 
     def _text(self, start: int, end: int | None = None) -> str:

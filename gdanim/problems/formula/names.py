@@ -11,7 +11,7 @@ from itertools import pairwise
 from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import listed, quoted
 from gdanim.problems.formula.expression import FUNCTIONS
-from gdanim.problems.formula.tokens import Token
+from gdanim.problems.formula.tokens import Token, two_ways
 
 CONSTANTS = {"π": math.pi, "e": math.e}
 
@@ -110,7 +110,7 @@ def _check_factor(name: str, variables: Collection[str]) -> None:
         raise GdanimError(f"unknown function {quoted(name)}. For a product, write {name}*(…)")
     pieces = _likely_pieces(name)
     if len(pieces) == 2 and pieces[0] in "xyz" and pieces[1].lower() in FUNCTIONS:
-        raise GdanimError(f"{quoted(name)} could be read two ways. Write {'*'.join(pieces)}(…)")
+        raise two_ways(name, f"{'*'.join(pieces)}(…)")
     raise unknown("function", name, FUNCTIONS)
 
 
@@ -127,10 +127,11 @@ def _undeclared(name: str) -> str:
     )
     if len(pieces) == 1 or reads_as_word:
         return symbol
-    raise GdanimError(
-        f"{quoted(name)} could be read two ways. Write {_spelt_out(_likely_pieces(name))}, "
+    raise two_ways(
+        name,
+        f"{_spelt_out(_likely_pieces(name))}, "
         "or list the variables on a left side, as in f(x, y) = … for two, "
-        f"or f({name}) = … for one"
+        f"or f({name}) = … for one",
     )
 
 
@@ -184,8 +185,7 @@ def _separated(token: Token, given: Collection[str]) -> Iterator[Token]:
 
     found = readings(token.text) if token.kind == "name" and len(token.text) < 50 else []
     if len(found) > 1 or any(p.lower() in FUNCTIONS for pieces in found for p in pieces[:-1]):
-        ways = " or ".join(map(_spelt_out, found))
-        raise GdanimError(f"{quoted(token.text)} could be read two ways. Write {ways}")
+        raise two_ways(token.text, *map(_spelt_out, found))
     first, *rest = found[0] if found else [token.text]
     yield replace(token, text=first)
     yield from (Token("name", piece) for piece in rest)

@@ -41,6 +41,6 @@ def parse(text: str) -> Formula:
         )
     if equals and symbol in variables:
         raise GdanimError(f"{match[1]} is on both sides. Give a function, as in f(x, y) = …")
-    if not equals and list(variables) == ["y"]:
+    if not equals and list(variables) == ["y"]:  # y is the second axis, even without an x
         variables = {"x": "x", "y": "y"}
     return Formula(expression, symbol, tuple(variables.values()), tuple(variables))

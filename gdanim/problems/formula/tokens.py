@@ -59,6 +59,10 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
+def two_ways(typed: str, *ways: str) -> GdanimError:
+    return GdanimError(f"{quoted(typed)} could be read two ways. Write {' or '.join(ways)}")
+
+
 def lowered(superscript: Token) -> list[Token]:
     """What a superscript says, as ordinary tokens."""
     return tokenize(normalized(unicodedata.normalize("NFKC", superscript.text)))

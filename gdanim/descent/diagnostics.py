@@ -1,4 +1,4 @@
-"""What the end of a path shows: how near it got, whether it swings, and on what ground it rests."""
+"""What the end of a path shows: how near it got, whether it oscillates, and the curvature there."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +10,9 @@ from gdanim.arrays import Floats, spread_over
 from gdanim.descent.ending import Ending
 from gdanim.descent.optimizers.second_order import Curvatures
 from gdanim.descent.trace import Trace
-from gdanim.problems.objective import Objective
+from gdanim.problems.objective import ARRIVED_EXCESS, Objective
 
 CONVERGED_GAP = 1e-4
-ARRIVED_EXCESS = 0.002  # of the least loss
 
 _NEAR_SHARE = 0.1  # of the farthest that the run has been from its optimum
 _LONGEST_TAIL = 2000
@@ -23,7 +22,7 @@ _BISECTIONS = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Symptoms:
+class Diagnostics:
     trace: Trace
 
     @property
@@ -44,7 +43,8 @@ class Symptoms:
     def last_points(self) -> Floats:
         """The last, or of a swinging run a few, so that one lucky moment doesn't count."""
         path = self.trace.path
-        recent = path[-1 - min(len(path) // 50, 20) * self.swings :]
+        earlier = min(len(path) // 50, 20) if self.swings else 0
+        recent = path[-1 - earlier :]
         return recent[spread_over(len(recent), 8)]
 
     @cached_property
@@ -85,7 +85,7 @@ class Symptoms:
             return True
         if not is_level or distance > _NEAR_SHARE * self.farthest:
             return False
-        # In a bowl, the slope bounds how far the loss can still fall. On a ledge it doesn't.
+        # Only where the function is convex does the slope bound how far the loss can fall.
         bound = 10 * np.linalg.norm(self.objective.gradient(point)) * distance
         rounding = 1e-14 * abs(self.objective.loss(point))
         return bool(self.objective.excess(point, self.target) <= bound + rounding)
@@ -142,7 +142,7 @@ class Symptoms:
                 return bool(jump > 1e-3 * (after - before))
         return False
 
-    def level_ground(self) -> Ending | None:
+    def stationary_ending(self) -> Ending | None:
         """Where a function is level at the last point but has no minimum, what it has instead."""
         start, point = self.trace.path[[0, -1]]
         if not self.objective.gap(point, start) <= CONVERGED_GAP:
