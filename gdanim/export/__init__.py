@@ -49,7 +49,7 @@ def _check_mp4(settings: FigureSettings) -> None:
 class Format:
     summary: str
     writer: str  # a module of this package, and its function
-    heeds: tuple[str, ...] = ()  # of the settings that only some formats have a use for
+    uses: tuple[str, ...] = ()  # of the settings that only some formats have a use for
     check: Callable[[FigureSettings], None] = lambda settings: None
 
 

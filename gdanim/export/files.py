@@ -81,16 +81,16 @@ def discard_drafts(path: Path) -> None:
 
 @contextmanager
 def _locking(folder: Path, *, alone: bool) -> Iterator[bool]:
-    """Writers share a lock on the folder, which dies with its process. Yields whether it is had."""
+    """Writers share a lock on the folder, which ends with its process. Yields True if held."""
     with ExitStack() as stack:
-        is_had = sys.platform == "win32"  # which lets no open draft be deleted
+        is_held = sys.platform == "win32"  # Windows needs none: it won't delete an open file
         if sys.platform != "win32":
             with suppress(OSError):
                 handle = os.open(folder, os.O_RDONLY)
                 stack.callback(os.close, handle)
                 fcntl.flock(handle, (fcntl.LOCK_EX | fcntl.LOCK_NB) if alone else fcntl.LOCK_SH)
-                is_had = True
-        yield is_had
+                is_held = True
+        yield is_held
 
 
 def _draft(path: Path) -> Path:

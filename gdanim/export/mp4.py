@@ -19,9 +19,9 @@ from gdanim.rendering.painter import Frame
 
 # Untagged, players guess how colour is coded, and the red shifts.
 _TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
-# The fastest preset, with the tools that pay on sharp edges that move over a still ground. What a
-# frame gets wrong stays as a ghost in those that build on it, so the first frame is nearly exact,
-# every eighth is fine, and only those between are coarse.
+# The fastest preset, with the tools that pay on sharp edges that move over a still background.
+# A frame's errors stay in those that build on it, so the first frame is nearly exact, every eighth
+# is fine, and only those between are coarse.
 _X264 = (
     "cabac=1:8x8dct=1:psy=0:trellis=1:partitions=all:me=hex:subme=2:ref=3:mixed-refs=1:"
     "bframes=7:b-adapt=0:b-pyramid=normal:weightb=1:direct=temporal:keyint=600:"

@@ -44,9 +44,9 @@ def check_formats(paths: Sequence[Path], settings: FigureSettings) -> None:
     formats = [FORMATS[path.suffix.lower()] for path in paths]
     for chosen in formats:
         chosen.check(settings)
-    heeded = {name for chosen in formats for name in chosen.heeds}
-    for name in sorted(settings.changed().keys() - heeded):
-        if suffixes := [suffix for suffix, other in FORMATS.items() if name in other.heeds]:
+    used = {name for chosen in formats for name in chosen.uses}
+    for name in sorted(settings.changed().keys() - used):
+        if suffixes := [suffix for suffix, other in FORMATS.items() if name in other.uses]:
             kinds = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}".removeprefix(" or ")
             raise InapplicableError(f"{option(name)} needs a {kinds} output", name)
 

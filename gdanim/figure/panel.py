@@ -94,9 +94,9 @@ class Panel(PanelAxes):
         self.space.add_line(self.to_points(curve.points))
 
     def follow(
-        self, places: Callable[[Floats], Floats], axes: slice = slice(2), *, is_lesson: bool = False
+        self, places: Callable[[Floats], Floats], axes: slice = slice(2), *, is_main: bool = False
     ) -> None:
-        """Let the frames go to where these move. From the figure's iterations, `places`
+        """Spend more frames where these move. From the figure's iterations, `places`
         gives points in data coordinates: one for each, or several along a second axis.
         """
 
@@ -105,11 +105,11 @@ class Panel(PanelAxes):
             shares: Floats = (self.to_points(points) / self.size)[:, axes]
             return shares.reshape(len(iterations), -1)
 
-        self.follow_shares(in_shares, is_lesson=is_lesson)
+        self.follow_shares(in_shares, is_main=is_main)
 
-    def follow_shares(self, shares: Callable[[Floats], Floats], *, is_lesson: bool = False) -> None:
+    def follow_shares(self, shares: Callable[[Floats], Floats], *, is_main: bool = False) -> None:
         """Likewise for what changes in place: a row of numbers from 0 to 1 for each iteration."""
-        self.motions.append(Motion(shares, 1 if self.is_lead or is_lesson else _SIDE_PANEL_WEIGHT))
+        self.motions.append(Motion(shares, 1 if self.is_lead or is_main else _SIDE_PANEL_WEIGHT))
 
     def name_runs(self, anchors: Mapping[ShownRun, Anchor]) -> None:
         """Label each run at a point that may move, if the figure leaves that to this panel."""
@@ -121,26 +121,24 @@ class Panel(PanelAxes):
         path is farthest from the others.
         """
         anchors: dict[ShownRun, Anchor] = {curve.shown: curve.at for curve in curves}
-        places = [self.to_points(curve.points) for curve in curves]
-        for curve, own in (
-            zip(curves, places, strict=True) if self.style.is_grey and len(curves) > 1 else ()
-        ):
-            others = np.vstack(
-                [self.space.along(other, self.style.em / 2) for other in places if other is not own]
-                + [[[1e9, 1e9]]]
-            )
-            rows = spread_over(len(own), 300)
-            rows = np.union1d(
-                rows[((own[rows] >= 0) & (own[rows] <= self.size)).all(axis=1)],
-                np.arange(min(len(own), 60)),
-            )
-            gaps = np.linalg.norm(
-                own[rows, np.newaxis] - others[spread_over(len(others), 600)], axis=2
-            ).min(axis=1)
-            # The latest place that is clear enough will do.
-            best = np.nan_to_num(gaps) >= min(np.nanmax(gaps, initial=0), 1.5 * self.style.em)
-            anchors[curve.shown] = partial(curve.up_to, int(curve.rows[rows[best][-1]]))
+        if self.style.is_grey and len(curves) > 1:
+            paths = [self.to_points(curve.points) for curve in curves]
+            for curve, path in zip(curves, paths, strict=True):
+                row = self._clearest_row(path, [other for other in paths if other is not path])
+                anchors[curve.shown] = partial(curve.up_to, int(curve.rows[row]))
         self.name_runs(anchors)
+
+    def _clearest_row(self, path: Floats, others: Sequence[Floats]) -> int:
+        """The latest row of a path, in points, that is clear enough of the other paths."""
+        far_off = np.full((1, 2), 1e9)  # in case none of them is in view
+        taken = np.vstack([*(self.space.along(own, self.style.em / 2) for own in others), far_off])
+        rows = spread_over(len(path), 300)
+        is_inside = ((path[rows] >= 0) & (path[rows] <= self.size)).all(axis=1)
+        rows = np.union1d(rows[is_inside], np.arange(min(len(path), 60)))
+        offsets = path[rows, np.newaxis] - taken[spread_over(len(taken), 600)]
+        gaps = np.linalg.norm(offsets, axis=2).min(axis=1)
+        is_clear = np.nan_to_num(gaps) >= min(np.nanmax(gaps, initial=0), 1.5 * self.style.em)
+        return int(rows[is_clear][-1])
 
     def framed_rows(self, shown: ShownRun) -> int:
         """How many rows may set the limits. Beside a run that stays, a diverging one has one."""
@@ -153,7 +151,7 @@ class Panel(PanelAxes):
         """Say when the panel will be shown, so that its labels can plan their way."""
         self._names = RunNames(self, self._anchors, moments) if self._anchors else None
 
-    def lift_moving(self, moments: Sequence[Moment]) -> list[Artist]:
+    def separate_moving(self, moments: Sequence[Moment]) -> list[Artist]:
         """The children of the Axes that a background must leave out: those that move, and the
         fixed ones that lie above something that moves.
         """

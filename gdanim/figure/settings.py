@@ -58,23 +58,20 @@ def _size(value: Any) -> Size:
             raise GdanimError("takes one unit, at the end, as in 8.5x6cm")
         value = Size(positive(found[1]), positive(found[3]), found[4] or "px")
     if isinstance(value, Size) and value.inches:
-        if (
-            not limits.SMALLEST_SIDE
-            <= min(value.pixels)
-            <= max(value.pixels)
-            <= limits.LARGEST_SIDE
-        ):
+        if min(value.pixels) < limits.SMALLEST_SIDE or max(value.pixels) > limits.LARGEST_SIDE:
             low, high = (
                 side / PRINT_DPI * _PER_INCH[value.unit]
                 for side in (limits.SMALLEST_SIDE, limits.LARGEST_SIDE)
             )
             raise GdanimError(f"each side must be from {low:.4g} to {high:.4g} {value.unit}")
         return value
-    if not isinstance(value, list | tuple) or len(value) != 2 + isinstance(value, Size):
+    if isinstance(value, Size):
+        value = value.width, value.height
+    if not isinstance(value, list | tuple) or len(value) != 2:
         raise GdanimError(
             f"must be a width and a height such as 1280x720 or 8.5x6cm, not {quoted(value)}"
         )
-    return Size(*map(whole(limits.SMALLEST_SIDE, limits.LARGEST_SIDE), value[:2]))
+    return Size(*map(whole(limits.SMALLEST_SIDE, limits.LARGEST_SIDE), value))
 
 
 def _parameters(value: Any) -> tuple[str, ...]:

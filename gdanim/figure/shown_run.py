@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.arrays import Floats, between_rows, spread_over
+from gdanim.arrays import Floats, Indices, between_rows, spread_over
 from gdanim.descent.ending import Ending
 from gdanim.descent.run import Run
 from gdanim.figure.styling.style import MARKERS, Style
@@ -31,6 +31,15 @@ class ShownRun:
     dashes: tuple[float, ...]
     marker: str
     pace: float  # its iterations for each of the figure's: below 1 where epochs keep time
+
+    @property
+    def end(self) -> float:
+        """The figure's iteration at which it ends."""
+        return self.run.iterations / self.pace
+
+    def losses(self, iterations: Indices) -> Floats:
+        """In the units that are shown."""
+        return self.quantities.shown_loss(self.run.series("loss", iterations))
 
     def position(self, moment: Moment) -> float:
         return float(self.positions(np.array(moment.position)))

@@ -33,7 +33,7 @@ _STRIP_COLUMNS = 6
 _STRIP_CELL = (480, 420)  # in pixels
 
 
-class _Canvas(Figure):
+class _ChartFigure(Figure):
     """A Figure that draws its chart's moving artists too, whoever saves it."""
 
     chart: "Chart"
@@ -64,7 +64,7 @@ class Chart:
 
         with self.style.applied():
             # A hair over the size, because matplotlib truncates inches × dpi to whole pixels.
-            self.figure = _Canvas(figsize=(inches[0] + 1e-9, inches[1] + 1e-9), dpi=dpi)
+            self.figure = _ChartFigure(figsize=(inches[0] + 1e-9, inches[1] + 1e-9), dpi=dpi)
             self.figure.chart = self
             self._write_title()
             self.sections = [self._section(box) for box in self._section_boxes(self.style.em)]
@@ -77,9 +77,8 @@ class Chart:
             return DEFAULT_SIZE
         panels = sum(map(len, self.scene.groups))
         width = self._grid[0] * _STRIP_CELL[0]
-        height = self._grid[1] * (_STRIP_CELL[1] * panels**0.85 + 70) + 40 * bool(
-            self.scene.settings.title
-        )
+        header, title = 70, 40 if self.scene.settings.title else 0
+        height = self._grid[1] * (_STRIP_CELL[1] * panels**0.85 + header) + title
         share = min(1, limits.LARGEST_SIDE / height)
         return Size(round(share * width), round(share * height))
 
@@ -175,9 +174,11 @@ class Chart:
         fixed, moving = self._layers
         with self.style.applied():
             posed = list(zip(self.sections, self.moments, strict=True))
-            lifted = [artist for section, moment in posed for artist in section.lift_moving(moment)]
+            left_out = [
+                artist for section, moment in posed for artist in section.separate_moving(moment)
+            ]
             if fixed:
-                with _hidden(lifted):
+                with _hidden(left_out):
                     Figure.draw(self.figure, renderer)
             for section, moment in posed if moving else ():
                 for artist in section.everything(moment):

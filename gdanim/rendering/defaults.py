@@ -14,7 +14,7 @@ def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
     first = objectives[0]
     alike = [o for o in objectives if (o.names, o.penalties) == (first.names, first.penalties)]
     if len({own.scaling for own in alike}) > 1:
-        # The fits would look alike. What differs is the ground that they descend on.
+        # The fits would look alike. What differs is the landscape that they descend.
         # And a loss that has nearly stopped falling would hide how far it still has to go.
         has_minima = all(len(own.minima) for own in objectives)
         progress = view_class("loss").pick({"y": "gap"} if has_minima else {})
@@ -25,9 +25,8 @@ def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
     shared = tuple(view for view in own[0] if all(view in views for views in own))
     if first.model and len({objective.key for objective in objectives}) > 1:
         return _compared_model_views(objectives, shared)
-    if (
-        len(objectives) > 1 and "coefficients" in shared
-    ):  # a line for each of each run's is a tangle
+    if len(objectives) > 1 and "coefficients" in shared:
+        # A line for each coefficient of each run would be too many to read.
         has_planes = first.data and len(first.data.predictors) > 1 and not first.data.classes
         return ("contour", "loss") if has_planes else ("fit", "contour", "loss")
     return shared or ("loss",)

@@ -4,14 +4,15 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from gdanim import limits
-from gdanim.arrays import Pixels, spread_over
+from gdanim.arrays import Floats, Pixels, spread_over
 from gdanim.errors import GdanimError, notify
 from gdanim.figure.labels.alt_text import alt_text
+from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment, Motion, Pacing
 from gdanim.rendering.additions import Additions
 from gdanim.rendering.chart import Chart
@@ -48,15 +49,13 @@ class Movie:
     def _parameter_motions(self) -> list[Motion]:
         """For views that don't say where they move."""
         panel = self.section.panels[0]
-        return [
-            Motion(
-                lambda times, own=own: (
-                    (panel.points_of(own, times) - own.usual_points.min(axis=0))  # type: ignore[misc]
-                    / (np.ptp(own.usual_points, axis=0).max() or 1)
-                )
-            )
-            for own in self.scene.context.runs
-        ]
+
+        def shares(shown: ShownRun, iterations: Floats) -> Floats:
+            low: Floats = shown.usual_points.min(axis=0)
+            span = float(np.ptp(shown.usual_points, axis=0).max()) or 1
+            return (panel.points_of(shown, iterations) - low) / span
+
+        return [Motion(partial(shares, shown)) for shown in self.scene.context.runs]
 
     @cached_property
     def alt_text(self) -> str:

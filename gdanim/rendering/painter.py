@@ -71,14 +71,14 @@ class Painter:
     def __init__(self, chart: Chart) -> None:
         (self._section,) = chart.sections
         self._canvas = Canvas(chart)
-        self._ground = Canvas(chart)  # the background, and the finished pieces of trail
+        self._background = Canvas(chart)  # finished pieces of trail are added to it
         with chart.showing([Moment(chart.scene.recorded[-1])], moving=False):
-            chart.draw(self._ground.renderer)
-        self._background = self._ground.pixels.copy()
+            chart.draw(self._background.renderer)
+        self._without_trails = self._background.pixels.copy()
         self._start_over()
 
     def _start_over(self) -> None:
-        self._ground.pixels[:] = self._background
+        self._background.pixels[:] = self._without_trails
         self._finished = 0
         self._stale = [self._canvas.whole]
         self._painted: dict[Part, tuple[Hashable, list[Rectangle]]] = {}
@@ -106,7 +106,7 @@ class Painter:
         finished = section.finished_count(moment)
         if finished < self._finished:
             self._start_over()
-        stale = self._stale + self._ground.draw(section.finished(self._finished, finished))
+        stale = self._stale + self._background.draw(section.finished(self._finished, finished))
         self._finished, self._stale = finished, []
 
         # A panel or a line of the header that looks as it did is left alone.
@@ -120,7 +120,7 @@ class Painter:
                 stale += reached
                 del self._painted[part]
         spared = [own for _, reached in self._painted.values() for own in reached]
-        canvas.copy_from(self._ground, stale)
+        canvas.copy_from(self._background, stale)
         for part, appearance in appearances.items():
             if part not in self._painted:
                 reached = canvas.draw(part.moving(moment) if isinstance(part, Panel) else [part])

@@ -32,7 +32,7 @@ _SAMPLED_MOMENTS = 24
 
 
 class Scene:
-    """With `host`, it takes its fonts and ground from those Axes, and not from the theme."""
+    """With `host`, it takes its fonts and background from those Axes, and not from the theme."""
 
     def __init__(
         self,
@@ -73,7 +73,7 @@ class Scene:
     def sample_moments(self) -> list[Moment]:
         """Enough of them to show how wide each printed number gets."""
         last = self.recorded[-1]
-        ends = [round(shown.run.iterations / shown.pace) for shown in self.context.runs]
+        ends = [round(shown.end) for shown in self.context.runs]
         spread = np.geomspace(1, last + 1, _SAMPLED_MOMENTS).round() - 1
         return [
             Moment(t) for t in sorted({*spread.tolist(), *ends, *(max(t - 1, 0) for t in ends)})
@@ -107,13 +107,13 @@ class Scene:
         if view.title and share.title:
             title = joined(title, ": ", share.title)
         colour = share.runs[0].colour if is_one_of_several else style.ink
-        explained = [key for other in beside for key in other.keys if key.marker or key.pen]
+        explained = [key for other in beside for key in other.keys if key.has_sample]
         panel.keys = [key for key in panel.keys if key not in explained]
         draw_heading(panel, title, colour, numbers, self.sample_moments)
         return panel
 
     def has_titles(self, view: View) -> bool:
-        """Views side by side keep their tops in line."""
+        """Whether the layout must leave room for titles above this view's panels."""
         return any(
             part.view.title or part.share.title
             for group in self.groups

@@ -20,15 +20,17 @@ class Section:
                 (end, trail, number)
                 for panel in panels
                 for trail in panel.trails
-                for number, end in enumerate(trail.milestones())
+                for number, end in enumerate(trail.piece_ends())
             ),
             key=lambda piece: piece[0],
         )
 
-    def lift_moving(self, moment: Moment) -> list[Artist]:
+    def separate_moving(self, moment: Moment) -> list[Artist]:
         """The Axes' own children that are drawn with what moves, and not with the background."""
         return [
-            artist for panel in self.panels for artist in panel.lift_moving([Moment(0, 0), moment])
+            artist
+            for panel in self.panels
+            for artist in panel.separate_moving([Moment(0, 0), moment])
         ]
 
     def finished_count(self, moment: Moment) -> int:

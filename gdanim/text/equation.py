@@ -24,8 +24,9 @@ def equation(quantities: Quantities, usual: Floats) -> Printer | None:
     model = quantities.objective.model
     if model is None:
         return _variables(quantities, usual) if usual.shape[1] <= _MOST_VARIABLES else None
-    is_short = isinstance(model, Linear) and len(model.terms) == len(model.names) <= _MOST_TERMS
-    return _Polynomial(quantities, model, usual) if is_short and isinstance(model, Linear) else None
+    if isinstance(model, Linear) and len(model.terms) == len(model.names) <= _MOST_TERMS:
+        return _Polynomial(quantities, model, usual)
+    return None
 
 
 def _variables(quantities: Quantities, usual: Floats) -> Printer:

@@ -1,6 +1,7 @@
 """Text with `$maths$` in it. Only what a user types as a label can be that."""
 
 import re
+from collections.abc import Iterable
 
 # Pandoc's rule: no space just inside either dollar sign, and no digit after the second.
 _MATHS = re.compile(r"((?<!\\)\$(?![\s$])[^$]*(?<![\s\\])\$(?!\d))")
@@ -26,6 +27,11 @@ def joined(*parts: str) -> str:
     if not any(isinstance(part, Markup) for part in parts):
         return "".join(parts)
     return Markup("".join(part if isinstance(part, Markup) else _escaped(part) for part in parts))
+
+
+def separated(separator: str, parts: Iterable[str]) -> str:
+    """Like `str.join`, for parts that may hold maths."""
+    return joined(*[piece for part in parts for piece in (separator, part)][1:])
 
 
 def pieces_of(text: Markup) -> list[str]:

@@ -87,8 +87,16 @@ class Numerals:
         shown = [self.short(value, 3) for value in values[:3]] + ["…"] * (len(values) > 3)
         return self.joined(shown) if len(values) == 1 else f"({self.joined(shown)})"
 
+    @property
+    def separator(self) -> str:
+        return "; " if self.decimal == "," else ", "
+
     def joined(self, parts: Sequence[str]) -> str:
-        return ("; " if self.decimal == "," else ", ").join(parts)
+        return self.separator.join(parts)
+
+    def punctuated(self, formula: str) -> str:
+        """With the language's decimal mark, and its mark between arguments."""
+        return formula.replace(",", ";").replace(".", ",") if self.decimal == "," else formula
 
     def _typeset(self, plain: str) -> str:
         mantissa, _, exponent = plain.partition("e")

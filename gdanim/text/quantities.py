@@ -87,9 +87,7 @@ class Quantities:
         if not self.objective.formula:
             return ""
         formula = re.sub(r"(?<![^\W\d])e\^\(", "exp(", self.objective.formula)
-        if self.words.numerals.decimal == ",":
-            formula = formula.replace(",", ";").replace(".", ",")
-        return f"{self.loss_label} = {formula}"
+        return f"{self.loss_label} = {self.words.numerals.punctuated(formula)}"
 
     @property
     def parameter_scaling(self) -> str:

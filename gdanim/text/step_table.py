@@ -170,8 +170,7 @@ class StepTable:
         return _NAME.sub(number, term)
 
     def _punctuated(self, text: str) -> str:
-        text = _ABSOLUTE.sub(r"|\1|", text)
-        return text.replace(",", ";").replace(".", ",") if self._numerals.decimal == "," else text
+        return self._numerals.punctuated(_ABSOLUTE.sub(r"|\1|", text))
 
 
 def _bracketed(head: str, columns: Sequence[Column], power: str = "") -> list[Column]:

@@ -79,28 +79,30 @@ class Contour(View):
         return window_key(shown, context, self.projection)
 
     def draw(self, ax: Axes, panel: Panel) -> Update:
-        ground = Landscape(panel, self.projection)
-        place = ground.projection.place
-        # A function's path is the lesson. A model's bowl, and any surface, must be seen whole.
+        landscape = Landscape(panel, self.projection)
+        place = landscape.projection.place
+        # For a function, the path matters most. A model's bowl, and any surface, must show whole.
         is_whole = panel.objective.model or "surface" in panel.context.view_names
-        wanted = ground.axes(BEYOND * (1 if is_whole else 0.5))
+        wanted = landscape.axes(BEYOND * (1 if is_whole else 0.5))
         growth = 0.35 if panel.objective.window else 2  # a named function's window is its picture
         x, y = trials.holding(wanted, place(trials.nearer_trials(panel)), growth)
-        aspect = self._aspect(panel, ground, *panel.overridden(x, y))
+        aspect = self._aspect(panel, landscape, *panel.overridden(x, y))
         x, y = panel.set_axes(x, y, aspect=aspect)
-        panel.parameters = ground.pair or ()
-        lines = panel.kept.once(ground.key, lambda: self._draw_ground(panel, ground, x, y, wanted))
-        if panel.objective.penalties and ground.is_pair:
+        panel.parameters = landscape.pair or ()
+        lines = panel.kept.once(
+            landscape.key, lambda: self._draw_landscape(panel, landscape, x, y, wanted)
+        )
+        if panel.objective.penalties and landscape.pair:
             self._mark_origin(panel)
 
-        curves = {shown: Curve(shown, partial(_locate, ground, shown)) for shown in panel.runs}
+        curves = {shown: Curve(shown, partial(_locate, landscape, shown)) for shown in panel.runs}
         for shown, curve in curves.items():
             panel.trail(curve, panel.pen(shown, halo=True), dots=len(curves) <= _MOST_DOTTED)
             panel.follow(curve.roughly)
         starts = np.array([curve.points[0] for curve in curves.values()])
         lowest = minima(panel)
         mark_minima(panel, lowest, place(lowest))
-        mark_unpenalized(panel, place(ground.unpenalized_minima()))
+        mark_unpenalized(panel, place(landscape.unpenalized_minima()))
         mark_false_ends(panel, place)
         marks = [
             StepMarks(panel, shown, place)
@@ -113,7 +115,7 @@ class Contour(View):
             panel.label(panel.words(name), place(lowest), panel.style.ink, needed=False)
         if panel.objective.model and not panel.keys and not panel.has_title:
             panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))
-        panel.kept.once(("labels", ground.key), lambda: label_contours(panel, lines))
+        panel.kept.once(("labels", landscape.key), lambda: label_contours(panel, lines))
         # Runs from different starts are named there, since they may well end together.
         if len(np.unique(starts, axis=0)) == len(starts):
             panel.name_runs({shown: partial(curve.up_to, 0) for shown, curve in curves.items()})
@@ -126,29 +128,29 @@ class Contour(View):
 
         return update
 
-    def _draw_ground(
-        self, panel: Panel, ground: Landscape, x: Axis, y: Axis, wanted: tuple[Axis, Axis]
+    def _draw_landscape(
+        self, panel: Panel, landscape: Landscape, x: Axis, y: Axis, wanted: tuple[Axis, Axis]
     ) -> Contours | None:
         panel.ax.grid(False)
-        across, up, heights = ground.heights(x, y, _GRID)
+        across, up, heights = landscape.heights(x, y, _GRID)
         scale = HeightScale.of(heights)
         usual = int(np.clip(np.sqrt(panel.size.prod()) / panel.style.em / 2.2, 6, 11))
         levels = self.levels or usual
         chosen = scale.levels(levels) if isinstance(levels, int) else np.array(levels)
         if "surface" in panel.context.view_names and not (self.levels or self.xlim or self.ylim):
-            chosen = ground.shared_levels(*wanted)
+            chosen = landscape.shared_levels(*wanted)
         colours = height_colours(panel.style, self.colormap)
         return draw_contours(panel, (across, up, heights), chosen, colours)
 
-    def _aspect(self, panel: Panel, ground: Landscape, x: Axis, y: Axis) -> float | None:
+    def _aspect(self, panel: Panel, landscape: Landscape, x: Axis, y: Axis) -> float | None:
         """Limits that the user has set come first, unless they ask for equal units too."""
         if self.aspect:
             return 1.0 if self.aspect == "equal" else None
-        tallness = y.span / x.span / ground.aspect * panel.size[0] / panel.size[1]
+        tallness = y.span / x.span / landscape.aspect * panel.size[0] / panel.size[1]
         is_bound = (self.xlim and tallness > _MOST_SHRINKING) or (
             self.ylim and 1 / tallness > _MOST_SHRINKING
         )
-        return None if is_bound else ground.aspect
+        return None if is_bound else landscape.aspect
 
     def _mark_origin(self, panel: Panel) -> None:
         """A penalty pulls towards these lines."""
@@ -157,5 +159,5 @@ class Contour(View):
             draw(0, color=pen.colour, linewidth=pen.width, zorder=2.2)
 
 
-def _locate(ground: Landscape, shown: ShownRun, iterations: Indices) -> Floats:
-    return ground.projection.place(shown.run.path[iterations])
+def _locate(landscape: Landscape, shown: ShownRun, iterations: Indices) -> Floats:
+    return landscape.projection.place(shown.run.path[iterations])

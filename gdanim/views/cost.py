@@ -56,22 +56,22 @@ class CostCurve:
         )
         panel.parameters = [self._index]
         self._is_slice = len(objective.names) > 1
-        x = panel.overridden(self._width(), self._width())[0]
-        y = self._height(self._lay_ground(x)[:, 1])
+        x = panel.overridden(self._x_axis(), self._x_axis())[0]
+        y = self._y_axis(self._set_grid(x)[:, 1])
         vertices = [parabola(shown, 0)[0] for shown in panel.peers if has_parabola(shown)]
         marked = np.vstack([self._places(trials.nearer_trials(panel)), *vertices])
         x, y = panel.set_axes(*trials.holding([x, y], marked, growth=0.6))
-        ground = self._lay_ground(x)
+        loss_curve = self._set_grid(x)
 
-        pen = Pen(style.ground_line, style.line_width)
+        pen = Pen(style.landscape_line, style.line_width)
         self._slices = {shown: panel.stroke(pen) for shown in panel.runs if self._is_slice}
         for line in self._slices.values():
             line.set_zorder(1)
-        panel.space.add_line(panel.to_points(ground))
+        panel.space.add_line(panel.to_points(loss_curve))
         if self._is_slice:
             panel.keys.append(Key(panel.words("held")))
         else:
-            panel.fix(ground, pen)
+            panel.fix(loss_curve, pen)
         curves = {own: Curve(own, partial(self._locate, own), objective.cost) for own in panel.runs}
         for shown, curve in curves.items():
             panel.trail(curve, panel.pen(shown, 0.6))
@@ -84,12 +84,12 @@ class CostCurve:
         mark_starts(panel, np.array([curve.points[0] for curve in curves.values()]))
         panel.name_runs({shown: curve.at for shown, curve in curves.items()})
 
-    def _lay_ground(self, x: Axis) -> Floats:
+    def _set_grid(self, x: Axis) -> Floats:
         """Spread the grid along this axis, and return the curve through the first run's end."""
         cost, lead = self._panel.objective.cost, self._panel.runs[0]
         count = int(np.clip(_MOVING_WORK / cost, 41, 161)) if self._is_slice else _SAMPLES
         self._grid = np.linspace(x.low, x.high, count)
-        return self._ground(lead.run.path[lead.framed - 1])
+        return self._loss_curve(lead.run.path[lead.framed - 1])
 
     def _places(self, points: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -97,7 +97,7 @@ class CostCurve:
         return np.column_stack([points[:, self._index], losses])
 
     def _locate(self, shown: ShownRun, iterations: Indices) -> Floats:
-        losses = shown.quantities.shown_loss(shown.run.series("loss", iterations))
+        losses = shown.losses(iterations)
         return np.column_stack([shown.run.path[iterations, self._index], losses])
 
     def _along(self, point: Floats, values: Floats) -> Floats:
@@ -105,20 +105,20 @@ class CostCurve:
         points[:, self._index] = values
         return self._places(points)
 
-    def _ground(self, point: Floats) -> Floats:
+    def _loss_curve(self, point: Floats) -> Floats:
         """The curve through this point, broken at poles and outside the domain."""
         places = self._along(point, self._grid)
         heights = places[:, 1]
         heights[~(np.abs(heights) < 1e250)] = np.nan
         rises = np.diff(heights)
+        before, rise, after = rises[:-2], rises[1:-1], rises[2:]
         # A jump against the slope on both of its sides is a pole, and no slope of the curve.
-        is_pole = (rises[1:-1] * rises[:-2] < 0) & (rises[1:-1] * rises[2:] < 0)
-        heights[1:-2][is_pole & (np.abs(rises[1:-1]) > np.abs(rises[:-2]) + np.abs(rises[2:]))] = (
-            np.nan
-        )
+        is_pole = (rise * before < 0) & (rise * after < 0)
+        is_pole &= np.abs(rise) > np.abs(before) + np.abs(after)
+        heights[1:-2][is_pole] = np.nan
         return places
 
-    def _width(self) -> Axis:
+    def _x_axis(self) -> Axis:
         panel, objective, column = self._panel, self._panel.objective, [self._index]
         points = np.vstack([own.run.path[: panel.framed_rows(own), column] for own in panel.peers])
         if objective.window:
@@ -139,12 +139,12 @@ class CostCurve:
         qualifier = quantities.parameter_scaling * quantities.is_original
         return Axis(limits[0, 0], limits[1, 0], quantities.parameter_label(self._index), qualifier)
 
-    def _height(self, ground: Floats) -> Axis:
+    def _y_axis(self, loss_curve: Floats) -> Axis:
         panel = self._panel
         visited = [own.usual_points[: panel.framed_rows(own)] for own in panel.peers]
         heights = self._places(np.vstack([*visited, minima(panel)]))[:, 1]
         # A pole or a steep wall must not flatten the part that the ball rolls on.
-        finite = ground[np.isfinite(ground)]
+        finite = loss_curve[np.isfinite(loss_curve)]
         usual = np.r_[heights, np.percentile(finite, [5, 75]) if len(finite) else []]
         room = 1.2 * np.ptp(usual) or np.inf
         near = finite.clip(usual.min() - room, usual.max() + room)
@@ -153,6 +153,6 @@ class CostCurve:
 
     def update(self, moment: Moment) -> Iterator[Artist]:
         for shown, line in self._slices.items():
-            yield line.set_points(self._ground(shown.point(moment)))
+            yield line.set_points(self._loss_curve(shown.point(moment)))
         for marks in self._marks:
             yield from marks.at(moment)

@@ -75,10 +75,13 @@ def _fitting_page(panel: Panel, shown: ShownRun) -> WorkedPage:
     asked, count = list(dict.fromkeys(chosen_parameters(objective, settings))), len(objective.names)
     choices = [asked]
     if not asked:
-        choices = [list(range(count))] * (count <= _MOST_PARAMETERS)
+        choices = [list(range(count))] if count <= _MOST_PARAMETERS else []
         if count > 1:
             pair = list(chosen_pair(objective, settings))
-            choices += [pair] * (count > 2) + [[pair[count == 2 and bool(objective.model)]]]
+            if count > 2:
+                choices.append(pair)
+            is_line = count == 2 and objective.model  # whose slope says more than its intercept
+            choices.append([pair[1] if is_line else pair[0]])
     lines = [result for result, _ in rule(shown.run)]
     last = lines.index("parameters") if "parameters" in lines else 0
     pages = []

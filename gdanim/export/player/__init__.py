@@ -40,16 +40,16 @@ def write(path: Path, movie: Movie) -> Iterator[None]:
 def fragment(movie: Movie, still: bytes) -> str:
     """The player for a notebook. Where scripts may not run, the still shows in its place."""
     source = f"data:image/png;base64,{base64.b64encode(still).decode()}"
-    stand_in = f'<img src="{source}" alt="{html.escape(movie.alt_text)}">'
+    fallback = f'<img src="{source}" alt="{html.escape(movie.alt_text)}">'
     own_keys = 'data-lm-suppress-shortcuts="true"'  # or JupyterLab takes them
-    return _element(movie, stand_in, f'style="max-width:{movie.size[0]}px" {own_keys}')
+    return _element(movie, fallback, f'style="max-width:{movie.size[0]}px" {own_keys}')
 
 
-def _element(movie: Movie, stand_in: str, attributes: str) -> str:
+def _element(movie: Movie, fallback: str, attributes: str) -> str:
     packed = zlib.compress(json.dumps(content(movie), separators=(",", ":")).encode())
     return (
         f'<div><gdanim-figure {attributes} data-content="{base64.b64encode(packed).decode()}">'
-        f"{stand_in}</gdanim-figure></div>\n<script>\n{_script()}</script>\n"
+        f"{fallback}</gdanim-figure></div>\n<script>\n{_script()}</script>\n"
     )
 
 

@@ -23,10 +23,10 @@ interface Style {
 /** A style's number, with SVG path data, stamps or an image's matrix. See recorder.py. */
 type Mark = [number, string | number[]];
 
-/** Frame n shows the first `depths[n]` marks of the ground, and its own above them. */
+/** Frame n shows the first `depths[n]` marks of the background, and its own above them. */
 interface Recording<M = Mark> {
   size: [number, number];
-  ground: M[];
+  background: M[];
   depths: number[];
   frames: M[][];
 }

@@ -70,7 +70,7 @@ def _with_sliders(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str,
     stops, packer, scenes = SliderStops(movie), _Packer(recorder), []
     layouts = [
         PageLayout(movie, recorder, stops.peers, is_stacked=is_stacked)
-        for is_stacked in [False, True][: 1 + _needs_stacking(movie)]
+        for is_stacked in ((False, True) if _needs_stacking(movie) else (False,))
     ]
     for layout in layouts:
         layout.record(stops.calmest, [Moment(0)])  # the first scene frames the Axes
@@ -125,7 +125,7 @@ class _Packer:
     def packed(self, recording: Recording) -> dict[str, Any]:
         return {
             "size": [round(side * self._scale) for side in recording.size],
-            "ground": self._marks(recording.ground),
+            "background": self._marks(recording.background),
             "depths": [depth for depth, _ in recording.frames],
             "frames": [self._marks(marks) for _, marks in recording.frames],
         }

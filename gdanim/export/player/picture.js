@@ -5,9 +5,9 @@ const MOST_PIXELS = 16_000_000; // phones refuse a larger canvas
 /** Replays marks on a canvas, at the screen's own resolution. */
 export class Picture {
   canvas = element("canvas", { role: "img" });
-  #ground = element("canvas");
+  #background = element("canvas");
   /** @type {Recording | undefined} */
-  #groundOf;
+  #backgroundOf;
   #depth = 0;
   #scale = 1;
   /** @type {Map<string, Path2D>} */
@@ -30,12 +30,12 @@ export class Picture {
   resize(width, shape, density) {
     const across = Math.round(Math.min(width * density, Math.sqrt(MOST_PIXELS * shape))) || 1;
     this.canvas.style.width = `${Math.round(width * density) / density}px`;
-    for (const canvas of [this.canvas, this.#ground]) {
+    for (const canvas of [this.canvas, this.#background]) {
       const up = Math.round(across / shape) || 1;
       if (canvas.width === across && canvas.height === up) continue;
       canvas.width = across;
       canvas.height = up;
-      this.#groundOf = undefined;
+      this.#backgroundOf = undefined;
     }
   }
 
@@ -44,17 +44,17 @@ export class Picture {
    * @param {number} frame
    */
   show(recording, frame) {
-    const [ground, screen] = [this.#ground, this.canvas].map(contextOf);
+    const [background, screen] = [this.#background, this.canvas].map(contextOf);
     this.#scale = this.canvas.width / recording.size[0];
-    if (recording !== this.#groundOf || recording.depths[frame] < this.#depth) {
-      ground.fillStyle = this.content.colours.paper;
-      ground.fillRect(0, 0, this.canvas.width, this.canvas.height);
-      this.#groundOf = recording;
+    if (recording !== this.#backgroundOf || recording.depths[frame] < this.#depth) {
+      background.fillStyle = this.content.colours.paper;
+      background.fillRect(0, 0, this.canvas.width, this.canvas.height);
+      this.#backgroundOf = recording;
       this.#depth = 0;
     }
-    this.#draw(ground, recording.ground.slice(this.#depth, recording.depths[frame]));
+    this.#draw(background, recording.background.slice(this.#depth, recording.depths[frame]));
     this.#depth = recording.depths[frame];
-    screen.drawImage(this.#ground, 0, 0);
+    screen.drawImage(this.#background, 0, 0);
     this.#draw(screen, recording.frames[frame]);
   }
 

@@ -187,7 +187,7 @@ async function unpacked(base64) {
   for (const { recordings } of /** @type {{recordings: Recording<Mark | number>[]}[]} */ (
     content.scenes
   )) {
-    for (const marks of recordings.flatMap(({ ground, frames }) => [ground, ...frames])) {
+    for (const marks of recordings.flatMap(({ background, frames }) => [background, ...frames])) {
       for (const [at, mark] of marks.entries()) {
         if (typeof mark === "number") marks[at] = seen[mark];
         else seen.push(mark);

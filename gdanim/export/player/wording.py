@@ -49,7 +49,7 @@ def header(scene: Scene, moments: Sequence[Moment]) -> dict[str, Any]:
     reached = [Moment(moment.iteration) for moment in moments]
 
     def described(readout: Readout) -> dict[str, Any]:
-        face = style.bold if readout.bold else style.regular
+        face = style.face(readout.bold)
         texts = {moment: rich(readout.text(moment), face) for moment in set(reached)}
         return {
             "colour": readout.colour,

@@ -92,10 +92,9 @@ class ClassShading:
         """From the model's scores at the grid's nodes."""
         shapes: list[Shape] = []
         with np.errstate(all="ignore"):
-            for pens, lead in (
-                zip(self._pens, leads(scores), strict=True) if len(scores) > 1 else ()
-            ):
-                shapes.append((pens[0], self.grid.areas(lead, [0])[0]))
+            if len(scores) > 1:  # among several classes, the likeliest may be under a half
+                for pens, lead in zip(self._pens, leads(scores), strict=True):
+                    shapes.append((pens[0], self.grid.areas(lead, [0])[0]))
             for pens, odds in zip(self._pens, log_odds(scores), strict=True):
                 shapes += zip(pens[1:], self.grid.areas(odds, _LOG_ODDS), strict=True)
         return self._artist.set_shapes([*shapes, self._border])

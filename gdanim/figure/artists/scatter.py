@@ -1,4 +1,4 @@
-"""Rows of data as points or, where they would be a blot, as their density."""
+"""Rows of data as points or, where they would hide each other, as their density."""
 
 import math
 
@@ -53,9 +53,8 @@ def _density(panel: PanelAxes, points: Floats, colour: str) -> None:
     across = np.floor((points[:, 0] - limits.x0) * (width / limits.width)).clip(-1, width)
     up = np.floor((points[:, 1] - limits.y0) * (height / limits.height)).clip(-1, height)
     cells = ((up + 1) * (width + 2) + across + 1).astype(np.intp)  # with a rim for those outside
-    counts = np.bincount(cells, minlength=(width + 2) * (height + 2)).reshape(height + 2, -1)[
-        1:-1, 1:-1
-    ]
+    counts = np.bincount(cells, minlength=(width + 2) * (height + 2))
+    counts = counts.reshape(height + 2, -1)[1:-1, 1:-1]
     # The root keeps both the crowd's shape and a lone outlier visible.
     density = np.ceil(np.sqrt(counts / max(counts.max(), 1)) * _DENSITY_STEPS) / _DENSITY_STEPS
     image = np.empty((height, width, 4))

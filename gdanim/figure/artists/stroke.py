@@ -1,6 +1,7 @@
 """Lines, markers, filled shapes and arrows that move from frame to frame."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self, cast
@@ -12,6 +13,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
+from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
 from gdanim.arrays import Floats
@@ -64,6 +66,11 @@ class Pen:
     @property
     def halo_width(self) -> float:
         return 1.75 * self.width
+
+    @property
+    def linestyle(self) -> Any:
+        """The dashes, for `Axes.plot`."""
+        return (0, self.dashes) if self.dashes else "-"
 
 
 class Stroke(Artist):
@@ -150,10 +157,6 @@ class Stroke(Artist):
 
     def as_artist(self) -> Artist:
         """A copy that stays as it is now: a Line2D, where one can stand for it."""
-        from copy import copy
-
-        from matplotlib.patheffects import withStroke
-
         pen = self.pen
         if (pen and pen.fill) or type(self) is not Stroke:
             return copy(self)
@@ -164,7 +167,7 @@ class Stroke(Artist):
             line.set(**self.marker.line_properties(), markevery=marked)
         if pen:
             line.set(color=pen.colour, linewidth=pen.width, solid_capstyle="round")
-            line.set_linestyle((0, pen.dashes) if pen.dashes else "-")
+            line.set_linestyle(pen.linestyle)
             if pen.halo and not self.marker:
                 line.set_path_effects([withStroke(linewidth=pen.halo_width, foreground=pen.halo)])
         return line

@@ -5,9 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdanim.arrays import Floats, Indices, between_rows
+from gdanim.arrays import Floats, Indices, Mask, between_rows
 from gdanim.figure.artists.stroke import Marker, Pen, Stroke
 from gdanim.figure.axes.panel_axes import PanelAxes
 from gdanim.figure.shown_run import ShownRun
@@ -15,14 +14,14 @@ from gdanim.figure.timeline import Moment
 
 Locate = Callable[[Indices], Floats]  # iterations → a point in data coordinates for each
 
-_WHOLE_PATH = 2000
-_BUCKETS = 300
+_WHOLE_PATH = 2000  # iterations: a longer path is thinned
+_BUCKETS = 300  # the stretches that it is then cut into
 _AFFORDABLE_WORK = 3e7  # in rows of data
 _PIECE = 12  # rows
 _VISIBLE_MOVE = 0.05  # in ems
-_DOTTED_STEP = 0.6
-_LEAP = 2.5
-_ARRIVED = 0.06
+_DOTTED_STEP = 0.6  # a longer step gets a dot at its start
+_LEAP = 2.5  # over a longer step, the head jumps rather than glides
+_ARRIVED = 0.06  # a head this near a goal has reached it
 _TANGLED = 14  # a path this many times as long as it is wide has no room for dots or a halo
 _NOT_YET: tuple[Moment, Floats] = Moment(-1), np.empty(2)
 
@@ -34,16 +33,17 @@ class Curve:
 
     def __init__(self, shown: ShownRun, locate: Locate, cost: int = 1) -> None:
         self.shown, self._locate = shown, locate
-        self._is_log: NDArray[np.bool_] | None = None
+        self._is_log: Mask | None = None
+        self._floor: float | None = None
         self._latest = _NOT_YET
         count = len(shown.run.path)
         if count * cost <= _AFFORDABLE_WORK or count <= 2 * _BUCKETS:
             self._all: Floats | None = locate(np.arange(count))
-            self.rows = _outline(self._all)
+            self.rows = _shape_rows(self._all)
             self.points: Floats = self._all[self.rows]
         else:
             self._all = None
-            self.rows = _edges(count, 0, _BUCKETS // 2)
+            self.rows = _stretch_ends(count, 0, _BUCKETS // 2)
             self.points = locate(self.rows)
 
     def set_logarithmic(self, has_log_x: bool, floor: float | None) -> None:
@@ -53,9 +53,10 @@ class Curve:
         self.points, self._latest = self._floored(self.points), _NOT_YET
 
     def _floored(self, points: Floats) -> Floats:
-        return (
-            np.where((points <= 0) & (False, True), self._floor, points) if self._floor else points
-        )
+        if not self._floor:
+            return points
+        is_y = (False, True)
+        return np.where((points <= 0) & is_y, self._floor, points)
 
     def at(self, moment: Moment) -> Floats:
         if moment != self._latest[0]:  # its trail, its head and its name all ask
@@ -84,7 +85,7 @@ class Curve:
         return np.column_stack([np.interp(positions, self.rows, own) for own in self.points.T])
 
 
-def _edges(count: int, first: int, stretches: int) -> Indices:
+def _stretch_ends(count: int, first: int, stretches: int) -> Indices:
     spacings = (
         np.geomspace(max(first, 1), count - 1, stretches),
         np.linspace(first, count - 1, stretches),
@@ -92,12 +93,12 @@ def _edges(count: int, first: int, stretches: int) -> Indices:
     return np.unique(np.concatenate(spacings).round().astype(np.intp))
 
 
-def _outline(points: Floats) -> Indices:
+def _shape_rows(points: Floats) -> Indices:
     """The rows that keep a long path's shape: its first steps, then each stretch's extremes."""
     if len(points) <= _WHOLE_PATH:
         return np.arange(len(points))
     rows = {*range(_BUCKETS), len(points) - 1}
-    for start, end in pairwise(_edges(len(points), _BUCKETS, _BUCKETS).tolist()):
+    for start, end in pairwise(_stretch_ends(len(points), _BUCKETS, _BUCKETS).tolist()):
         stretch = points[start:end]
         rows.update((start + np.r_[stretch.argmin(axis=0), stretch.argmax(axis=0)]).tolist())
     return np.array(sorted(rows))
@@ -150,7 +151,7 @@ class Trail:
         self._head = panel.head(shown, pen.colour) if head else None
         self._dot = self._head.marker if self._head else None
 
-    def milestones(self) -> list[float]:
+    def piece_ends(self) -> list[float]:
         """For each piece, the figure's iteration that finishes it."""
         return [row / self.curve.shown.pace for row in self._rows[_PIECE::_PIECE].tolist()]
 

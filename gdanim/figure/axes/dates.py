@@ -23,9 +23,8 @@ class DecimalYears(ConversionInterface):
         values = np.asarray(value)
         if values.dtype.kind in "iuf":
             return value
-        return decimal_years(np.atleast_1d(values).astype("datetime64[us]")).reshape(values.shape)[
-            ()
-        ]
+        years = decimal_years(np.atleast_1d(values).astype("datetime64[us]"))
+        return years if values.ndim else years[0]
 
 
 def ticks(low: float, high: float, most: int) -> list[float]:

@@ -16,7 +16,7 @@ from gdanim.figure.axes.kept import Frame, Kept
 from gdanim.figure.layout import Box
 from gdanim.figure.settings import PanelSettings
 from gdanim.figure.styling.style import Style
-from gdanim.text.markup import Markup, joined, typed
+from gdanim.text.markup import Markup, separated, typed
 from gdanim.text.words import Words
 
 # In ems.
@@ -136,7 +136,7 @@ class FramedAxes:
             self.place(left + tick_width, right=right)
             filled = x, y
             if aspect:
-                # A very wide landscape would be mostly far-off ground.
+                # A very wide landscape would mostly show places far from any path.
                 shape = max(_WIDEST_LANDSCAPE, 1.2 * aspect * x.span / y.span)
                 spare = max(self.size[0] - max(shape * self.size[1], _WIDE_PANEL * em), 0) / 2
                 self.place(left + tick_width + spare, right=max(right, _RIGHT * em) + spare)
@@ -229,5 +229,5 @@ def _overridden(axis: Axis, label: str, limits: tuple[float, float] | None) -> A
 
 
 def _write(label: Text, lines: list[str], size: float) -> None:
-    text = joined(*(part for line in lines for part in ("\n", line)))
-    label.set(text=text[1:], size=size, parse_math=isinstance(text, Markup))
+    text = separated("\n", lines)
+    label.set(text=text, size=size, parse_math=isinstance(text, Markup))

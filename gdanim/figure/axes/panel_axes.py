@@ -34,6 +34,10 @@ class Key:
     marker: Marker | None = None
     pen: Pen | None = None
 
+    @property
+    def has_sample(self) -> bool:
+        return bool(self.marker or self.pen)
+
 
 class PanelAxes(FramedAxes):
     def __init__(
@@ -75,8 +79,8 @@ class PanelAxes(FramedAxes):
     ) -> LiveText:
         """Text that changes or moves, placed in `points`."""
         style = self.style
-        face, ground = style.bold if bold else style.regular, style.panel if halo else None
-        text = LiveText(0, 0, face, ground, size=size, color=colour, ha=ha, zorder=ABOVE_FIXED)
+        face, halo_colour = style.face(bold), style.panel if halo else None
+        text = LiveText(0, 0, face, halo_colour, size=size, color=colour, ha=ha, zorder=ABOVE_FIXED)
         text.set_transform(self.points)
         self.adopt(text).set_clip_on(False)
         return text
@@ -98,7 +102,7 @@ class PanelAxes(FramedAxes):
 
     def write(self, text: str, place: Sequence[float], size: float, **how: Any) -> Text:
         """Text that stays, with its baseline at a place in `points`."""
-        face = self.style.bold if how.pop("bold", False) else self.style.regular
+        face = self.style.regular
         how = {"family": face.families, "weight": face.weight, "color": self.style.ink} | how
         how |= {"parse_math": isinstance(text, Markup), "usetex": False}
         return self.ax.text(place[0], place[1], text, size=size, transform=self.points, **how)

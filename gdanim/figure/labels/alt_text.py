@@ -29,9 +29,9 @@ def _described(shown: ShownRun) -> str:
     words, model = quantities.words, run.objective.model
     layers = {"hidden": model.hidden} if isinstance(model, Network) else {}
     label = shown.label or describe(words, run, layers | method(run)) or words("gd")
-    printer, last = equation(quantities, shown.usual_points), Moment(run.iterations / shown.pace)
+    printer, last = equation(quantities, shown.usual_points), Moment(shown.end)
     end = [score(last) for score in scores(shown)] + ([printer(run.path[-1])] if printer else [])
-    start = quantities.shown_loss(run.series("loss", np.array([0])))[0]
+    start = shown.losses(np.array([0]))[0]
     return words(
         "alt_run",
         label=words.qualified(label, shown.failure),

@@ -25,7 +25,7 @@ class ReadoutText:
 
     def __init__(self, readout: Readout, artist: LiveText, style: Style, width: float) -> None:
         self.artist, self._readout, self._width = artist, readout, width
-        self._face = style.bold if readout.bold else style.regular
+        self._face = style.face(readout.bold)
         self._size = float(artist.get_fontsize())
         self._whole = ""
 
@@ -55,12 +55,12 @@ class HeaderLayout:
         ]
         widest = max(self._widths, default=0)
 
-        def demerit(option: tuple[float, list[tuple[float, int, float]]]) -> tuple[bool, int]:
+        def cost(option: tuple[float, list[tuple[float, int, float]]]) -> tuple[bool, int]:
             size, places = option
             is_cut = size * widest > width - 2 * MARGIN * em and option is not options[-1]
             return is_cut, places[-1][1] if places else 0
 
-        return min(options, key=demerit)
+        return min(options, key=cost)
 
     def height(self, width: float, em: float) -> float:
         size, places = self.arrange(width, em)
@@ -91,7 +91,7 @@ class Header:
                 sample.set_transform(points)
                 figure.add_artist(sample)
                 x, width = x + _KEY * size, width - _KEY * size
-            face = style.bold if readout.bold else style.regular
+            face = style.face(readout.bold)
             artist = LiveText(x, y, face, size=size, color=readout.colour, transform=points)
             artist.set_figure(figure)
             self._texts.append(ReadoutText(readout, artist, style, width))

@@ -55,7 +55,7 @@ def _draw_keys(panel: Panel, left: float, y: float, right: float) -> None:
     style, keys = panel.style, panel.keys
 
     def width(key: Key) -> float:
-        return _SAMPLE * bool(key.marker or key.pen) + style.regular.width(key.text, 1) + _GAP
+        return _SAMPLE * key.has_sample + style.regular.width(key.text, 1) + _GAP
 
     size = style.small
     while keys:
@@ -67,7 +67,7 @@ def _draw_keys(panel: Panel, left: float, y: float, right: float) -> None:
     how: dict[str, Any] = {"transform": panel.points, "clip_on": False, "zorder": 0}
     for key in keys:
         x = left
-        if key.marker or key.pen:
+        if key.has_sample:
             middle = y + 0.33 * size
             if key.pen:
                 panel.fix(np.array([(x, middle), (x + 0.95 * size, middle)]), key.pen, **how)

@@ -79,13 +79,13 @@ class Legend:
 
     def _text(self, entry: Entry) -> str:
         """A name is cut short where it would crowd the others out."""
-        is_note = isinstance(entry, Key) and not (entry.marker or entry.pen)
+        is_note = isinstance(entry, Key) and not entry.has_sample
         room = self._room if is_note else max(0.45 * self._room, 9 * self._size)
         return self._panel.style.regular.fit(entry.text, self._size, room, least=1)[0]
 
     def _width(self, entry: Entry) -> float:
         if isinstance(entry, Key):
-            text, sample = self._text(entry), _SAMPLE * bool(entry.marker or entry.pen)
+            text, sample = self._text(entry), _SAMPLE * entry.has_sample
         else:
             text, sample = self._text(entry) + entry.low + entry.high, _SCALE + 4 * _SPACE
         return self._size * (self._panel.style.regular.width(text, 1) + sample)
@@ -152,7 +152,7 @@ class Legend:
             panel.fix(sample, key.pen, **self._how)
         if key.marker:
             panel.fix(sample.mean(axis=0, keepdims=True), marker=key.marker, **self._how)
-        self._write(self._text(key), x + _SAMPLE * size * bool(key.marker or key.pen), y)
+        self._write(self._text(key), x + _SAMPLE * size * key.has_sample, y)
 
     def _draw_scale(self, scale: ColourScale, x: float, y: float) -> None:
         panel, size = self._panel, self._size

@@ -12,7 +12,7 @@ from gdanim.figure.shown_run import ShownRun, counts_epochs
 from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
 from gdanim.text.equation import equation
-from gdanim.text.markup import joined
+from gdanim.text.markup import joined, separated
 from gdanim.text.run_labels import describe, method
 
 Printer = Callable[[Moment], str]
@@ -27,7 +27,7 @@ class Readout:
 
     def width(self, style: Style, moments: Sequence[Moment]) -> float:
         """Of the widest of its texts at these moments, at size 1."""
-        face = style.bold if self.bold else style.regular
+        face = style.face(self.bold)
         return max(face.width(text, 1) for text in set(map(self.text, moments)))
 
 
@@ -51,7 +51,7 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
             ]
         elif "rate" in wanted:
             readouts += _unsaid_rates(context)
-    last = Moment(max(shown.run.iterations / shown.pace for shown in runs))
+    last = Moment(max(shown.end for shown in runs))
     return [readout for readout in readouts if readout.text(last)]
 
 
@@ -121,17 +121,13 @@ def _method(shown: ShownRun) -> Printer:
     if varies and not isinstance(settings.get("lr"), str):
         settings.pop("lr", None)
     fixed = [part for part in (shown.label, describe(words, run, settings)) if part]
-    line = joined(
-        *[piece for part in fixed for piece in (words.numerals.joined(["", ""]), part)][1:]
-    )
     if not varies:
+        line = separated(words.numerals.separator, fixed)
         return lambda _: line
 
     def with_rate(moment: Moment) -> str:
         rate = words.numerals.significant(run.step(shown.step(moment)).rate, 3)
-        return joined(
-            line, words.numerals.joined([""] * bool(line) + [f"{words.notation.rate} = {rate}"])
-        )
+        return separated(words.numerals.separator, [*fixed, f"{words.notation.rate} = {rate}"])
 
     return with_rate
 
@@ -171,10 +167,10 @@ def _failure(shown: ShownRun) -> Printer:
     return lambda moment: shown.failure * (shown.iteration(moment) == shown.run.iterations)
 
 
-def run_numbers(shown: ShownRun, wanted: Sequence[str] = ("loss",)) -> Printer:
+def _run_numbers(shown: ShownRun, wanted: Sequence[str]) -> Printer:
     """One of several runs, in a line."""
     printers = [_equation(shown)] * ("equation" in wanted) + scores(shown) * ("loss" in wanted)
-    separator = shown.quantities.words.numerals.joined(["", ""])
+    separator = shown.quantities.words.numerals.separator
     failure = _failure(shown)
     return lambda moment: (
         failure(moment) or separator.join(filter(None, (printer(moment) for printer in printers)))
@@ -188,5 +184,5 @@ def brief_numbers(shown: ShownRun) -> Printer:
 
 
 def labelled_numbers(shown: ShownRun, wanted: Sequence[str] = ("loss",)) -> Printer:
-    numbers = run_numbers(shown, wanted)
+    numbers = _run_numbers(shown, wanted)
     return lambda moment: joined(shown.label, f": {own}" if (own := numbers(moment)) else "")

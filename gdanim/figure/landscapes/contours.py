@@ -12,10 +12,10 @@ from matplotlib.contour import ContourSet
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.figure.artists.thinning import thinned
 from gdanim.figure.axes.panel_axes import PanelAxes
-from gdanim.figure.styling.style import mix
+from gdanim.figure.styling.style import contrasting, mix
 
 _PREFERRED = np.array([0.22, 0.6])  # of the panel: labels line up towards here, where they can
 _HUGE = 1e300
@@ -40,7 +40,7 @@ def draw_contours(
     _draw_bands(panel, grid, levels, shades)
     if not len(levels):
         return None
-    contrast = "black" if shades[:, :3].mean() > 0.5 else "white"
+    contrast = contrasting(shades)
     colours = [mix(contrast, shade, 0.3) for shade in shades[:-1]]
     lines = ax.contour(
         across, up, heights, levels, colors=colours, linewidths=0.75 * style.unit, linestyles="-"
@@ -115,13 +115,13 @@ def _best_spot(
     near = np.vstack([[np.inf, np.inf], *(own[:: max(len(own) // 300, 1)] for own in others)])
     across, up = (np.subtract.outer(centres[:, axis], near[:, axis]) for axis in (0, 1))
     clearance = np.sqrt((across**2 + up**2).min(axis=1))
-    demerits = (
+    costs = (
         np.hypot(*(centres / panel.size - _PREFERRED).T)
         + np.abs(angles) / 150
         + 2 * np.maximum(0.9 - clearance / size, 0)
         + 1e3 * (~is_whole | (bend > 0.3 * size) | (clearance < 0.33 * size))
     )
-    for best in np.argsort(demerits)[: (demerits < 1e3).sum()]:
+    for best in np.argsort(costs)[: (costs < 1e3).sum()]:
         cos, sin = np.abs([np.cos(np.radians(angles[best])), np.sin(np.radians(angles[best]))])
         box = np.array([2 * half * cos + size * sin, 2 * half * sin + size * cos])
         if panel.space.is_free(centres[best], box + 0.5 * size):
@@ -130,7 +130,7 @@ def _best_spot(
     return None
 
 
-def _cut(path: Path, is_hidden: "np.ndarray[tuple[int], np.dtype[np.bool_]]") -> Path:
+def _cut(path: Path, is_hidden: Mask) -> Path:
     codes = np.where(np.asarray(path.codes) == Path.MOVETO, Path.MOVETO, Path.LINETO)
     codes[1:][is_hidden[:-1]] = Path.MOVETO
     return Path(np.asarray(path.vertices)[~is_hidden], codes[~is_hidden])

@@ -1,4 +1,4 @@
-"""The loss over a plane of the parameters: the ground under contours and surfaces."""
+"""The loss over a plane of the parameters: what contours and surfaces are drawn from."""
 
 import math
 from collections.abc import Hashable, Sequence
@@ -34,7 +34,8 @@ class Landscape:
         self.projection: Projection
         self.key: Hashable = objective.key
         """Within one panel, landscapes with equal keys have equal heights."""
-        self._pair: list[int] | None = None
+        self.pair: list[int] | None = None
+        """The parameters along its axes, or None on the principal plane."""
         if is_principal(objective, settings, projection):
             plane = panel.kept.once("plane", lambda: PrincipalPlane(objective, framed))
             self.projection = plane
@@ -45,7 +46,7 @@ class Landscape:
             self.projection = pairing = ParameterPair(
                 objective, pair, anchor=own.run.path[own.framed - 1]
             )
-            self._pair = list(pair)
+            self.pair = list(pair)
             if len(objective.names) > 2 and pairing.is_slice:
                 self.key = own
             self._labels = [quantities.parameter_label(index) for index in pair]
@@ -56,17 +57,9 @@ class Landscape:
             objective.model and objective.model.scaling == "whiten"
         )
         self._qualifier = (
-            quantities.parameter_scaling if is_said and self._pair and not panel.has_title else ""
+            quantities.parameter_scaling if is_said and self.pair and not panel.has_title else ""
         )
         self._framed = self.projection.place(np.vstack(framed))
-
-    @property
-    def pair(self) -> list[int] | None:
-        return self._pair
-
-    @property
-    def is_pair(self) -> bool:
-        return self._pair is not None
 
     def unpenalized_minima(self) -> Floats:
         free = self._panel.objective.unpenalized
@@ -78,13 +71,13 @@ class Landscape:
     @property
     def aspect(self) -> float:
         """The span of y to draw as long as a unit of x: one, unless their sizes are far apart."""
-        if not self._pair:
+        if not self.pair:
             return 1.0
-        across, up = self._panel.objective.balanced_spans()[self._pair]
+        across, up = self._panel.objective.balanced_spans()[self.pair]
         ratio = float(up / across)
         if max(ratio, 1 / ratio) <= _EQUAL_ASPECT_RATIO:
             return 1.0
-        # Where scalings are compared, the valley is the lesson, and must still look like one.
+        # Where scalings are compared, the narrow valley is the point, and must stay narrow.
         scalings = {
             own.run.objective.model.scaling
             for own in self._panel.context.runs
@@ -96,8 +89,8 @@ class Landscape:
     def axes(self, beyond: float) -> tuple[Axis, Axis]:
         """They hold the paths and the minima, and go on past those by `beyond` of the way."""
         panel, objective, points = self._panel, self._panel.objective, self._framed
-        if objective.window and self._pair:
-            limits = window.holding(points, np.array(objective.window, dtype=float)[self._pair].T)
+        if objective.window and self.pair:
+            limits = window.holding(points, np.array(objective.window, dtype=float)[self.pair].T)
         else:
             targets = [own.run.target for own in panel.peers if own.run.target is not None]
             centres = self.projection.place(np.array(targets)) if targets else points[-1:]
@@ -107,10 +100,9 @@ class Landscape:
                 beyond = max(beyond, 1.2 * any(own.run.status == "diverged" for own in panel.peers))
             free = self.projection.place(self.unpenalized_minima())
             is_near = np.abs(free - centres[0]).max(axis=1) < 12 * np.abs(points - centres[0]).max()
-            points = np.vstack(
-                [points, free[is_near], *[np.zeros(2)] * bool(objective.penalties and self._pair)]
-            )
-            least = float(objective.parameter_sizes()[self._pair[0]]) if self._pair else 1
+            origin = [np.zeros(2)] if objective.penalties and self.pair else []
+            points = np.vstack([points, free[is_near], *origin])
+            least = float(objective.parameter_sizes()[self.pair[0]]) if self.pair else 1
             limits = window.around(
                 points,
                 centres,

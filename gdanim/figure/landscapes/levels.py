@@ -15,11 +15,11 @@ _POLE_SHARE = 0.2  # per cent of the heights at each end, which may belong to a 
 
 @dataclass(frozen=True)
 class HeightScale:
-    """Maps heights onto 0 to 1, stretching the end at which most of the ground lies."""
+    """Maps heights onto 0 to 1, stretching the end at which most of them lie."""
 
     low: float
     high: float
-    bend: float  # 0 is linear; above 0 it stretches the low ground, and below 0 the high
+    bend: float  # 0 is linear; above 0 it stretches the low end, and below 0 the high
 
     @classmethod
     def of(cls, heights: Floats) -> Self:

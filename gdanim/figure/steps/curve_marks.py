@@ -11,7 +11,7 @@ from gdanim.figure.artists.stroke import Arrow, Marker, Pen, Stroke, segments
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.steps.step_marks import explained_steps
+from gdanim.figure.steps.step_marks import explained_steps, takes_newton_steps
 from gdanim.figure.steps.trials import Place, Trials, backtracks
 from gdanim.figure.timeline import Moment
 
@@ -22,9 +22,7 @@ _GAP = np.full((1, 2), np.nan)
 
 
 def has_parabola(shown: ShownRun) -> bool:
-    run = shown.run
-    is_newton = run.optimizer and run.optimizer.uses_hessian and run.iterations
-    return bool(is_newton) and run.path.shape[1] == 1
+    return takes_newton_steps(shown.run) and shown.run.path.shape[1] == 1
 
 
 def parabola(shown: ShownRun, iteration: int) -> tuple[Floats, float]:

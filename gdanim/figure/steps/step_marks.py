@@ -36,6 +36,10 @@ def explained_steps(panel: Panel, shown: ShownRun, moment: Moment) -> list[int]:
     return [shown.step(moment)]
 
 
+def takes_newton_steps(run: Run) -> bool:
+    return bool(run.optimizer and run.optimizer.uses_hessian and run.iterations)
+
+
 def mark_false_ends(panel: Panel, place: Place) -> None:
     """Name each maximum or saddle where a run stops, which would pass for a minimum."""
     style, marked = panel.style, list[Floats]()
@@ -123,8 +127,7 @@ class StepMarks:
 
 def _has_ellipse(panel: Panel) -> bool:
     run, *others = (shown.run for shown in panel.runs)
-    is_newton = run.optimizer and run.optimizer.uses_hessian and run.iterations
-    return bool(is_newton) and run.path.shape[1] == 2 and not others
+    return takes_newton_steps(run) and run.path.shape[1] == 2 and not others
 
 
 def _model_contour(run: Run, iteration: int) -> Floats:

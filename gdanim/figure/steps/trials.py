@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 from matplotlib.artist import Artist
-from numpy.typing import NDArray
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.descent.line_search import Backtracking
 from gdanim.descent.run import Run
 from gdanim.figure.artists.stroke import Marker
@@ -101,7 +100,7 @@ class Trials:
         for label, (centre, size, text) in zip(self._labels, boxes, strict=False):
             yield label.show(text, (centre[0] - size[0] / 2, centre[1] - 0.33 * size[1]))
 
-    def _are_apart(self, places: Floats, taken: Floats) -> NDArray[np.bool_]:
+    def _are_apart(self, places: Floats, taken: Floats) -> Mask:
         """Crosses that lay on the point taken would say that it was refused."""
         panel = self._panel
         offsets = panel.to_points(places) - panel.to_points(taken)

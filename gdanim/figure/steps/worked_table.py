@@ -99,7 +99,7 @@ class BlockLayout:
 
     def _width(self, column: Column, text: str) -> float:
         is_bold = column.kind == "result" and self._is_last
-        return (self._style.bold if is_bold else self._style.regular).width(text, 1)
+        return self._style.face(is_bold).width(text, 1)
 
     def _whole_width(self, column: Column, text: str) -> float:
         match = _WHOLE_PART.match(text)
@@ -144,7 +144,8 @@ class BlockLayout:
 
     def _bracket(self, writer: Writer, column: Column, x: float, first: float, last: float) -> None:
         size = self._size
-        tip, back = (x + size * _BRACKET, x)[:: 1 if column.kind == "open" else -1]
+        right = x + size * _BRACKET
+        tip, back = (right, x) if column.kind == "open" else (x, right)
         top, bottom = first + 0.88 * size, last - 0.25 * size
         corners = np.array([(tip, top), (back, top), (back, bottom), (tip, bottom)])
         writer.line(corners, 0.07 * size)

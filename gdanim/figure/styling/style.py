@@ -16,6 +16,7 @@ import numpy as np
 from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex, to_rgb, to_rgba
 from matplotlib.font_manager import FontProperties
 
+from gdanim.arrays import Floats
 from gdanim.errors import GdanimError, explaining
 from gdanim.figure.styling import rc
 from gdanim.figure.styling.fonts import BUNDLED, families_for
@@ -62,7 +63,7 @@ class Style:
         with self.applied():
             self.regular, self.bold = Typeface(families), Typeface(families, "bold")
 
-        self.is_dark = sum(to_rgb(self.panel)) < 1.5
+        self.is_dark = _is_dark(self.panel)
         own = overlay.get("axes.prop_cycle")
         self._colours = [to_hex(colour) for colour in own.by_key().get("color", ())] if own else []
         self.is_grey = {len(set(to_rgb(colour))) for colour in self._colours} == {1}
@@ -122,6 +123,9 @@ class Style:
     def line_width(self) -> float:
         return self._line_width * self.unit
 
+    def face(self, bold: bool) -> Typeface:
+        return self.bold if bold else self.regular
+
     def colour(self, index: int) -> str:
         return self._colours[index % len(self._colours)]
 
@@ -131,7 +135,7 @@ class Style:
         return self.class_colour(0)
 
     @property
-    def ground_line(self) -> str:
+    def landscape_line(self) -> str:
         """The colour of a landscape of one dimension."""
         return self.tint(self.ink, 0.35) if self.is_grey else self.tint(self.class_colour(0), 0.55)
 
@@ -150,14 +154,23 @@ class Style:
         return mix(colour, self.panel, strength)
 
 
-def mix(colour: Any, ground: Any, strength: float) -> str:
-    pairs = zip(to_rgb(colour), to_rgb(ground), strict=True)
+def mix(colour: Any, background: Any, strength: float) -> str:
+    pairs = zip(to_rgb(colour), to_rgb(background), strict=True)
     red, green, blue = (min(strength * own + (1 - strength) * other, 1) for own, other in pairs)
     return to_hex((red, green, blue))
 
 
-def _opaque(colour: Any, ground: str) -> str:
-    return mix(colour, ground, to_rgba(colour)[3])
+def contrasting(colours: Floats) -> str:
+    """Black or white, whichever stands out on these rows of RGBA."""
+    return "black" if colours[:, :3].mean() > 0.5 else "white"
+
+
+def _is_dark(colour: Any) -> bool:
+    return sum(to_rgb(colour)) < 1.5
+
+
+def _opaque(colour: Any, background: str) -> str:
+    return mix(colour, background, to_rgba(colour)[3])
 
 
 def _theme_settings(theme: str | Path) -> dict[str, Any]:
@@ -171,6 +184,6 @@ def _theme_settings(theme: str | Path) -> dict[str, Any]:
         raise
     except ValueError as error:
         raise GdanimError(f"{theme} is not a valid style file: {error}") from error
-    is_dark = sum(to_rgb(own.get("axes.facecolor", own.get("figure.facecolor", "white")))) < 1.5
+    is_dark = _is_dark(own.get("axes.facecolor", own.get("figure.facecolor", "white")))
     base = THEMES["dark" if is_dark else "bw"].rc()
     return base | {key: own[key] for key in own if key.startswith(_STYLE_KEYS)}

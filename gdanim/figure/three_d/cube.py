@@ -18,7 +18,7 @@ from gdanim.figure.three_d.camera import FLOOR, Camera
 from gdanim.figure.three_d.framing import Framing
 from gdanim.figure.three_d.limits import Limits
 from gdanim.figure.three_d.rulers import TICK, Edge, Ruler
-from gdanim.figure.three_d.transform import OntoGround
+from gdanim.figure.three_d.transform import OntoSurface
 from gdanim.figure.timeline import Moment
 
 LEAST_CELL = (17, 14)  # in ems: its labels would leave a smaller one no room
@@ -39,7 +39,7 @@ def clear_axes(panel: Panel) -> None:
 class Cube:
     """The camera turns by `orbit` degrees over the animation, and always sees all the `content`.
 
-    The Axes' data coordinates become x and y, drawn at the heights of the `ground`.
+    The Axes' data coordinates become x and y, drawn at the heights of the `surface`.
     """
 
     def __init__(
@@ -48,7 +48,7 @@ class Cube:
         limits: Limits,
         camera: Camera,
         content: Floats,
-        ground: Floats,
+        surface: Floats,
         orbit: float = 0,
     ) -> None:
         self._panel, self._style, self._first, self.orbit = panel, panel.style, camera, orbit
@@ -62,7 +62,7 @@ class Cube:
         """From the camera's picture."""
         ax.set(xlim=(limits.x.low, limits.x.high), ylim=(limits.y.low, limits.y.high))
         ax.set_autoscale_on(False)
-        ax.transData = self._onto_ground = OntoGround(ax, limits, ground, camera, self.picture)
+        ax.transData = self._onto_surface = OntoSurface(ax, limits, surface, camera, self.picture)
 
         self._grid_pen = Pen(self._style.tint(self._style.muted, 0.2), 0.8 * self._style.unit)
         self._floor = self.stroke(self._grid_pen, zorder=_TURNING_FLOOR if orbit else _FLOOR)
@@ -89,7 +89,7 @@ class Cube:
         camera = self._first.turned(self.orbit * moment.progress)
         if camera != self.camera:
             self.camera = camera
-            self._onto_ground.set_camera(camera)
+            self._onto_surface.set_camera(camera)
         return self.camera
 
     def to_points(self, points: Floats) -> Floats:

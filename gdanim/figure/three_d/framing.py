@@ -74,8 +74,8 @@ class Framing:
         edges, em = self._every_edge(ruler), self._em
         for most in range(6 if len(self._views) == 1 else 5, 1, -1):
             ruler.divide(most)
-            meetings = (self._meetings(ruler, edge, ruler, edge, 0.6 * em) for edge in edges)
-            if not any(np.triu(own, 1).any() for own in meetings):
+            overlaps = (self._overlaps(ruler, edge, ruler, edge, 0.6 * em) for edge in edges)
+            if not any(np.triu(own, 1).any() for own in overlaps):
                 break
         shortest = min(self.scale * math.dist(edge.start, edge.end) for edge in edges)
         room = max(shortest + 3 * em, min(11 * em, 0.6 * self._panel.size.min()))
@@ -97,12 +97,12 @@ class Framing:
             is_under_heights = one.axis < other.axis == 2 and len(self._views) == 1
             gap = (1.1 if is_under_heights else 0.2) * self._em
             for edge, other_edge in product(self.edges(one, view), self.edges(other, view)):
-                meetings = self._meetings(one, edge, other, other_edge, gap)
-                meetings = np.tril(meetings, -1) if one is other else meetings
-                for index in np.flatnonzero(meetings.any(axis=1))[::-1].tolist():
+                overlaps = self._overlaps(one, edge, other, other_edge, gap)
+                overlaps = np.tril(overlaps, -1) if one is other else overlaps
+                for index in np.flatnonzero(overlaps.any(axis=1))[::-1].tolist():
                     one.drop_tick(index)
 
-    def _meetings(self, one: Ruler, edge: Edge, other: Ruler, other_edge: Edge, gap: float) -> Mask:
+    def _overlaps(self, one: Ruler, edge: Edge, other: Ruler, other_edge: Edge, gap: float) -> Mask:
         """For each tick of one and each of the other, whether their labels come this near."""
         first, second = one.labels(edge), other.labels(other_edge)
         apart = np.abs(first.middles(self.scale)[:, np.newaxis] - second.middles(self.scale))

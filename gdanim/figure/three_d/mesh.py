@@ -9,7 +9,7 @@ from matplotlib.colors import to_hex, to_rgba
 from gdanim.arrays import Floats, Mask
 from gdanim.figure.artists.field import Shape, shade
 from gdanim.figure.artists.stroke import Pen
-from gdanim.figure.styling.style import Style, mix
+from gdanim.figure.styling.style import Style, contrasting, mix
 from gdanim.figure.three_d.camera import Camera
 from gdanim.figure.three_d.grid import Outlines, on_grid
 from gdanim.figure.three_d.horizon import Horizon, Side
@@ -17,7 +17,7 @@ from gdanim.figure.three_d.horizon import Horizon, Side
 _SHADES, _TURNING_SHADES = 12, 5  # each moving edge costs time, and room in a GIF
 _DARKEST = 0.25  # the opacity of the deepest shade
 _LIGHT = (-75, 42)  # its azimuth from the camera's, and its elevation
-_LEAST_CONTRAST = 0.6  # so that ground which is nearly flat looks it
+_LEAST_CONTRAST = 0.6  # so that a surface which is nearly flat looks it
 _BELOW_ALL, _ABOVE_ALL = -1e9, 1e9
 
 
@@ -49,7 +49,7 @@ class Mesh:
 
         shadow = "black" if style.is_grey or style.is_dark else "#07385C"
         darkest = _DARKEST * (1.4 if style.is_dark else 1)
-        contrast = "black" if colours[:, :3].mean() > 0.5 else "white"
+        contrast = contrasting(colours)
         self._edge = Pen(mix(contrast, colours[len(colours) // 3], 0.5), 1.25 * style.unit)
 
         def pens(dimmed_by: float) -> tuple[list[Pen], list[Pen]]:
@@ -65,7 +65,7 @@ class Mesh:
         count = _TURNING_SHADES if turns else _SHADES
         self._steps = [*(np.arange(count) + 0.8) / (count + 0.3), _ABOVE_ALL]
         depths = darkest * np.linspace(0, 1, count + 1)[1:] ** 1.3
-        self._veils = [shade(to_hex(to_rgba(shadow, depth), keep_alpha=True)) for depth in depths]
+        self._shadows = [shade(to_hex(to_rgba(shadow, depth), keep_alpha=True)) for depth in depths]
 
     def shapes(self, horizon: Horizon) -> Iterator[Shape]:
         """In the camera's picture, from the bottom up."""
@@ -75,7 +75,7 @@ class Mesh:
         yield from self._areas.filled(horizon.top, self._top[0])
         shading = Outlines(self._light.darkness(horizon.camera))
         shades = [shading.between(*own) for own in pairwise(self._steps)]
-        yield from _Draped(self._heights, shades).filled(horizon.top, self._veils)
+        yield from _Draped(self._heights, shades).filled(horizon.top, self._shadows)
         yield from self._lines.stroked(horizon.top, self._top[1])
         yield self._edge, horizon.folds()
 
@@ -122,15 +122,15 @@ class Light:
         rise_y, rise_x = np.gradient(height * _extended(heights), depth / steps, width / steps)
         normals = np.stack([-rise_x, -rise_y, np.where(np.isnan(heights), np.nan, 1)], axis=-1)
         self._normals = normals / np.linalg.norm(normals, axis=-1, keepdims=True)
-        dimmest, self._brightest = np.percentile(np.nan_to_num(self._falling(camera)), [1, 85])
+        dimmest, self._brightest = np.percentile(np.nan_to_num(self._brightness(camera)), [1, 85])
         self._range = max(self._brightest - dimmest, _LEAST_CONTRAST)
 
-    def _falling(self, camera: Camera) -> Floats:
+    def _brightness(self, camera: Camera) -> Floats:
         lamp = Camera(_LIGHT[1], camera.azimuth + _LIGHT[0], camera.sides)
         light: Floats = self._normals @ lamp.eye
         return light
 
     def darkness(self, camera: Camera) -> Floats:
-        """From about 0, on ground that faces the light, to 1."""
-        darkness: Floats = (self._brightest - self._falling(camera)) / self._range
+        """From about 0, where the surface faces the light, to 1."""
+        darkness: Floats = (self._brightest - self._brightness(camera)) / self._range
         return darkness

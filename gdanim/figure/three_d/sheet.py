@@ -23,11 +23,11 @@ class Sheet:
     def __init__(self, cube: Cube, style: Style, pen: Pen, *, is_alone: bool) -> None:
         self._camera, self._is_alone = cube.camera, is_alone
         opacity = (0.24 if style.is_dark else 0.15) * (1 if is_alone else 0.5)
-        veil = Pen(pen.colour, 0, fill=to_rgba(pen.colour, opacity))
+        fill = Pen(pen.colour, 0, fill=to_rgba(pen.colour, opacity))
         wire = Pen(to_rgba(pen.colour, 0.4), 0.35 * pen.width)
         self._top, self._underside, self._wires, self._rim = (
             cube.stroke(own, None, _SHEET)
-            for own in (veil, veil, wire, replace(pen, dashes=()) if is_alone else pen)
+            for own in (fill, fill, wire, replace(pen, dashes=()) if is_alone else pen)
         )
 
     def at(self, heights: Floats) -> Iterator[Stroke]:

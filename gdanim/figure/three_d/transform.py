@@ -1,4 +1,4 @@
-"""The data coordinates of a 3D picture's Axes: x and y, drawn where they lie on its ground."""
+"""The data coordinates of a 3D picture's Axes: x and y, drawn where they lie on its surface."""
 
 from typing import Any
 
@@ -14,22 +14,19 @@ from gdanim.figure.three_d.limits import Limits
 _RAY = np.linspace(1, 0, 400)  # the heights at which a line of sight is tried, nearest first
 
 
-class OntoGround(Transform):
+class OntoSurface(Transform):
     """So whatever a user adds lies on the surface, and turns with it."""
 
     input_dims = output_dims = 2
     pass_through = True  # it caches nothing, so every change must reach the artists that do
 
     def __init__(
-        self, ax: Axes, limits: Limits, ground: Floats, camera: Camera, picture: Transform
+        self, ax: Axes, limits: Limits, heights: Floats, camera: Camera, picture: Transform
     ) -> None:
         super().__init__()
-        self._ax, self.flat, self._limits = (
-            ax,
-            ax.transScale + (ax.transLimits + ax.transAxes),
-            limits,
-        )
-        self._ground, self._camera, self._picture = np.nan_to_num(ground), camera, picture
+        self._ax, self._limits = ax, limits
+        self.flat = ax.transScale + (ax.transLimits + ax.transAxes)
+        self._heights, self._camera, self._picture = np.nan_to_num(heights), camera, picture
         self.set_children(picture, self.flat)
 
     def set_camera(self, camera: Camera) -> None:
@@ -40,31 +37,31 @@ class OntoGround(Transform):
         if self._ax.axison:  # its owner has cleared the Axes, to draw something else
             return self.flat.transform(values)
         points = on_grid(
-            self._ground, self._limits.in_cube(np.ma.filled(values, np.nan).reshape(-1, 2))
+            self._heights, self._limits.in_cube(np.ma.filled(values, np.nan).reshape(-1, 2))
         )
         return self._picture.transform(self._camera.project(points))
 
     def pick(self, pixels: Floats) -> Floats:
-        """The x and y of the ground that is seen at each pixel."""
+        """The x and y of the surface that is seen at each pixel."""
         if self._ax.axison:
             return self.flat.inverted().transform(pixels)
         matrix = self._camera.matrix
         rays = self._picture.inverted().transform(pixels)[:, np.newaxis] - np.outer(_RAY, matrix[2])
         places = rays @ np.linalg.pinv(matrix[:2]) + 0.5
         is_hit = is_inside(places) & (
-            interpolate(self._ground, places[..., 0], places[..., 1]) >= _RAY
+            interpolate(self._heights, places[..., 0], places[..., 1]) >= _RAY
         )
         is_hit[:, -1] = True
         return self._limits.on_floor(places[np.arange(len(places)), is_hit.argmax(axis=1)])
 
     def inverted(self) -> Transform:
-        return _OffGround(self)
+        return _OffSurface(self)
 
 
-class _OffGround(Transform):
+class _OffSurface(Transform):
     input_dims = output_dims = 2
 
-    def __init__(self, forward: OntoGround) -> None:
+    def __init__(self, forward: OntoSurface) -> None:
         super().__init__()
         self._forward = forward
 

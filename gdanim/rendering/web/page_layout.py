@@ -54,8 +54,8 @@ class PageLayout:
         for panel in self.panels:
             panel.schedule(moments)
         section = Section(no_header, self.panels)
-        lifted = set(section.lift_moving(moments[-1]))
-        background = [mark for panel in self.panels for mark in self._background(panel, lifted)]
+        moving = set(section.separate_moving(moments[-1]))
+        background = [mark for panel in self.panels for mark in self._background(panel, moving)]
         size = wide_size(self._movie)
         if self._is_stacked:
             size = STACKED_WIDTH * self._style.em, placed[0][1].top + _MARGIN * self._style.em
@@ -115,12 +115,12 @@ class PageLayout:
                     del waiting[at]
                     break
 
-    def _background(self, panel: Panel, lifted: set[Artist]) -> list[Mark]:
+    def _background(self, panel: Panel, moving: set[Artist]) -> list[Mark]:
         """What `Axes.draw` does, without drawing again what has lasted from another scene."""
         ax, lasting = panel.ax, panel.kept.lasting
         ax.apply_aspect()
         frame = [ax.patch, *ax.spines.values()] if ax.axison and ax.get_frame_on() else []
-        left_out = {ax.patch, *ax.spines.values(), *lifted}.difference(frame[1:])
+        left_out = {ax.patch, *ax.spines.values(), *moving}.difference(frame[1:])
         if not ax.axison:
             left_out |= {ax.xaxis, ax.yaxis}
         children = [child for child in ax.get_children() if child not in left_out]

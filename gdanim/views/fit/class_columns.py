@@ -1,7 +1,6 @@
 """Classes on many predictors: a column of rows for each class, each as high as its chance."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -48,7 +47,7 @@ class ClassColumnsPicture(Picture):
         panel.set_axes(x, Axis(-0.05, 1.05, label))
         legend.draw()
         marks.draw(self._places(shown.usual_points[-1]))
-        self._stems = panel.stroke(replace(panel.faded(panel.pen(shown), 0.6, 0.45), dashes=()))
+        self._stems = panel.stroke(self.faint_pen(shown, 0.6, 0.45))
         self._stems.set_zorder(3)
         if not self._is_softmax:
             panel.fix(np.array([(x.low, 0.5), (x.high, 0.5)]), panel.guide())

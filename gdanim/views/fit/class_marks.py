@@ -13,10 +13,10 @@ from gdanim.figure.artists.stroke import Marker, Stroke
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.styling.style import MARKERS
 from gdanim.figure.timeline import Moment
-from gdanim.views.fit.picture import Picture
+from gdanim.views.fit.picture import Picture, sample_note
 
 _ZORDER = 4
-_EVENING = {"o": 1.1, "s": 0.98, "D": 0.88, "*": 1.5}  # sizes at which the shapes weigh alike
+_SIZE_FACTORS = {"o": 1.1, "s": 0.98, "D": 0.88, "*": 1.5}  # so that the shapes look equally large
 _FULL_PANEL = 26  # ems along each side: in a smaller panel the points are smaller
 _RAREST = 3  # rows that a sample keeps of any class
 
@@ -29,7 +29,7 @@ class ClassMarks:
 
     def __init__(self, picture: Picture, most: int, group: Variable | None = None) -> None:
         self._panel, self._style = picture.panel, picture.style
-        whole = [picture.data, *filter(None, [picture.held_out])]
+        whole = picture.sets
         self._total = sum(len(data.y) for data in whole)
         samples = [_sample(data, min(most / self._total, 1)) for data in whole]
         sets = list(map(Dataset.take, whole, samples))
@@ -46,11 +46,11 @@ class ClassMarks:
         self._has_rings = len(self._panel.runs) == 1
 
     def _marker(self, code: int, size: float, *, is_held_out: bool = False) -> Marker:
-        shape, colour, ground = MARKERS[code], self._style.class_colour(code), self._style.panel
-        size *= _EVENING.get(shape, 1.2)
+        shape, colour, background = MARKERS[code], self._style.class_colour(code), self._style.panel
+        size *= _SIZE_FACTORS.get(shape, 1.2)
         if is_held_out:
-            return Marker(shape, 0.85 * size, ground, colour, size / 6)
-        return Marker(shape, size, colour, ground, size / 11)
+            return Marker(shape, 0.85 * size, background, colour, size / 6)
+        return Marker(shape, size, colour, background, size / 11)
 
     def class_keys(self) -> list[Key]:
         """After the name of their column."""
@@ -60,7 +60,7 @@ class ClassMarks:
         ]
 
     def keys(self) -> list[Key]:
-        """To all but the classes."""
+        """The keys to everything but the classes."""
         style, words, keys = self._style, self._panel.words, []
         if self.is_held_out.any():
             hollow = Marker("o", 0.48 * style.em, style.panel, style.muted, 1.4 * style.unit)
@@ -68,8 +68,7 @@ class ClassMarks:
         if self._has_rings:
             keys.append(Key(words("wrong"), self._ring(0.42 * style.em)))
         if len(self.rows.y) < self._total:
-            counts = (words.numerals.fixed(count, 0) for count in (len(self.rows.y), self._total))
-            keys.append(Key(words("sampled", *counts)))
+            keys.append(sample_note(words, len(self.rows.y), self._total))
         return keys
 
     def _ring(self, size: float) -> Marker:
@@ -90,7 +89,8 @@ class ClassMarks:
                 rows = np.flatnonzero((self._codes == code) & (self.is_held_out == is_held_out))
                 points = panel.stroke(marker=self._marker(code, size, is_held_out=is_held_out))
                 points.set_zorder(_ZORDER)
-                self._points += [(points, rows)] * bool(len(rows))
+                if len(rows):
+                    self._points.append((points, rows))
         self._rings = panel.stroke(marker=self._ring(size))
 
     def at(self, moment: Moment, places: Floats) -> Iterator[Stroke]:

@@ -19,13 +19,13 @@ from gdanim.figure.panel import Context
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.styling.style import MARKERS
 from gdanim.figure.timeline import Moment
-from gdanim.problems.linear import Linear
 from gdanim.views.fit.kinks import has_kinks, kinks
-from gdanim.views.fit.picture import Picture
+from gdanim.views.fit.picture import Picture, is_straight
 
 _SAMPLES = 241
 _PROBES = 9  # places along the curve at which its motion is measured
 _MOST_GROUPS = 10
+_FAINT = 0.48  # the width of residuals and traces, as a share of the line's
 
 
 class CurvePicture(Picture):
@@ -37,8 +37,8 @@ class CurvePicture(Picture):
 
     @classmethod
     def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:
-        """Colour can tell runs or groups apart, not both. Nor can a stiff fit be judged under a
-        wild one.
+        """Colour can tell runs or groups apart, not both. Nor can a simple fit be judged under an
+        overfitted one.
         """
         model = shown.run.objective.model
         assert model
@@ -66,11 +66,8 @@ class CurvePicture(Picture):
             x = Axis.around([x.low, x.high, 0], "", margin=0)  # it is pinned there
             x = replace(self.x_axis(number), low=x.low, high=x.high)
         x = panel.overridden(x, x)[0]
-        is_straight = not data.classes and all(
-            isinstance(model := own.run.objective.model, Linear) and model.degree == 1
-            for own in panel.peers
-        )
-        self.grid = np.linspace(x.low, x.high, _PROBES if is_straight else _SAMPLES)
+        is_line = not data.classes and all(map(is_straight, panel.peers))
+        self.grid = np.linspace(x.low, x.high, _PROBES if is_line else _SAMPLES)
         self._predictors = {
             shown: self.predictor(shown, self._original_grid()) for shown in panel.peers
         }
@@ -83,12 +80,12 @@ class CurvePicture(Picture):
         self._lines = {
             shown: [panel.stroke(pen) for pen in self.pens(shown)] for shown in panel.runs
         }
-        self._stems = {shown: panel.stroke(self._faint(shown, 0.6)) for shown in panel.runs}
+        self._stems = {
+            shown: panel.stroke(self.faint_pen(shown, 0.6, _FAINT)) for shown in panel.runs
+        }
         for shown in panel.runs:
             # A label is best where no line passes, and must at least be clear of the last.
-            for point in panel.points_of(
-                shown, np.geomspace(1, shown.run.iterations / shown.pace + 1, 12) - 1
-            ):
+            for point in panel.points_of(shown, np.geomspace(1, shown.end + 1, 12) - 1):
                 panel.space.add_line(panel.to_points(self._curves(shown, point)[0]), LINE / 5)
             for curve in self._curves(shown, shown.usual_points[-1]):
                 panel.space.add_line(panel.to_points(curve))
@@ -178,7 +175,8 @@ class CurvePicture(Picture):
                 for row in (0, rows - 1)
             )
             nearest = first[np.abs(first - (low + high) / 2).argmin()]
-            ends += [nearest] * bool(abs(nearest - (low + high) / 2) < 1.5 * (high - low))
+            if abs(nearest - (low + high) / 2) < 1.5 * (high - low):
+                ends.append(nearest)
             if not shown.leaves and (last.min() > high or last.max() < low):
                 ends += [last.min(), last.max()]
             if self.shows_residuals and not shown.leaves:  # they must end in the frame
@@ -211,7 +209,7 @@ class CurvePicture(Picture):
                 Key(self.words("training"), training),
                 Key(self.words("validation"), held),
             ]
-        for data in filter(None, [self.data, self.held_out]):
+        for data in self.sets:
             places = self._places(data)
             if not self.group:
                 scatter(
@@ -253,13 +251,9 @@ class CurvePicture(Picture):
     def _group_labels(self) -> list[str]:
         assert self.group
         levels = self.group.levels
-        is_vague = (
-            len(levels) == 2 and min(map(len, levels)) <= 5
-        )  # as a yes is, without its question
+        # A short level such as "yes" means nothing without its column's name.
+        is_vague = len(levels) == 2 and min(map(len, levels)) <= 5
         return [f"{self.group.name}: {level}" if is_vague else level for level in levels]
-
-    def _faint(self, shown: ShownRun, strength: float) -> Pen:
-        return replace(self.panel.faded(self.panel.pen(shown), strength, 0.48), dashes=())
 
     def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:
         return self._places(self.data.take(rows))
@@ -287,6 +281,6 @@ class CurvePicture(Picture):
             return
         earlier = self.panel.points_of(shown, np.array(moment.traces, dtype=float))
         for point, strength in zip(earlier, np.linspace(0.2, 0.5, len(earlier)), strict=True):
-            trace = self.panel.stroke(self._faint(shown, strength))
+            trace = self.panel.stroke(self.faint_pen(shown, strength, _FAINT))
             trace.set_zorder(2.5)
             yield trace.set_points(self._curves(shown, point)[0])

@@ -10,15 +10,20 @@ from matplotlib.artist import Artist
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset, Variable
 from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
-from gdanim.figure.artists.stroke import Marker, Stroke
+from gdanim.figure.artists.stroke import Marker, Pen, Stroke
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Context, Panel
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
+from gdanim.problems.linear import Linear
 from gdanim.problems.objective import Objective
+from gdanim.text.words import Words
 
 Predictor = Callable[[Floats], Floats]  # a run's parameters → the shown y, or chances
+
+
+_MOST_SAMPLED = (MOST_MOVING_POINTS, MOST_MOVING_POINTS // 2)  # of training and held-out rows
 
 
 class Picture(ABC):
@@ -30,6 +35,8 @@ class Picture(ABC):
         model = panel.objective.model
         assert model
         self.data, self.held_out = model.data, panel.objective.validation
+        self.sets = [self.data, *filter(None, [self.held_out])]
+        """The training rows, and then any that are held out."""
         self.x_scaler, self.y_scaler = panel.quantities.scalers(model)
         self.x, self.y = self.shown(self.data)
         self.draw()
@@ -119,18 +126,23 @@ class Picture(ABC):
 
         return score
 
-    def sample(self, most: int = MOST_MOVING_POINTS) -> Indices:
-        """The rows to show where all would be too many, with a note that says so."""
-        rows = sample_rows(len(self.y), most)
-        if len(rows) < len(self.y):
-            counts = (self.words.numerals.fixed(count, 0) for count in (len(rows), len(self.y)))
-            self.panel.keys.append(Key(self.words("sampled", *counts)))
-        return rows
+    def sampled_sets(self) -> list[Dataset]:
+        """Of each set, the rows to show where all would be too many, with a note that says so."""
+        sets = [
+            data.take(sample_rows(len(data.y), most))
+            for data, most in zip(self.sets, _MOST_SAMPLED, strict=False)
+        ]
+        if len(sets[0].y) < len(self.y):
+            self.panel.keys.append(sample_note(self.words, len(sets[0].y), len(self.y)))
+        return sets
+
+    def faint_pen(self, shown: ShownRun, strength: float, weight: float) -> Pen:
+        """For a run's residuals and traces."""
+        return replace(self.panel.faded(self.panel.pen(shown), strength, weight), dashes=())
 
     def x_axis(self, variable: Variable, margin: float = 0.06) -> Axis:
         """It holds the held-out rows too."""
-        sets = [self.data, *filter(None, [self.held_out])]
-        values = np.concatenate([self.shown(data)[0][:, variable.columns[0]] for data in sets])
+        values = np.concatenate([self.shown(data)[0][:, variable.columns[0]] for data in self.sets])
         scaling = self.panel.quantities.x_scaling
         return _in_units(Axis.around(values, variable.name, scaling, margin), variable)
 
@@ -157,6 +169,15 @@ class Picture(ABC):
             for run in others
         )
         return first.target if same else None
+
+
+def sample_note(words: Words, shown: int, total: int) -> Key:
+    return Key(words("sampled", *(words.numerals.fixed(count, 0) for count in (shown, total))))
+
+
+def is_straight(shown: ShownRun) -> bool:
+    """Whether its model is a line or a plane."""
+    return isinstance(model := shown.run.objective.model, Linear) and model.degree == 1
 
 
 def _in_units(axis: Axis, variable: Variable) -> Axis:

@@ -9,7 +9,6 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices, between_rows
 from gdanim.data.dataset import Dataset
-from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, sample_rows
 from gdanim.figure.artists.stroke import Pen
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
@@ -21,9 +20,8 @@ from gdanim.figure.three_d.cube import Cube, clear_axes
 from gdanim.figure.three_d.grid import is_inside, nodes, on_grid
 from gdanim.figure.three_d.limits import Limits
 from gdanim.figure.three_d.sheet import ABOVE, Sheet, wires
-from gdanim.figure.timeline import Moment, Motion
-from gdanim.problems.linear import Linear
-from gdanim.views.fit.picture import Picture
+from gdanim.figure.timeline import Moment
+from gdanim.views.fit.picture import Picture, is_straight
 
 _FLAT_GRID, _CURVED_GRID = 2, 25
 _ELEVATIONS = (14, 20, 28)
@@ -40,20 +38,19 @@ class PlanePicture(Picture):
 
     @classmethod
     def suits(cls, data: Dataset) -> bool:
-        return (
-            not data.classes and [own.kind != "category" for own in data.predictors] == [True] * 2
-        )
+        kinds = [own.kind for own in data.predictors]
+        return not data.classes and len(kinds) == 2 and "category" not in kinds
 
     @classmethod
     def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:
         """A point can be marked as above only one fit. But many cubes would each be tiny."""
-        return None if len(context.runs) > 2 and _is_flat(shown) else shown
+        return None if len(context.runs) > 2 and is_straight(shown) else shown
 
     def draw(self) -> None:
         panel, style = self.panel, self.style
         clear_axes(panel)
         x, y = panel.overridden(*map(self.x_axis, self.data.predictors))
-        self._side = _FLAT_GRID if all(map(_is_flat, panel.peers)) else _CURVED_GRID
+        self._side = _FLAT_GRID if all(map(is_straight, panel.peers)) else _CURVED_GRID
         grid = self.x_scaler.undo(nodes(self._side) * (x.span, y.span) + (x.low, y.low))
         self._predictors = {own: self.predictor(own, grid) for own in panel.peers}
         self._limits = Limits(*self._named(x, y, panel.kept.once("height", self._height)))
@@ -71,8 +68,8 @@ class PlanePicture(Picture):
             rim = wires(self._heights(panel.runs[0], target), [0, 1])
             panel.fix(cube.camera.project(rim), panel.guide(), transform=cube.picture)
             panel.keys.append(Key(self.exact_name(), pen=panel.guide()))
-        weight = 1 if panel.is_lead else 0.12
-        panel.motions += [Motion(partial(self._probes, shown), weight) for shown in panel.runs]
+        for shown in panel.runs:
+            panel.follow_shares(partial(self._probes, shown))
         panel.name_runs({own: partial(self._anchor, own, at) for at, own in enumerate(panel.runs)})
 
     def _named(self, x: Axis, y: Axis, z: Axis) -> tuple[Axis, Axis, Axis]:
@@ -91,9 +88,7 @@ class PlanePicture(Picture):
 
     def _height(self) -> Axis:
         """It holds the data, and the first and last fits as far as they are near."""
-        values = np.concatenate(
-            [self.shown(data)[1] for data in filter(None, [self.data, self.held_out])]
-        )
+        values = np.concatenate([self.shown(data)[1] for data in self.sets])
         low, high, span = values.min(), values.max(), np.ptp(values)
         ends = [low, high]
         for shown, point in self._last_fits():
@@ -101,7 +96,8 @@ class PlanePicture(Picture):
                 self._predictors[shown](point), low - 0.4 * span, high + 0.4 * span
             ).tolist()
             first = np.median(self._predictors[shown](shown.run.path[0]))
-            ends += [first] * bool(low - span < first < high + span)
+            if low - span < first < high + span:
+                ends.append(first)
         return self.y_axis(np.array(ends), 0.03)
 
     def _heights(self, shown: ShownRun, point: Floats) -> Floats:
@@ -117,14 +113,14 @@ class PlanePicture(Picture):
         normals = np.stack([-rise_x, -rise_y, np.ones_like(rise_x)], axis=-1)
         normals /= np.linalg.norm(normals, axis=-1, keepdims=True)
 
-        def demerit(camera: Camera) -> float:
+        def cost(camera: Camera) -> float:
             is_reversed = camera.azimuth not in UPRIGHT_AZIMUTHS
             unusual = abs(camera.elevation - 20) / 100 + 0.12 * is_reversed
             return float(np.abs(normals @ camera.eye - _BEST_FACING).mean()) + unusual
 
         azimuths = [*UPRIGHT_AZIMUTHS, *(own + 180 for own in UPRIGHT_AZIMUTHS)]
         return min(
-            (Camera(up, around, sides) for up in _ELEVATIONS for around in azimuths), key=demerit
+            (Camera(up, around, sides) for up in _ELEVATIONS for around in azimuths), key=cost
         )
 
     def _in_cube(self, data: Dataset) -> Floats:
@@ -133,11 +129,7 @@ class PlanePicture(Picture):
         return points
 
     def _draw_points(self) -> None:
-        panel, style, sets = self.panel, self.style, [self.data.take(self.sample())]
-        if self.held_out:
-            sets.append(
-                self.held_out.take(sample_rows(len(self.held_out.y), MOST_MOVING_POINTS // 2))
-            )
+        panel, style, sets = self.panel, self.style, self.sampled_sets()
         count, marks = len(sets[0].y), [(style.ink, "o"), (style.held_out, "^")]
         self._clouds = [
             Cloud(self._cube, style, self._in_cube(data), count, *mark)
@@ -190,7 +182,3 @@ class PlanePicture(Picture):
             yield from self._clouds[0].stems(fitted[0], pen)
         for cloud, own in zip(self._clouds, fitted, strict=True) if self._is_alone else ():
             yield from cloud.beside(own)
-
-
-def _is_flat(shown: ShownRun) -> bool:
-    return isinstance(model := shown.run.objective.model, Linear) and model.degree == 1

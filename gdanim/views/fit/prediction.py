@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
-from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
+from gdanim.figure.artists.scatter import point_marker
 from gdanim.figure.artists.stroke import segments
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
@@ -32,11 +32,7 @@ class PredictionPicture(Picture):
 
     def draw(self) -> None:
         panel, style, (shown,) = self.panel, self.style, self.panel.runs
-        self._sets = [self.data.take(self.sample())]
-        if self.held_out:
-            self._sets.append(
-                self.held_out.take(sample_rows(len(self.held_out.y), MOST_MOVING_POINTS // 2))
-            )
+        self._sets = self.sampled_sets()
         self._predictors = [self.predictor(shown, data.x) for data in self._sets]
         self._observed = [self.shown(data)[1] for data in self._sets]
         x, _ = panel.set_axes(*self._axes())
@@ -48,7 +44,7 @@ class PredictionPicture(Picture):
             )
             panel.keys += list(map(Key, map(self.words, ("training", "validation")), markers))
         self._points = [panel.stroke(marker=marker) for marker in markers]
-        self._stems = panel.stroke(replace(panel.faded(panel.pen(shown), 0.6, 0.45), dashes=()))
+        self._stems = panel.stroke(self.faint_pen(shown, 0.6, 0.45))
         last = self._places(0, shown.usual_points[-1])
         panel.space.add_points(panel.to_points(last), radius=markers[0].size / 2)
         line = np.array([(x.low,) * 2, (x.high,) * 2])
@@ -68,9 +64,8 @@ class PredictionPicture(Picture):
         y = self.y_axis(
             np.concatenate(reach).clip(x.low - 0.4 * x.span, x.high + 0.4 * x.span), 0.05
         )
-        return replace(x, label=self.words("observed", x.label)), replace(
-            y, label=self.words("predicted", y.label)
-        )
+        x = replace(x, label=self.words("observed", x.label))
+        return x, replace(y, label=self.words("predicted", y.label))
 
     def _places(self, index: int, point: Floats) -> Floats:
         return np.column_stack([self._observed[index], self._predictors[index](point)])
@@ -88,7 +83,7 @@ class PredictionPicture(Picture):
     def model_at(self, shown: ShownRun, moment: Moment) -> Iterator[Artist]:
         places = [self._places(index, shown.point(moment)) for index in range(len(self._sets))]
         if self.shows_residuals:
-            ends = np.column_stack([self._observed[0], self.shown(self._sets[0])[1]])
+            ends = np.column_stack([self._observed[0]] * 2)  # on the diagonal
             yield self._stems.set_points(segments(places[0], ends))
         for points, own in zip(self._points, places, strict=True):
             yield points.set_points(own)

@@ -25,7 +25,7 @@ from gdanim.views.view import View
 _SCALES = ("linear", "log")
 _LOG_SCALE_RATIO = 300  # of the highest loss to the lowest
 _LOG_SCALE_RATIO_HELD_OUT = 15  # lower, since what matters is how two low curves part
-_USUAL_LOG_LOSS = 2.5  # from no higher than a guess's, a log loss is read on a linear axis
+_USUAL_LOG_LOSS = 2.5  # about a blind guess's: a log loss that stays below it gets a linear axis
 _DECADES = 20  # at most; rounding has taken over by then
 _ROUNDING = 1e-15
 _BELOW_AXIS = 1.5  # where a log axis puts zero, so that a line to it is seen to leave
@@ -129,7 +129,7 @@ class Loss(View):
             "log" if self.y != "loss" or (falls_far and is_positive) else "linear"
         )
         label, qualifier = self._label(panel)
-        has_leaver = any(shown.leaves and shown.run.status == "diverged" for shown in panel.peers)
+        has_diverged = any(shown.leaves and shown.run.status == "diverged" for shown in panel.peers)
         if scale == "log" and (self.yscale or top > 0):
             if self.y == "loss" and (low < 0 or top <= 0):
                 raise GdanimError(
@@ -140,10 +140,10 @@ class Loss(View):
                 low = float(values[values > 0].min(initial=top * _ROUNDING))
             low = max(min(low, minimum or low), top / 10**_DECADES)
             margin = max(top / low, 10) ** 0.05
-            ceiling = top * margin ** (5 if has_leaver else 1)
+            ceiling = top * margin ** (5 if has_diverged else 1)
             return Axis(low / margin, ceiling, label, qualifier, "log")
         low = min(low, low if minimum is None else minimum)
-        top += 0.5 * (top - low) * has_leaver  # room to see a diverging run turn upwards
+        top += 0.5 * (top - low) * has_diverged  # room to see a diverging run turn upwards
         axis = Axis.around([low, top], label, qualifier)
         return replace(axis, low=min(0, low - 0.04 * top)) if 0 <= low < top / 2 else axis
 
@@ -177,7 +177,7 @@ def _curve(panel: Panel, time: TimeAxis, shown: ShownRun, name: str) -> Curve:
     run = shown.run
     values: Callable[[Indices], Floats] = partial(run.series, name)
     if name in ("gap", "distance") and run.target is None:
-        values = partial(_from_another_s_minimum, panel, run, name)
+        values = partial(_from_shared_minimum, panel, run, name)
     factor = 1 if name in ("gradient", "distance") else shown.quantities.loss_factor
     return Curve(
         shown,
@@ -188,8 +188,8 @@ def _curve(panel: Panel, time: TimeAxis, shown: ShownRun, name: str) -> Curve:
     )
 
 
-def _from_another_s_minimum(panel: Panel, run: Run, name: str, iterations: Indices) -> Floats:
-    """For a run that has gone astray, where one beside it has not."""
+def _from_shared_minimum(panel: Panel, run: Run, name: str, iterations: Indices) -> Floats:
+    """For a run with no minimum ahead of it, from that of another run on the same problem."""
     others = (own.run for own in panel.peers if own.run.objective.key == run.objective.key)
     target = next((other.target for other in others if other.target is not None), None)
     if target is None:

@@ -34,7 +34,7 @@ def explain(panel: Panel, pairs: list[tuple[Curve, Curve]]) -> None:
         training = words("penalized", training)
     for _, held_out in pairs:
         shown = held_out.shown
-        panel.follow(held_out.roughly, is_lesson=len(pairs) == 1)
+        panel.follow(held_out.roughly, is_main=len(pairs) == 1)
         mark = panel.stroke(marker=_diamond(style, held_out_pen(panel, shown).colour))
         panel.updates.append(partial(_once_reached, shown, mark.set_points(_best(held_out))))
     if len(pairs) == 1:

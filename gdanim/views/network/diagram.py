@@ -127,12 +127,10 @@ class Diagram:
         style = self._style
         widest = max(style.regular.width(name, style.small) for name in names)
         most = _NAME_SHARE * self._panel.size[0]
-        is_turned = widest > min(most, 3 * style.em) and self._height / len(names) > min(
-            widest, 1.5 * most
-        )
-        return (
-            1.15 * style.small if is_turned else min(1.02 * widest, most)
-        ) + _SPACE * style.em, is_turned
+        fits_upright = self._height / len(names) > min(widest, 1.5 * most)
+        is_turned = widest > min(most, 3 * style.em) and fits_upright
+        width = 1.15 * style.small if is_turned else min(1.02 * widest, most)
+        return width + _SPACE * style.em, is_turned
 
     def _write_names(
         self, names: Sequence[str], boxes: Floats, room: float, is_turned: bool, side: int

@@ -95,14 +95,14 @@ class Fields(Pictures):
             return lambda shares: list(zip(pens, grid.areas(shares, _POSITIVE_LEVELS), strict=True))
         pens = list(map(shade, self._bands(True)))
         middle = len(_SIGNED_LEVELS)
-        ground = [(pens[middle], outlines(boxes))] * self._style.is_grey
+        background = [(pens[middle], outlines(boxes))] * self._style.is_grey
 
         def paint(shares: Floats) -> list[Shape]:
             # Undoing the squashing keeps a steep step straight between the grid's nodes.
             sums = np.arctanh((2 * shares - 1).clip(-1 + 1e-15, 1 - 1e-15))
             below = zip(pens[:middle][::-1], grid.areas(-sums, _SIGNED_LEVELS), strict=True)
             above = zip(pens[middle + 1 :], grid.areas(sums, _SIGNED_LEVELS), strict=True)
-            return [*ground, *below, *above]
+            return [*background, *below, *above]
 
         return paint
 

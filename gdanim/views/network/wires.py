@@ -17,7 +17,7 @@ from gdanim.text.words import Words
 _CROWD = 32  # lines between two layers
 _STEPS = {False: 7, True: 4}  # of width: in a crowd, fewer can be told apart, and each costs bytes
 _POWER = 0.7  # below 1, so that the small weights of the start can be seen
-_HAIR = 0.5  # points on a slide
+_THINNEST = 0.5  # points on a slide
 
 
 class WireScale:
@@ -31,7 +31,7 @@ class WireScale:
         self.pens: dict[int, Pen] = {}
         for step in range(1, self._steps + 1):  # the strongest last, and so on top
             share = (step - 1) / (self._steps - 1)
-            width = (1 - share) * _HAIR * style.unit + share * widest
+            width = (1 - share) * _THINNEST * style.unit + share * widest
             for sign in (-1, 1):
                 colour = style.ink if style.is_grey else style.class_colour(sign > 0)
                 dashes = (1.6, 0.9) if style.is_grey and sign < 0 else ()

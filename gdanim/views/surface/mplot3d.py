@@ -37,8 +37,8 @@ def draw_with_mplot3d(
     title = typed(panel.settings.title) or ", ".join(notes)
     ax.set_title(title, parse_math=isinstance(title, Markup))
 
-    ground = np.column_stack([nodes(len(heights)), heights.ravel()])
-    grid = _in_data(limits, ground).reshape(3, *heights.shape)
+    surface = np.column_stack([nodes(len(heights)), heights.ravel()])
+    grid = _in_data(limits, surface).reshape(3, *heights.shape)
     faces = colours[relief.levels.searchsorted(heights)]
     # mplot3d's own light takes slopes in the data's units, which mean nothing to the eye.
     darkness = np.nan_to_num(Light(heights, camera).darkness(camera)).clip(0, 1)
@@ -55,8 +55,7 @@ def draw_with_mplot3d(
         route, head, pen = relief.routes[shown], relief.head(shown, moment), panel.pen(shown)
         path = np.vstack([route.up_to(shown.position(moment)), head])
         how = {"color": pen.colour, "linewidth": pen.width, "zorder": 3}
-        dashes = (0, pen.dashes) if pen.dashes else "-"
-        ax.plot(*_in_data(limits, path), linestyle=dashes, label=shown.label, **how)
+        ax.plot(*_in_data(limits, path), linestyle=pen.linestyle, label=shown.label, **how)
         mark(path[:1], start_marker(style))
         mark(path[-1:], panel.head(shown).marker)
         if relief.is_off_surface:

@@ -36,7 +36,7 @@ class SurfacePicture:
         self._cube = cube = Cube(
             panel, relief.limits, camera, relief.extent(), relief.heights, orbit
         )
-        self._sight: tuple[Camera, Horizon] | None = None
+        self._last_horizon: tuple[Camera, Horizon] | None = None
         mesh = Mesh(style, relief.heights, relief.levels, colours, camera, turns=bool(orbit))
         shapes = self._shapes(_MESH)
         cube.add(lambda camera: [shapes.set_shapes(mesh.shapes(self._horizon(camera)))])
@@ -69,10 +69,10 @@ class SurfacePicture:
         return shapes
 
     def _horizon(self, camera: Camera) -> Horizon:
-        if not self._sight or camera != self._sight[0]:
+        if not self._last_horizon or camera != self._last_horizon[0]:
             rows = _COARSE if self._cube.orbit else _FINE
-            self._sight = camera, Horizon(camera, self._relief.heights, rows)
-        return self._sight[1]
+            self._last_horizon = camera, Horizon(camera, self._relief.heights, rows)
+        return self._last_horizon[1]
 
     def _draw_strip(self, colours: Floats) -> None:
         """The heights' ruler shows each band, so that a colour can be read off it."""
@@ -93,7 +93,7 @@ class SurfacePicture:
             cube.add(partial(self._posed, marks, relief.on_surface(places), star))
             panel.goals += [(place, star) for place in places]
             panel.space.add_points(panel.to_points(places), LABEL, 0.3 * star.size)
-        free = relief.place(relief.ground.unpenalized_minima())
+        free = relief.place(relief.landscape.unpenalized_minima())
         mark_unpenalized(panel, free[[panel.holds(own) for own in free]])
 
     def _posed(

@@ -36,17 +36,17 @@ class Relief:
     def __init__(
         self, panel: Panel, projection: str | None, zlabel: str, count: int, *, may_stretch: bool
     ) -> None:
-        self._panel, self.ground = panel, Landscape(panel, projection)
-        self.place, self.minima = self.ground.projection.place, minima(panel)
+        self._panel, self.landscape = panel, Landscape(panel, projection)
+        self.place, self.minima = self.landscape.projection.place, minima(panel)
         self.is_off_surface = len(panel.objective.names) > 2
         """Whether a run's own loss can differ from that of its place on the plane."""
         usual, (x, y) = panel.kept.once("window", self._windows)
-        *_, losses = self.ground.heights(x, y, count)
+        *_, losses = self.landscape.heights(x, y, count)
         own = [self._own_points(shown) for shown in panel.runs if self.is_off_surface]
-        self._own = panel.kept.once(self.ground.key, lambda: np.vstack([np.empty((0, 3)), *own]))
+        self._own = panel.kept.once(self.landscape.key, lambda: np.vstack([np.empty((0, 3)), *own]))
         self.limits = self._limits(x, y, HeightScale.of(losses), zlabel, may_stretch)
         self.heights = self.limits.shares(losses, 2).clip(0, 1)
-        levels = self.limits.shares(self.ground.shared_levels(*usual), 2)
+        levels = self.limits.shares(self.landscape.shared_levels(*usual), 2)
         self.levels: Floats = np.unique(levels[(levels > 1e-9) & (levels < 1)])
         self.curves = {shown: Curve(shown, partial(self._locate, shown)) for shown in panel.peers}
         self.routes = {
@@ -56,38 +56,32 @@ class Relief:
 
     def _windows(self) -> tuple[tuple[Axis, Axis], tuple[Axis, Axis]]:
         """That of the contour view, and its own."""
-        usual = self._panel.overridden(*self.ground.axes(BEYOND))
+        usual = self._panel.overridden(*self.landscape.axes(BEYOND))
         return usual, self._panel.overridden(*self._squarer(*usual))
 
     def _squarer(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
         """A strip of a bowl doesn't look like one. It is widened, unless that dwarfs the rest."""
         if not self._panel.objective.is_convex:
             return x, y
-        aspect, relief = self.ground.aspect, np.ptp(self.ground.heights(x, y, 3)[2])
+        aspect, rise = self.landscape.aspect, np.ptp(self.landscape.heights(x, y, 3)[2])
         for share in (1, 0.8, 0.6):
             wider = x.widened(share * y.span / aspect), y.widened(share * x.span * aspect)
-            if np.ptp(self.ground.heights(*wider, 3)[2]) <= _WIDENED_RANGE * relief:
+            if np.ptp(self.landscape.heights(*wider, 3)[2]) <= _WIDENED_RANGE * rise:
                 return wider
         return x, y
 
     def _locate(self, shown: ShownRun, iterations: Indices) -> Floats:
         return self.place(shown.run.path[iterations])
 
-    def _own_losses(self, shown: ShownRun, iterations: Indices) -> Floats:
-        return shown.quantities.shown_loss(shown.run.series("loss", iterations))
-
     def _own_points(self, shown: ShownRun) -> Floats:
         rows = spread_over(self._panel.framed_rows(shown), _SAMPLED_LOSSES)
-        return np.column_stack([self._locate(shown, rows), self._own_losses(shown, rows)])
+        return np.column_stack([self._locate(shown, rows), shown.losses(rows)])
 
     def _limits(
         self, x: Axis, y: Axis, scale: HeightScale, zlabel: str, may_stretch: bool
     ) -> Limits:
-        panel, quantities, room = (
-            self._panel,
-            self._panel.quantities,
-            _HEADROOM * (scale.high - scale.low),
-        )
+        panel, quantities = self._panel, self._panel.quantities
+        room = _HEADROOM * (scale.high - scale.low)
         own = self._own[:, 2].clip(scale.low - room, scale.high + room)
         low, high = np.fmin.reduce(own, initial=scale.low), np.fmax.reduce(own, initial=scale.high)
         z = Axis(low, high, typed(zlabel) or quantities.loss_label, quantities.y_scaling)
@@ -102,7 +96,7 @@ class Relief:
     def sides(self) -> tuple[float, float, float]:
         """The floor keeps the landscape's shape within reason. A wide panel gets a low cube."""
         (x, y, _), (width, height) = self.limits.axes, self._panel.size
-        ratio = float(np.clip(y.span / x.span / self.ground.aspect, _NARROWEST, 1 / _NARROWEST))
+        ratio = float(np.clip(y.span / x.span / self.landscape.aspect, _NARROWEST, 1 / _NARROWEST))
         return ratio**-0.5, ratio**0.5, float(np.interp(width / height, [0.7, 1.9], [0.8, 0.5]))
 
     def extent(self) -> Floats:
@@ -125,6 +119,6 @@ class Relief:
     def own_height(self, shown: ShownRun, moment: Moment) -> float:
         position = shown.position(moment)
         rows = np.minimum(int(position) + np.arange(2), shown.run.iterations)
-        loss, z = between_rows(self._own_losses(shown, rows), position % 1), self.limits.z
+        loss, z = between_rows(shown.losses(rows), position % 1), self.limits.z
         is_within = z.low <= loss <= z.high
         return float(self.limits.shares(loss, 2) if is_within else (loss - z.low) / z.span)

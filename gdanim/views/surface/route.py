@@ -1,4 +1,4 @@
-"""A path laid on the ground."""
+"""A path laid on the surface."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ _DOTTED_STEP = 0.035
 
 
 class Route:
-    """The part of a path that is over the floor, in pieces short enough to follow the ground.
+    """The part of a path that is over the floor, in pieces short enough to follow the surface.
 
     It is made from the places of some of a run's iterations, in the unit square.
     """

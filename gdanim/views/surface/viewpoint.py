@@ -28,7 +28,7 @@ def best_camera(
     probes = [path[spread_over(len(path), _PROBES)] for path in finite if len(path)]
 
     def merit(first: Camera) -> float:
-        merits = [_sight(view, heights, probes, goals) for view in first.views(orbit, 60)]
+        merits = [_visibility(view, heights, probes, goals) for view in first.views(orbit, 60)]
         aside = max(abs(first.azimuth + 90) - 30, 0)  # x should lie across, as it does on a map
         ends_square_on = abs((first.azimuth + orbit + 45) % 90 - 45) < 12  # which looks flat
         unusual = first.elevation / 55 + aside / 100 + ends_square_on + 0.4 * (first.sides != sides)
@@ -41,12 +41,14 @@ def best_camera(
     return max(starmap(Camera, product(elevations, azimuths, cubes)), key=merit)
 
 
-def _sight(camera: Camera, heights: Floats, paths: list[Floats], goals: Floats) -> float:
+def _visibility(camera: Camera, heights: Floats, paths: list[Floats], goals: Floats) -> float:
     """How well it sees the surface, the minima, and the paths, which shouldn't be end on."""
     horizon, merits = Horizon(camera, heights, 24), []
     for path in paths:
         is_seen, size = horizon.sees(path), np.linalg.norm(np.ptp(path, axis=0) * camera.sides)
         spread = np.hypot(*np.ptp(camera.project(path), axis=0)) / (size or 1)
         merits.append(1.5 * is_seen.mean() + is_seen[-1] + 0.5 * spread)
-    ground = 1.1 * horizon.share_seen() + 0.5 * int(horizon.sees(goals).sum()) / max(len(goals), 1)
-    return ground + float(sum(merits)) / max(len(merits), 1)
+    overview = 1.1 * horizon.share_seen() + 0.5 * int(horizon.sees(goals).sum()) / max(
+        len(goals), 1
+    )
+    return overview + float(sum(merits)) / max(len(merits), 1)
