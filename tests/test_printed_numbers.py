@@ -235,6 +235,19 @@ def test_dates_and_money_are_on_the_axes():
     assert animation.axes["fit"].get_xticks()[0] == approx(2019 + 59 / 365)
 
 
+def test_a_date_axis_may_reach_past_the_calendar():
+    table = pd.DataFrame({"day": pd.date_range("2020-01-01", periods=4), "y": [1, 3, 2, 5]})
+    dated = {"dataset": table, "x": "day", "y": "y", "view": "fit", "iterations": 3}
+    for reaching_zero in ({"fix": "intercept=0", "scale": "none"}, {"set": "fit.xlim=0,3000"}):
+        animation = figure(**dated, **reaching_zero)
+        assert {"1000", "2000"} <= {own.text for own in drawn_texts(animation)}
+    ax = animation.axes["fit"]
+    ax.set_xlim(2e7, 3e7)
+    assert not len(ax.get_xticks())
+    with pytest.raises(gdanim.GdanimError, match="are years"):
+        panels(figure(**dated, set="fit.xlim=20200101,20200104"))
+
+
 @pytest.mark.parametrize(
     ("settings", "expected"),
     [

@@ -10,6 +10,7 @@ from matplotlib.units import ConversionInterface
 
 from gdanim.data.dates import decimal_years
 
+FIRST_YEAR, LAST_YEAR = 1, 9998  # those whose start and end a datetime can hold
 _YEAR_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 _MONTH_STEPS = (1, 2, 3, 6)
 _MINUTE_STEPS = (1, 5, 15, 30, 60, 180, 360, 720, *(1440 * days for days in (1, 2, 7, 14)))
@@ -28,7 +29,9 @@ class DecimalYears(ConversionInterface):
 
 
 def ticks(low: float, high: float, most: int) -> list[float]:
-    low, high = max(low, 1), min(high, 9998)
+    low, high = max(low, FIRST_YEAR), min(high, LAST_YEAR)
+    if low >= high:
+        return []
     first, years = math.floor(low), high - low
     if years * 365 * 1440 / _MINUTE_STEPS[-1] <= most:
         step = next(step for step in _MINUTE_STEPS if years * 365 * 1440 / step <= most)
@@ -40,7 +43,9 @@ def ticks(low: float, high: float, most: int) -> list[float]:
         months = range(12 * first, 12 * math.ceil(high) + 1, step)
         return [_years(datetime(month // 12, month % 12 + 1, 1)) for month in months]
     step = next(step for step in _YEAR_STEPS if years / step <= most)
-    return [float(year) for year in range(first - first % step, math.ceil(high) + 1, step)]
+    return [
+        float(year) for year in range(math.ceil(first / step) * step, math.ceil(high) + 1, step)
+    ]
 
 
 def labels(values: Sequence[float], months: Sequence[str]) -> list[str]:
@@ -61,7 +66,7 @@ def labels(values: Sequence[float], months: Sequence[str]) -> list[str]:
 
 
 def _date(years: float) -> datetime:
-    year = min(max(math.floor(years), 1), 9998)
+    year = min(max(math.floor(years), FIRST_YEAR), LAST_YEAR)
     start = datetime(year, 1, 1)
     length = datetime(year + 1, 1, 1) - start
     return start + timedelta(minutes=round((years - year) * length / timedelta(minutes=1)))

@@ -11,7 +11,7 @@ from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation, 
 from gdanim.arrays import Floats
 from gdanim.errors import GdanimError
 from gdanim.figure.axes.axis import Axis, TickLabels, Ticks
-from gdanim.figure.axes.dates import DecimalYears
+from gdanim.figure.axes.dates import FIRST_YEAR, LAST_YEAR, DecimalYears
 from gdanim.figure.axes.kept import Frame, Kept
 from gdanim.figure.layout import Box
 from gdanim.figure.settings import PanelSettings
@@ -224,6 +224,8 @@ class FramedAxes:
 def _overridden(axis: Axis, label: str, limits: tuple[float, float] | None) -> Axis:
     if limits and axis.scale == "log" and limits[0] <= 0:
         raise GdanimError(f"a log axis can't reach down to {limits[0]:g}. Give limits above 0")
+    if limits and axis.kind == "date" and (limits[1] <= FIRST_YEAR or limits[0] >= LAST_YEAR):
+        raise GdanimError("the limits of a date axis are years, such as 2019.5,2022")
     low, high = limits or (axis.low, axis.high)
     return replace(axis, low=low, high=high, label=typed(label) or axis.label)
 
