@@ -199,3 +199,12 @@ def test_a_network_takes_its_own_defaults_unless_others_are_given():
     assert gdanim.fit("xor", hidden=4, iterations=2).optimizer.name == "adam"
     run = gdanim.fit("xor", hidden=4, optimizer="gd", lr=0.3, epochs=2)
     assert (run.optimizer.name, run.lr, run.iterations) == ("gd", 0.3, 2)
+
+
+def test_compared_starts_share_their_default_rate():
+    starts = [[2.5, -1.5], [0.2, 2.5], [-1, 1]]
+    alone = [gdanim.minimize("(1 - a*b)^2", init=start) for start in starts]
+    together = gdanim.compare(function="(1 - a*b)^2", init=starts)
+    assert len({run.lr for run in alone}) > 1
+    assert len({run.lr for run in together}) == 1
+    assert [run.status for run in together] == [run.status for run in alone]

@@ -190,3 +190,15 @@ def test_newton_at_a_maximum_is_pointed_to_a_line_search():
 def test_a_valley_too_narrow_for_any_rate_is_pointed_to_bfgs():
     settings = {"function": "x^2 + 1e6*y^2", "lr": 5e-7}
     assert gdanim.minimize(**settings | advised(gdanim.minimize(**settings))).status == "converged"
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "adam"])
+def test_batches_that_only_jitter_are_not_told_to_go_on(optimizer):
+    for seed in range(12):
+        run = gdanim.fit("cars", batch_size=8, optimizer=optimizer, lr=0.02, seed=seed)
+        assert "more" not in run.message
+
+
+def test_a_short_run_that_is_running_away_says_so():
+    run = gdanim.minimize("sqrt(1 + x^2)", init=1.05, iterations=5, **NEWTON)
+    assert run.message == "stopped after 5 iterations, with a higher loss than at the start"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdanim import limits
+from gdanim.arrays import Floats, spread_over
 from gdanim.descent.diagnostics import Diagnostics
 from gdanim.descent.line_search import Backtracking
 from gdanim.descent.loop import try_out
@@ -15,6 +16,7 @@ from gdanim.descent.stepper import Stepper
 from gdanim.spelling import option
 
 _LONGER = 3
+_NOISY_POINTS = 64
 _BFGS_STEPS = 200
 _MOST_STEPS = 30_000
 _MOST_WORK = 1e8  # rows × parameters × iterations, in one trial
@@ -48,7 +50,7 @@ def for_stopped(diagnostics: Diagnostics, asked: int, tol: float | None) -> Chan
         if not _is_affordable(other, iterations):
             return False
         trial = Diagnostics(try_out(other, start, iterations, tol))
-        excess = stepper.objective.excess(trial.last_points, target).max()
+        excess = stepper.objective.excess(_ending_points(trial), target).max()
         return bool(excess <= diagnostics.excess / 2) and not trial.has_broken_off
 
     if tol and diagnostics.trace.interruption and helps(stepper, asked, tol / 100):
@@ -83,6 +85,14 @@ def for_diverged(diagnostics: Diagnostics) -> Change | None:
             if not trial.has_broken_off and trace.objective.loss(trace.path[-1]) < first_loss:
                 return advice
     return None
+
+
+def _ending_points(trial: Diagnostics) -> Floats:
+    """On batches, points from all the last third, since noise can stay lucky for long."""
+    trace = trial.trace
+    if not (trace.stepper and trace.stepper.batches):
+        return trial.last_points
+    return trace.path[-1 - spread_over(len(trace.path) // 3 + 1, _NOISY_POINTS)]
 
 
 def _other_rates(stepper: Stepper, overshoots: bool) -> Iterator[tuple[Change, Stepper]]:

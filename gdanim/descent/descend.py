@@ -1,5 +1,7 @@
 """From an objective and a method to a run."""
 
+from dataclasses import replace
+
 from gdanim.arrays import Floats
 from gdanim.descent import defaults
 from gdanim.descent.diagnostics import Diagnostics
@@ -12,12 +14,21 @@ from gdanim.descent.verdict import Verdict
 from gdanim.problems.objective import Objective
 
 
-def descend(objective: Objective, origin: Origin, *, must_change_rule: bool = False) -> Run:
+def descend(
+    objective: Objective,
+    origin: Origin,
+    *,
+    must_change_rule: bool = False,
+    beside: Run | None = None,
+) -> Run:
+    """A run `beside` it lends its rate and length, as far as those are left open."""
     method = origin.method
     setup = set_up(objective, method)
     stepper, iterations = setup.stepper, setup.iterations
     has_length = bool(method.iterations or method.epochs)
-    if setup.needs_rate and origin.compares_scales and (fastest := defaults.fastest(stepper)):
+    if setup.needs_rate and beside and beside.lr:
+        stepper, iterations = replace(stepper, lr=beside.lr), beside.verdict.asked
+    elif setup.needs_rate and origin.compares_scales and (fastest := defaults.fastest(stepper)):
         stepper = fastest
     elif setup.needs_rate:
         is_open = method.optimizer is None and origin.problem.scale is None

@@ -86,7 +86,23 @@ def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
             descend(run.objective, run.origin, must_change_rule=True) if run in left_open else run
             for run in runs
         ]
-    return labelled(record(runs, runs[0].origin.method.at))
+    return labelled(record(_at_one_rate(runs), runs[0].origin.method.at))
+
+
+def _at_one_rate(runs: list[Run]) -> list[Run]:
+    """Runs that differ only in where they start share a default rate, if one suits them all."""
+    first = runs[0].origin.method
+    is_alike = all(
+        run.objective is runs[0].objective
+        and replace(run.origin.method, init=first.init, seed=first.seed) == first
+        for run in runs
+    )
+    by_rate = {run.lr: run for run in runs if run.lr}
+    for rate in sorted(by_rate) if is_alike and len(by_rate) > 1 else ():
+        shared = [descend(run.objective, run.origin, beside=by_rate[rate]) for run in runs]
+        if all(new.ending is old.ending for new, old in zip(shared, runs, strict=True)):
+            return shared
+    return runs
 
 
 def vary(run: Run, **settings: Any) -> Run:

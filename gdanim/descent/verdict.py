@@ -92,7 +92,7 @@ class Verdict:
             return self.ending.status == "diverged"
         if self.ending in (Ending.SADDLE, Ending.MAXIMUM, Ending.SINGULAR, Ending.SYMMETRY):
             return True
-        is_amiss = self.is_far or self.ending is Ending.CYCLE or self._has_only_climbed()
+        is_amiss = self.is_far or self.ending is Ending.CYCLE or self._has_climbed()
         return is_amiss and not self.is_deliberate
 
     def message(self) -> str:
@@ -163,10 +163,10 @@ class Verdict:
             return False
         return Curvatures.of(trace.objective.hessian(trace.path[-1])).is_singular
 
-    def _has_only_climbed(self) -> bool:
-        """With no optimum to measure from, this is the one sure sign of trouble."""
+    def _has_climbed(self) -> bool:
+        """Close to an optimum, a rise is only noise."""
         first, last = self.diagnostics.trace.losses_at(np.array([0, -1]))
-        return self.diagnostics.target is None and bool(last > first)
+        return bool(last > first) and (self.diagnostics.target is None or self.is_far)
 
     def _is_local(self) -> bool:
         target = self.diagnostics.target
@@ -186,7 +186,7 @@ class Verdict:
             return f" {_PLACES[self.ending]}"
         if self.ending.status == "diverged":
             return ""
-        if self._has_only_climbed():
+        if self._has_climbed():
             return ", with a higher loss than at the start"
         if self.diagnostics.target is None:
             if objective.data is None:
