@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, spread_over
 from gdanim.figure.artists.stroke import ABOVE_FIXED, Pen
-from gdanim.figure.artists.trail import Curve, Trail
+from gdanim.figure.artists.trail import Curve, Trail, stacked
 from gdanim.figure.axes.kept import Kept
 from gdanim.figure.axes.panel_axes import PanelAxes
 from gdanim.figure.labels.run_names import Anchor, RunNames
@@ -90,7 +90,7 @@ class Panel(PanelAxes):
 
     def trail(self, curve: Curve, pen: Pen, *, dots: bool = True, head: bool = True) -> None:
         """Draw a run's path as far as it has come, with a dot at its head."""
-        self.trails.append(Trail(self, curve, pen, dots=dots, head=head))
+        self.trails = stacked([*self.trails, Trail(self, curve, pen, dots=dots, head=head)])
         self.space.add_line(self.to_points(curve.points))
 
     def follow(

@@ -18,6 +18,7 @@ from gdanim.text.words import Words
 
 _SWINGS_FRAMED = 4
 _FRAMED_GROWTH = 20  # of the loss
+_RUNAWAY_GROWTH = 1000
 _FRAMED_DISTANCE = 2.5  # of a run that has no minimum ahead, in its start's distances from zero
 _SAMPLED_ITERATIONS = 400
 
@@ -78,7 +79,7 @@ class ShownRun:
     def framed(self) -> int:
         """How many rows may set a panel's limits: of a run that leaves, only its first swings."""
         run = self.run
-        if run.ending is Ending.DIVERGED:
+        if run.ending is Ending.DIVERGED or _ends_far_above(run):
             return _first_swings(run)
         if run.objective.model or run.status == "converged" or run.target is not None:
             return len(run.path)
@@ -90,6 +91,14 @@ class ShownRun:
     def usual_points(self) -> Floats:
         """A sample of the framed path."""
         return self.run.path[spread_over(self.framed, _SAMPLED_ITERATIONS)]
+
+
+def _ends_far_above(run: Run) -> bool:
+    """As a run does that would be seen to diverge if it were longer."""
+    if run.target is None:
+        return False
+    first, last = run.objective.excess(run.path[[0, -1]], run.target)
+    return bool(0 < _RUNAWAY_GROWTH * first < last) and run.verdict.is_far
 
 
 def _first_swings(run: Run) -> int:

@@ -76,6 +76,8 @@ def _suited_views(objective: Objective) -> tuple[str, ...]:
         or (has_groups and len(data.predictors) == 2)
     ):
         return ("fit", "loss")
+    if objective.penalties.get("lasso") and len(data.predictors) > 2:
+        return ("coefficients", "loss")  # the lesson is which of them reach zero
     return ("fit", "contour" if count == 2 else "coefficients", "loss")
 
 

@@ -74,6 +74,9 @@ class _Polynomial:
     def _column(self, index: int, origin: float) -> str:
         names = brief_names(self._model.data.x_names)
         name = names[index] if len(names) > 1 else "x"
+        levels = [level for own in self._model.data.predictors for level in own.levels[1:] or [""]]
+        if len(name) > _LONGEST_NAME and levels[index]:
+            name = f"[{levels[index]}]"
         name = name[:_LONGEST_NAME] + "…" * (len(name) > _LONGEST_NAME)
         if not origin:
             return name

@@ -142,7 +142,9 @@ class CostCurve:
     def _y_axis(self, loss_curve: Floats) -> Axis:
         panel = self._panel
         visited = [own.usual_points[: panel.framed_rows(own)] for own in panel.peers]
-        heights = self._places(np.vstack([*visited, minima(panel)]))[:, 1]
+        across, heights = self._places(np.vstack([*visited, minima(panel)])).T
+        in_view = (across >= self._grid[0]) & (across <= self._grid[-1])
+        heights = heights[in_view] if in_view.any() else heights
         # A pole or a steep wall must not flatten the part that the ball rolls on.
         finite = loss_curve[np.isfinite(loss_curve)]
         usual = np.r_[heights, np.percentile(finite, [5, 75]) if len(finite) else []]

@@ -12,7 +12,7 @@ from gdanim.figure.labels.free_space import POINT
 from gdanim.figure.styling.style import Style
 
 MOST_POINTS = 2000
-MOST_MOVING_POINTS = 400
+MOST_MOVING_POINTS = 600
 _DENSITY_CELL = 0.2  # in ems
 _DENSITY_STEPS = 12
 

@@ -1,6 +1,6 @@
 """A path that grows with the descent, at a cost per frame that doesn't grow with it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -23,6 +23,7 @@ _DOTTED_STEP = 0.6  # a longer step gets a dot at its start
 _LEAP = 2.5  # over a longer step, the head jumps rather than glides
 _ARRIVED = 0.06  # a head this near a goal has reached it
 _TANGLED = 14  # a path this many times as long as it is wide has no room for dots or a halo
+_BURYING = 25  # and one this long covers what it crosses
 _NOT_YET: tuple[Moment, Floats] = Moment(-1), np.empty(2)
 
 
@@ -135,6 +136,7 @@ class Trail:
         self._lengths, self._dotted = lengths[moved], is_long[moved] & (self._rows > 0)
 
         tangle = lengths[-1] / max(float(np.hypot(*np.ptp(places, axis=0))), 4 * style.em)
+        self.tangle, self.stays_on_top = float(tangle), False
         pen = replace(pen, width=pen.width * float(np.clip(1.9 / np.sqrt(max(tangle, 1)), 0.4, 1)))
         dot = Marker(
             "o",
@@ -153,12 +155,15 @@ class Trail:
 
     def piece_ends(self) -> list[float]:
         """For each piece, the figure's iteration that finishes it."""
-        return [row / self.curve.shown.pace for row in self._rows[_PIECE::_PIECE].tolist()]
+        ends = [] if self.stays_on_top else self._rows[_PIECE::_PIECE].tolist()
+        return [row / self.curve.shown.pace for row in ends]
 
     def piece(self, number: int) -> Stroke:
         return self._stretch(number * _PIECE, (number + 1) * _PIECE + 1)
 
     def tail(self, moment: Moment) -> Stroke:
+        if self.stays_on_top:
+            return self.whole(moment)
         return self._up_to(moment, lambda passed: (passed - 1) // _PIECE * _PIECE)
 
     def whole(self, moment: Moment) -> Stroke:
@@ -187,3 +192,11 @@ class Trail:
         points = self._points[rows] if tip is None else np.vstack([self._points[rows], tip])
         self._line.dash_offset = self._lengths[rows.start]  # where the last piece left the pattern
         return self._line.set_points(points, np.flatnonzero(self._dotted[rows]), halo_from=lead)
+
+
+def stacked(trails: Sequence[Trail]) -> list[Trail]:
+    """From the bottom up. A tangle would bury the calmer paths, so those are drawn whole on it."""
+    most = max(trail.tangle for trail in trails)
+    for trail in trails:
+        trail.stays_on_top = most > _BURYING and trail.tangle < most / 3
+    return sorted(trails, key=lambda trail: trail.stays_on_top)

@@ -10,6 +10,7 @@ from gdanim.arrays import Floats
 from gdanim.text.numerals import magnitude
 
 _MEDIAN_RANK = (0.55, 0.7)  # a bowl's rings are evenly spaced when its median lands near 0.55
+_STEEPEST = 1e4  # times the median's height: above that, as on an exponential wall, all is one
 _POLE_SHARE = 0.2  # per cent of the heights at each end, which may belong to a pole
 
 
@@ -33,6 +34,8 @@ class HeightScale:
         if ceiling > floor:
             low = low if floor - low < ceiling - floor else floor
             high = high if high - ceiling < ceiling - floor else ceiling
+        if median > low:
+            high = min(high, low + _STEEPEST * (median - low))
         share = (median - low) / (high - low)
         if share < _MEDIAN_RANK[0]:
             return cls(low, high, _bend(share, _MEDIAN_RANK[0]))

@@ -25,6 +25,7 @@ from gdanim.views.fit.picture import Picture, is_straight
 _SAMPLES = 241
 _PROBES = 9  # places along the curve at which its motion is measured
 _MOST_GROUPS = 10
+_FORECAST = 1.5  # how far past the data, in their spans, a fit is followed under the user's limits
 _FAINT = 0.48  # the width of residuals and traces, as a share of the line's
 
 
@@ -179,6 +180,10 @@ class CurvePicture(Picture):
                 ends.append(nearest)
             if not shown.leaves and (last.min() > high or last.max() < low):
                 ends += [last.min(), last.max()]
+            if self.panel.settings.xlim and not shown.leaves:  # as for a forecast
+                whole = self._curves(shown, shown.run.path[-1])[..., 1]
+                room = _FORECAST * (high - low)
+                ends += np.clip([whole.min(), whole.max()], low - room, high + room).tolist()
             if self.shows_residuals and not shown.leaves:  # they must end in the frame
                 ends += self._fitted[shown](shown.run.path[-1]).tolist()
         if self.grid[0] <= 0 and self._has_fixed_intercept:

@@ -49,11 +49,14 @@ class PlanePicture(Picture):
     def draw(self) -> None:
         panel, style = self.panel, self.style
         clear_axes(panel)
-        x, y = panel.overridden(*map(self.x_axis, self.data.predictors))
+        x, y = map(self.x_axis, self.data.predictors)
+        x = panel.overridden(x, y)[0]
         self._side = _FLAT_GRID if all(map(is_straight, panel.peers)) else _CURVED_GRID
         grid = self.x_scaler.undo(nodes(self._side) * (x.span, y.span) + (x.low, y.low))
         self._predictors = {own: self.predictor(own, grid) for own in panel.peers}
-        self._limits = Limits(*self._named(x, y, panel.kept.once("height", self._height)))
+        # To its user, y is the response, as in every other fit.
+        z = panel.overridden(x, panel.kept.once("height", self._height))[1]
+        self._limits = Limits(*self._named(x, y, z))
         top = FLOOR + np.array([0, 0, 1])
         camera = panel.kept.once("camera", self._camera)
         self._cube = cube = Cube(panel, self._limits, camera, top, np.zeros((2, 2)))

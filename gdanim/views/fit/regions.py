@@ -24,7 +24,7 @@ from gdanim.views.fit.picture import Picture
 
 _MOST_POINTS = 1000
 _PROBES = 48  # rows at which the motion of the shading is measured
-_ALIKE = 1.5  # axes whose spans are within this factor get one scale, so that circles are round
+_ALIKE = 0.2  # axes whose ends agree to this share of a span get one scale, so circles are round
 _CELL = 0.45  # of the grid, in ems
 _NODES = (64, 130)  # the fewest and the most along a side
 
@@ -84,7 +84,8 @@ class RegionsPicture(Picture):
     def _frame(self) -> None:
         panel = self.panel
         x, y = (self.x_axis(variable) for variable in self.data.predictors)
-        is_alike = 1 / _ALIKE < x.span / y.span < _ALIKE and (x.unit, x.kind) == (y.unit, y.kind)
+        gap = max(abs(x.low - y.low), abs(x.high - y.high))
+        is_alike = gap < _ALIKE * max(x.span, y.span) and (x.unit, x.kind) == (y.unit, y.kind)
         is_free = not (panel.settings.xlim or panel.settings.ylim)
         panel.set_axes(x, y, aspect=1 if is_alike and is_free else None)
         if self._is_lone:

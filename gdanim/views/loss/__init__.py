@@ -29,6 +29,7 @@ _USUAL_LOG_LOSS = 2.5  # about a blind guess's: a log loss that stays below it g
 _DECADES = 20  # at most; rounding has taken over by then
 _ROUNDING = 1e-15
 _BELOW_AXIS = 1.5  # where a log axis puts zero, so that a line to it is seen to leave
+_WILD = 20
 _MOST_DOTTED = 40  # iterations
 _GRADIENT_COST = 3000  # in losses: gradients are worked out one at a time
 
@@ -117,9 +118,8 @@ class Loss(View):
     def _height(
         self, panel: Panel, curves: list[Curve], minimum: float | None, holds_out: bool
     ) -> Axis:
-        values = np.concatenate(
-            [curve.points[curve.rows < panel.framed_rows(curve.shown), 1] for curve in curves]
-        )
+        framed = [curve.points[curve.rows < panel.framed_rows(curve.shown), 1] for curve in curves]
+        values = np.concatenate(framed)
         low, top = float(np.nanmin(values)), float(np.nanmax(values))
         is_log_loss = panel.objective.loss_name == "log-loss"
         ratio = _LOG_SCALE_RATIO_HELD_OUT if holds_out or is_log_loss else _LOG_SCALE_RATIO
@@ -143,6 +143,10 @@ class Loss(View):
             ceiling = top * margin ** (5 if has_diverged else 1)
             return Axis(low / margin, ceiling, label, qualifier, "log")
         low = min(low, low if minimum is None else minimum)
+        # One wild step must not flatten the way from the starts to the ends.
+        ends = max(own[[0, -1]].max() for own in framed)
+        if top - low > _WILD * (ends - low) > 0:
+            top = low + 2 * (ends - low)
         top += 0.5 * (top - low) * has_diverged  # room to see a diverging run turn upwards
         axis = Axis.around([low, top], label, qualifier)
         return replace(axis, low=min(0, low - 0.04 * top)) if 0 <= low < top / 2 else axis

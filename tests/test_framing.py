@@ -1,0 +1,55 @@
+"""A panel's limits and layers keep the lesson in view."""
+
+import numpy as np
+import pandas as pd
+from reading_figures import drawn_texts
+from support import figure, panels
+
+from gdanim.figure.landscapes.levels import HeightScale
+
+NEWTON = {"function": "sqrt(1 + x^2)", "optimizer": "newton", "init": 1.05}
+STEEP = "(e^x + e^(x+3y) + e^(x+6y) + e^(x+9y))/4 - 10.25x - 78y"
+
+
+def test_a_short_run_that_runs_away_leaves_the_frame():
+    assert np.abs(figure(**NEWTON, iterations=5).axes["fit"].get_xlim()).max() < 10
+
+
+def test_the_heights_follow_the_user_s_window():
+    ball = figure(function="x^2", init=100, set={"fit.xlim": (-2, 2)})
+    assert ball.axes["fit"].get_ylim()[1] < 6
+    forecast = figure(dataset="cars", units="original", set={"fit.xlim": (0, 50)})
+    assert forecast.axes["fit"].get_ylim()[1] > -17.58 + 3.932 * 50
+
+
+def test_one_wild_step_does_not_flatten_the_loss():
+    animation = figure(function=STEEP, init=[0, 0], optimizer="newton")
+    assert animation.runs[0].series("loss").max() > 1e6
+    assert animation.axes["loss"].get_ylim()[1] < 100
+
+
+def test_an_exponential_wall_leaves_levels_for_the_valley():
+    x = np.linspace(-100, 100, 2001)
+    assert (HeightScale.of(np.exp(x) - x).levels(10) < 100).sum() >= 4
+
+
+def test_the_y_label_of_a_plane_names_the_response():
+    animation = figure(dataset="mtcars", x=["wt", "hp"], units="original", ylabel="Economy")
+    texts = str(drawn_texts(animation, -1))
+    assert "Economy" in texts
+    assert "mpg" not in texts
+
+
+def test_unlike_predictors_each_fill_their_axis():
+    x = np.random.default_rng(0).random((2, 60))
+    table = pd.DataFrame({"a": 7 + 21 * x[0], "b": 10 + 29 * x[1], "c": x[0] > 0.5})
+    settings = {"x": ["a", "b"], "y": "c", "model": "logistic", "units": "original", "view": "fit"}
+    assert np.ptp(figure(dataset=table, **settings).axes["fit"].get_xlim()) < 25
+
+
+def test_a_tangle_lies_beneath_calmer_paths():
+    animation = figure(dataset="cars", batch_size=["full", 1], epochs=30, lr=0.05, view="contour")
+    tangle, calm = panels(animation)[0].trails
+    assert calm.curve.shown.run is animation.runs[0]
+    assert tangle.piece_ends()
+    assert not calm.piece_ends()
