@@ -163,7 +163,7 @@ def test_a_formula_at_the_limit_of_depth_has_its_derivatives():
         ("J(theta) = max(0, 1-theta, -1)", "max(0, 1 − θ, −1)"),
         ("x*cos(0.15*pi*x)", "x·cos(0.15πx)"),
         ("1/2*x*y + 2*abs(x) + sqrt(y)", "(1/2)x·y + 2|x| + √(y)"),
-        ("((x)) - -y * e^(-x^2)", "x − (−y·e^(−x²))"),
+        ("((x)) - -y * e^(-x^2)", "x − (−y·exp(−x²))"),
     ],
 )
 def test_typesetting(text, typeset):

@@ -53,3 +53,17 @@ def test_a_tangle_lies_beneath_calmer_paths():
     assert calm.curve.shown.run is animation.runs[0]
     assert tangle.piece_ends()
     assert not calm.piece_ends()
+
+
+def test_a_saddle_beside_the_path_is_in_the_middle():
+    ax = figure(function="x^2 - y^2", init=[1, 0.01], lr=0.1, iterations=25).axes["contour"]
+    assert np.abs([np.mean(ax.get_xlim()), np.mean(ax.get_ylim())]).max() < 0.05
+
+
+def test_what_a_user_adds_can_be_seen_and_passes_for_no_run():
+    ax = figure(dataset="cars", theme="dark").axes["fit"]
+    note, (line,), rule = ax.annotate("$x_1$", (0, 0)), ax.plot([0, 1]), ax.axvline(0)
+    assert note.get_color() == ax.xaxis.label.get_color()
+    assert line.get_color() == rule.get_color() == note.get_color().lower()
+    assert note.get_size() == ax.get_xticklabels()[0].get_size()
+    assert note.get_parse_math()

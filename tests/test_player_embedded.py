@@ -75,14 +75,15 @@ def test_a_clicker_goes_through_a_deck(open_page, short, is_framed):
     frame = page.frames[-1]
     frame.locator("canvas[aria-label]").wait_for(state="attached")
 
+    def slide_number():
+        return page.evaluate("Reveal.getIndices().h")
+
     def press(key):
         page.keyboard.press(key)
-        if is_framed and page.evaluate("Reveal.getIndices().h") == 1:
-            frame.wait_for_function("document.hasFocus()")
+        if is_framed:
+            wait_until(lambda: slide_number() != 1 or frame.evaluate("document.hasFocus()"))
 
-    click_through(
-        press, lambda: page.evaluate("Reveal.getIndices().h"), lambda: frame.evaluate(HEADER)
-    )
+    click_through(press, slide_number, lambda: frame.evaluate(HEADER))
     # The deck enlarges its slides, and the picture is drawn for that size.
     frame.wait_for_function(f"{PLAYER}.querySelector('canvas').width > 1200")
 

@@ -202,3 +202,25 @@ def test_batches_that_only_jitter_are_not_told_to_go_on(optimizer):
 def test_a_short_run_that_is_running_away_says_so():
     run = gdanim.minimize("sqrt(1 + x^2)", init=1.05, iterations=5, **NEWTON)
     assert run.message == "stopped after 5 iterations, with a higher loss than at the start"
+
+
+def test_a_peak_after_a_long_flight_is_not_close_to_a_minimum():
+    assert "close" not in gdanim.minimize("x*cos(pi*x/2)", init=10, lr=2, iterations=10).message
+
+
+@pytest.mark.parametrize("optimizer", ["bfgs", "newton"])
+def test_a_callable_without_a_gradient_converges(optimizer):
+    def rosenbrock(p):
+        return (100 * (p[1:] - p[:-1] ** 2) ** 2 + (1 - p[:-1]) ** 2).sum()
+
+    run = gdanim.minimize(rosenbrock, init=[-1.2, 1, -1.2], optimizer=optimizer, lr="backtracking")
+    assert run.status == "converged"
+    assert run.target == approx([1, 1, 1], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_local"),
+    [("log(e^x + e^-x)", False), ("log(1 + e^x) - x/2", False), ("log(e^x + x^2)", True)],
+)
+def test_only_a_log_of_exponentials_is_known_to_be_convex(formula, is_local):
+    assert ("local" in gdanim.minimize(formula, init=0.5, lr=0.2).message) == is_local

@@ -27,7 +27,8 @@ def descend(
     stepper, iterations = setup.stepper, setup.iterations
     has_length = bool(method.iterations or method.epochs)
     if setup.needs_rate and beside and beside.lr:
-        stepper, iterations = replace(stepper, lr=beside.lr), beside.verdict.asked
+        stepper = replace(stepper, lr=beside.lr)
+        iterations = iterations if has_length else beside.verdict.asked
     elif setup.needs_rate and origin.compares_scales and (fastest := defaults.fastest(stepper)):
         stepper = fastest
     elif setup.needs_rate:

@@ -90,13 +90,13 @@ def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
 
 
 def _at_one_rate(runs: list[Run]) -> list[Run]:
-    """Runs that differ only in where they start share a default rate, if one suits them all."""
+    """Runs that differ only in start or batches share a default rate, if one suits them all."""
     first = runs[0].origin.method
-    is_alike = all(
-        run.objective is runs[0].objective
-        and replace(run.origin.method, init=first.init, seed=first.seed) == first
+    methods = [
+        replace(run.origin.method, init=first.init, seed=first.seed, batch_size=first.batch_size)
         for run in runs
-    )
+    ]
+    is_alike = methods == [first] * len(runs) and len({id(run.objective) for run in runs}) == 1
     by_rate = {run.lr: run for run in runs if run.lr}
     for rate in sorted(by_rate) if is_alike and len(by_rate) > 1 else ():
         shared = [descend(run.objective, run.origin, beside=by_rate[rate]) for run in runs]

@@ -79,10 +79,14 @@ class Verdict:
     def is_far(self) -> bool:
         """Whether a figure would show the run well short of its optimum."""
         diagnostics, path = self.diagnostics, self.diagnostics.trace.path
-        if diagnostics.target is None or diagnostics.is_within():
+        if diagnostics.target is None:
             return False
         if diagnostics.objective.data is None:
-            return True
+            # After a long flight, even the next peak is near in comparison.
+            first, last = diagnostics.objective.excess(path[[0, -1]], diagnostics.target)
+            return not diagnostics.is_within() or bool(last > max(first, 0) / 2)
+        if diagnostics.is_within():
+            return False
         is_off = diagnostics.objective.gap(path[-1], path[0]) > _FAR_GAP
         return is_off and not diagnostics.has_least_loss()
 

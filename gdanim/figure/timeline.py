@@ -14,6 +14,7 @@ _MOTION_POWER = 0.6  # below 1, so that a descent that slows down is still seen 
 _INVISIBLE = 0.003  # of a panel's side
 _SHORT_RUN = 60  # iterations; such a run is read step by step, so it rests at each
 _REST = 0.45  # of a step's frames
+_LONGEST_STEP = 0.06  # of the action: while a step is under way, the printed numbers are behind
 _EASING = 0.7
 _EASED_FRAMES = 4  # a step with this many frames starts and ends gently
 
@@ -68,6 +69,8 @@ class Pacing:
             travel += motion.weight * _shares_of_travel(motion.places(self._knots))
         spans = np.diff(np.log(self._knots + _EARLY))
         action = travel**_MOTION_POWER * spans ** (1 - _MOTION_POWER) if travel.any() else spans
+        if last > _SHORT_RUN:
+            action = np.minimum(action, _LONGEST_STEP * action.sum() * np.diff(self._knots))
         # A trace of even time keeps it strictly rising.
         self._passed = np.cumsum(np.r_[0, action / (action.sum() or 1) + 1e-9 * spans])
 

@@ -32,6 +32,7 @@ class CallableFunction(Function):
         names = ("x", "y")[:count] if count <= 2 else tuple(f"x{n + 1}" for n in range(count))
         super().__init__(names, tuple(map(symbol_of, names)), key=(value, count))
         self._value, self._gradient = value, gradient
+        self.resolution = 1e-6 if gradient is None else 0
         # At the start, a ValueError is more likely a mistake than the edge of a domain.
         _call("function", value, np.array(start, dtype=float), 1, is_start=True)
         if gradient is not None:

@@ -18,6 +18,7 @@ _EPSILON = float(np.finfo(float).eps)
 _FARTHEST = 1e15  # a descent that gets this far has no bottom
 _MOST_STEPS = 1000
 _MOST_RESTARTS = 8
+_NEWTON_STEPS = 15
 _FADED = 1e-100  # a slope that ends like this has underflowed
 _RADII = 10.0 ** np.arange(-15, 1.1, 0.5)  # of the probes, as shares of the point's size
 
@@ -56,6 +57,15 @@ def refined(objective: Objective, point: Floats) -> Floats:
         if length < _EPSILON**2:
             break
     return _rounded(objective, point)
+
+
+def level_point(objective: Objective, point: Floats) -> Floats | None:
+    """Roughly where Newton's method leads from here, which may be a saddle or a maximum."""
+    with np.errstate(all="ignore"):
+        first_slope = _slope(objective, point)
+        for _ in range(_NEWTON_STEPS):
+            point = point - newton_step(objective.hessian(point), objective.gradient(point))
+        return point if _slope(objective, point) <= 1e-6 * first_slope else None
 
 
 def equilibrated(hessian: Floats) -> tuple[Floats, Floats]:
@@ -171,7 +181,7 @@ class _Probes:
         self._jitter = np.abs(self._rises[:, _RADII < 2e-13]).max()
         self._noise = 4 * self._jitter + _rounding(self._loss)
         # A ray is judged by its first change that is more than noise: later ones are other basins.
-        is_changed = ~(np.abs(self._rises) <= self._noise)
+        is_changed = ~(np.abs(self._rises) <= self._noise) & (objective.resolution <= _RADII)
         self._is_level = ~is_changed.any(axis=1)
         self._is_one_sided = self._is_level & ~np.roll(self._is_level, len(lines))
         rays, first = np.arange(len(self._rays)), is_changed.argmax(axis=1)
@@ -189,8 +199,10 @@ class _Probes:
             return np.asarray(self._first_points[np.nanargmin(self._first_rises)])
         # The way down along a kink can be too narrow for any ray, but a fresh descent finds it.
         again = _descend(self._objective, self._point + 1e-6 * self._rays[-1])
-        is_lower = again is not None and self._objective.loss(again) < self._loss - self._noise
-        return again if is_lower else None
+        blur = self._objective.resolution * _size(self._point)
+        if again is None or np.abs(again - self._point).max() < blur:
+            return None
+        return again if self._objective.loss(again) < self._loss - self._noise else None
 
     def show_a_minimum(self) -> bool:
         if not np.isfinite(self._jitter):

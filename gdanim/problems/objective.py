@@ -43,6 +43,7 @@ class Objective(ABC):
     scaling: str = "none"  # what was standardized, as --scale names it
     window: Window | None = None  # the region worth drawing, where it isn't up to the path
     curvature: tuple[float, float] | None = None  # λmin and λmax, where the Hessian is constant
+    resolution: float = 0  # how closely its gradient can place a minimum, as a share of the point
     cost: int = 1  # the work in one evaluation of the loss, in rows
 
     @abstractmethod

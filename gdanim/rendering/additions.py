@@ -7,14 +7,23 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 
+from gdanim.figure.styling.style import Style
+
+_STYLED = (
+    *("text", "annotate", "legend", "set_title", "set_xlabel", "set_ylabel"),
+    *("axvline", "axhline", "axline"),
+)
 _PROPERTIES = ("title", "xlabel", "ylabel", "xscale", "yscale", "xlim", "ylim", "facecolor")
 
 
 class Additions:
-    """Make it before the user gets the Axes."""
+    """Make it before the user gets the Axes. What they add then has the figure's font and ink."""
 
-    def __init__(self, ax: Axes) -> None:
+    def __init__(self, ax: Axes, style: Style) -> None:
         self._ax = ax
+        ax.set_prop_cycle(color=[style.ink, *map(style.class_colour, range(5))])
+        for name in _STYLED:
+            setattr(ax, name, style.for_additions().applied()(getattr(ax, name)))
         self._own, self._drawn = set(ax.get_children()), self._properties()
 
     def _properties(self) -> dict[str, Any]:

@@ -40,7 +40,7 @@ class Movie:
             self.timeline = self._pacing.timeline(scene.recorded, self.settings.frames)
             for panel in self.section.panels:
                 panel.schedule(self.timeline.moments)
-        self.additions = [Additions(panel.ax) for panel in self.section.panels]
+        self.additions = [Additions(panel.ax, self.style) for panel in self.section.panels]
         self._still = (
             None if self.settings.still is None else scene.iteration(self.settings.still, "still")
         )

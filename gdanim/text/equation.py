@@ -75,9 +75,9 @@ class _Polynomial:
         names = brief_names(self._model.data.x_names)
         name = names[index] if len(names) > 1 else "x"
         levels = [level for own in self._model.data.predictors for level in own.levels[1:] or [""]]
-        if len(name) > _LONGEST_NAME and levels[index]:
-            name = f"[{levels[index]}]"
-        name = name[:_LONGEST_NAME] + "…" * (len(name) > _LONGEST_NAME)
+        if levels[index] and max(map(len, names)) > _LONGEST_NAME:
+            return f"[{_shortened(levels[index])}]"
+        name = _shortened(name)
         if not origin:
             return name
         return (
@@ -103,6 +103,10 @@ class _Polynomial:
         # Beside the columns' names, the numbers would pass for the file's units.
         is_named = len(self._model.data.x_names) > 1
         return self._words.qualified(line, self._quantities.x_scaling * is_named)
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME + 1 else f"{name[:_LONGEST_NAME]}…"
 
 
 def _origins(x: Floats, shape: str) -> Floats:

@@ -58,7 +58,7 @@ def _density(panel: PanelAxes, points: Floats, colour: str) -> None:
     # The root keeps both the crowd's shape and a lone outlier visible.
     density = np.ceil(np.sqrt(counts / max(counts.max(), 1)) * _DENSITY_STEPS) / _DENSITY_STEPS
     image = np.empty((height, width, 4))
-    image[..., :3], image[..., 3] = to_rgb(colour), (0.18 + 0.72 * density) * (counts > 0)
+    image[..., :3], image[..., 3] = to_rgb(colour), (0.3 + 0.65 * density) * (counts > 0)
     extent = (limits.x0, limits.x1, limits.y0, limits.y1)
     panel.ax.imshow(
         image, extent=extent, origin="lower", aspect="auto", interpolation="none", zorder=2

@@ -62,8 +62,9 @@ class Ticks(Locator):
             values = self._logarithmic(low, high)
         else:
             is_whole = self._axis.kind == "whole"
+            fewest = 2 if self._most <= 3 or (is_whole and high - low < 2) else 3
             even = MaxNLocator(
-                self._most, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=2 + (self._most > 3)
+                self._most, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=fewest
             )
             values = list(even.tick_values(low, high))
         slack = 1e-9 * (high - low if self._axis.scale == "linear" else low)

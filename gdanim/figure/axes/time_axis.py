@@ -31,7 +31,8 @@ class TimeAxis:
         self._in_epochs = unit == "epoch"
         times = [self._count(own, np.array([1, max(own.run.iterations, 1)])) for own in panel.peers]
         first, last = float(np.min(times)), float(np.max(times))
-        self.whole = Axis(0, last, panel.words(unit), kind="whole" if last >= 2 else "number")
+        is_whole = last >= 2 or not self._in_epochs
+        self.whole = Axis(0, last, panel.words(unit), kind="whole" if is_whole else "number")
         if self._is_log:
             self.whole = replace(self.whole, low=first, high=max(last, 10 * first), scale="log")
 

@@ -16,6 +16,7 @@ from gdanim.figure.landscapes.options import (
     is_principal,
 )
 from gdanim.figure.panel import Panel
+from gdanim.problems.local_minimum import level_point
 from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection
 
 BEYOND = 0.6  # how far a landscape goes on past its minimum, as a share of the way there
@@ -95,21 +96,18 @@ class Landscape:
             targets = [own.run.target for own in panel.peers if own.run.target is not None]
             centres = self.projection.place(np.array(targets)) if targets else points[-1:]
             if not targets and not objective.model:
-                centres = np.array([(points.min(axis=0) + points.max(axis=0)) / 2])
+                centres, beyond = self._without_minimum(beyond)
+            elif not targets:
+                beyond /= 2
             if all(own.leaves for own in panel.peers) or len(panel.runs) < len(panel.peers):
-                beyond = max(beyond, 1.2 * any(own.run.status == "diverged" for own in panel.peers))
+                has_diverged = any(own.run.status == "diverged" for own in panel.peers)
+                beyond = max(beyond, (1.2 if targets else 0.6) * has_diverged)
             free = self.projection.place(self.unpenalized_minima())
             is_near = np.abs(free - centres[0]).max(axis=1) < 12 * np.abs(points - centres[0]).max()
             origin = [np.zeros(2)] if objective.penalties and self.pair else []
             points = np.vstack([points, free[is_near], *origin])
             least = float(objective.parameter_sizes()[self.pair[0]]) if self.pair else 1
-            limits = window.around(
-                points,
-                centres,
-                np.array([1, self.aspect]),
-                beyond if targets else beyond / 2,
-                least,
-            )
+            limits = window.around(points, centres, np.array([1, self.aspect]), beyond, least)
             if not objective.model and not objective.is_convex and self.projection.cost < 100:
                 limits = window.with_neighbours(limits, centres[0], self.projection.loss)
         x, y = (
@@ -117,6 +115,15 @@ class Landscape:
             for (low, high), label in zip(limits.T.tolist(), self._labels, strict=True)
         )
         return x, y
+
+    def _without_minimum(self, beyond: float) -> tuple[Floats, float]:
+        """The centre, and the room past it. A saddle beside the path is shown from all sides."""
+        low, high = self._framed.min(axis=0), self._framed.max(axis=0)
+        middle = np.array([(low + high) / 2])
+        saddle = level_point(self._panel.objective, self._panel.runs[0].run.path[0])
+        place = middle + np.inf if saddle is None else self.projection.place(saddle[np.newaxis])
+        is_near = np.abs(place - middle).max() <= (high - low).max()
+        return (place, 1) if is_near else (middle, beyond / 2)
 
     def heights(self, x: Axis, y: Axis, count: int) -> tuple[Floats, Floats, Floats]:
         """x, y and the loss as it is shown, on a square grid; NaN outside a function's domain."""

@@ -92,8 +92,8 @@ class StepMarks:
         for at in range(1, len(places) - 1):
             legs = spots[[at - 1, at + 1]] - spots[at]
             lengths = np.hypot(*legs.T)
-            if lengths.min() > 0.8 * side and abs(legs[0] @ legs[1]) < _SQUARE * lengths.prod():
-                shares = min(side, 0.45 * lengths.min()) / lengths[:, np.newaxis]
+            if lengths.min() > 1.2 * side and abs(legs[0] @ legs[1]) < _SQUARE * lengths.prod():
+                shares = min(side, 0.3 * lengths.min()) / lengths[:, np.newaxis]
                 back, on = shares * (places[[at - 1, at + 1]] - places[at])
                 corners[at] = places[at] + np.array([back, back + on, on, np.full(2, np.nan)])
         return corners

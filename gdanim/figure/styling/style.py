@@ -98,6 +98,16 @@ class Style:
         other._overlay = self._overlay | sizes
         return other
 
+    def for_additions(self) -> Self:
+        """For what a user adds to the Axes: $…$ is maths as usual, and no line passes for a run."""
+        other = copy(self)
+        other._overlay = self._overlay | {
+            "text.parse_math": True,
+            "lines.linewidth": 1.5 * self.unit,
+        }
+        other._overlay |= {"lines.color": self.ink, "patch.edgecolor": self.ink}
+        return other
+
     @contextmanager
     def applied(self) -> Iterator[None]:
         with rc.overlaid(self._overlay), ExitStack() as stack:

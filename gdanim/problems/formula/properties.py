@@ -21,6 +21,7 @@ class Properties:
     is_convex: bool = False
     is_concave: bool = False
     degree: float = math.inf  # as a polynomial
+    has_convex_log: bool = False  # as sums of exponentials have
 
 
 def properties(expression: Expression) -> Properties:
@@ -37,7 +38,9 @@ def properties(expression: Expression) -> Properties:
 
 
 def _constant(value: float) -> Properties:
-    return Properties(value, value, is_convex=True, is_concave=True, degree=0)
+    return Properties(
+        value, value, is_convex=True, is_concave=True, degree=0, has_convex_log=value > 0
+    )
 
 
 def _negative(a: Properties) -> Properties:
@@ -46,8 +49,8 @@ def _negative(a: Properties) -> Properties:
 
 def _sum(a: Properties, b: Properties) -> Properties:
     is_convex, is_concave = a.is_convex and b.is_convex, a.is_concave and b.is_concave
-    degree = max(a.degree, b.degree)
-    return Properties(a.low + b.low, a.high + b.high, is_convex, is_concave, degree)
+    degree, has_convex_log = max(a.degree, b.degree), a.has_convex_log and b.has_convex_log
+    return Properties(a.low + b.low, a.high + b.high, is_convex, is_concave, degree, has_convex_log)
 
 
 def _product(a: Properties, b: Properties) -> Properties:
@@ -79,7 +82,10 @@ def _magnitude(a: Properties) -> Properties:
 def _increasing(name: str, a: Properties) -> Properties:
     ends = np.array([a.low, a.high], dtype=float)
     low, high = OPERATIONS[name].evaluate(ends.clip(0) if name in _CONCAVE else ends)
-    return Properties(low, high, name == "exp" and a.is_convex, name in _CONCAVE and a.is_concave)
+    is_exponential = name == "exp" and a.is_convex
+    is_convex = is_exponential or (name in _CONCAVE and a.has_convex_log)
+    is_concave = name in _CONCAVE and a.is_concave
+    return Properties(low, high, is_convex, is_concave, has_convex_log=is_exponential)
 
 
 def _power(base: Properties, exponent: Properties) -> Properties:

@@ -62,6 +62,8 @@ def _power(base: Expression, exponent: Expression) -> str:
         lower = f"({lower})"  # 1e3² and ½² would mislead
     if re.fullmatch("−?[0-9]+", upper):
         return lower + upper.translate(_SUPERSCRIPTS)
+    if lower == "e":  # as exp(x + y) is written
+        return f"exp({upper})"
     return f"{lower}^({upper})" if exponent.operands else f"{lower}^{upper}"
 
 

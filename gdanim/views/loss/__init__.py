@@ -24,7 +24,7 @@ from gdanim.views.view import View
 
 _SCALES = ("linear", "log")
 _LOG_SCALE_RATIO = 300  # of the highest loss to the lowest
-_LOG_SCALE_RATIO_HELD_OUT = 15  # lower, since what matters is how two low curves part
+_LOG_SCALE_RATIO_OF_ENDS = 15  # lower, since what matters is how two low curves part
 _USUAL_LOG_LOSS = 2.5  # about a blind guess's: a log loss that stays below it gets a linear axis
 _DECADES = 20  # at most; rounding has taken over by then
 _ROUNDING = 1e-15
@@ -122,7 +122,9 @@ class Loss(View):
         values = np.concatenate(framed)
         low, top = float(np.nanmin(values)), float(np.nanmax(values))
         is_log_loss = panel.objective.loss_name == "log-loss"
-        ratio = _LOG_SCALE_RATIO_HELD_OUT if holds_out or is_log_loss else _LOG_SCALE_RATIO
+        compares_models = len({own.run.objective.names for own in panel.peers}) > 1
+        compares_ends = holds_out or is_log_loss or compares_models
+        ratio = _LOG_SCALE_RATIO_OF_ENDS if compares_ends else _LOG_SCALE_RATIO
         falls_far = low >= 0 and top > max(ratio * low, _USUAL_LOG_LOSS * is_log_loss)
         is_positive = minimum is None or minimum >= 0
         scale = self.yscale or (
