@@ -25,7 +25,8 @@ _TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt7
 _X264 = (
     "cabac=1:8x8dct=1:psy=0:trellis=1:partitions=all:me=hex:subme=2:ref=3:mixed-refs=1:"
     "bframes=7:b-adapt=0:b-pyramid=normal:weightb=1:direct=temporal:keyint=600:"
-    "ipratio=3:pbratio=2.5:chroma-qp-offset=-3"
+    "ipratio=3:pbratio=2.5:chroma-qp-offset=-3:"
+    "threads=2"  # which keep up with the painting; more would only compete with it
 )
 _FULL_HD_QUANTIZER = 28
 _CONTAINER = "-movflags +faststart -f mp4"
