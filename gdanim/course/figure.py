@@ -56,8 +56,7 @@ class Figure:
         settings: dict[str, Any] = {}
         for key, value in self.entries.items():
             if "." in key:
-                view, name = key.split(".", 1)
-                settings.setdefault("set", {}).setdefault(view, {})[name] = value
+                settings.setdefault("set", {})[key] = value
             else:
                 settings[key] = value
         with as_flags(False):  # a course file's keys are spelled as Python's are

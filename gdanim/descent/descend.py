@@ -6,12 +6,11 @@ from gdanim.arrays import Floats
 from gdanim.descent import defaults
 from gdanim.descent.diagnostics import Diagnostics
 from gdanim.descent.loop import follow, iterate
-from gdanim.descent.method import USUAL_ITERATIONS
 from gdanim.descent.origin import Origin
 from gdanim.descent.preparation import check_start, set_up
 from gdanim.descent.run import Run
 from gdanim.descent.verdict import Verdict
-from gdanim.problems.objective import Objective
+from gdanim.problems.objective import USUAL_ITERATIONS, Objective
 
 
 def descend(

@@ -9,11 +9,10 @@ from gdanim.checks import between, finite, one_of, positive, several, whole, wor
 from gdanim.descent.line_search import Backtracking, Exact, LineSearch
 from gdanim.descent.optimizers import OPTIMIZERS, Optimizer
 from gdanim.errors import GdanimError, InapplicableError
-from gdanim.problems.objective import DEFAULT_RATE
+from gdanim.problems.objective import DEFAULT_RATE, USUAL_ITERATIONS
 from gdanim.settings import Settings, setting
 from gdanim.spelling import either, option
 
-USUAL_ITERATIONS = 1000
 LENGTHS = ("iterations", "epochs")  # a run takes one or the other
 
 # Each is worked out from the fastest rate and the rate at which divergence begins. Staying between

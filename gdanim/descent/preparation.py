@@ -9,13 +9,13 @@ from gdanim.arrays import Floats
 from gdanim.descent.batches import Batches
 from gdanim.descent.line_search import Backtracking
 from gdanim.descent.loop import TOO_LARGE
-from gdanim.descent.method import NAMED_RATES, USUAL_ITERATIONS, Method
+from gdanim.descent.method import NAMED_RATES, Method
 from gdanim.descent.optimizers import OPTIMIZERS
 from gdanim.descent.optimizers.checks import check_own
 from gdanim.descent.stepper import Stepper
 from gdanim.errors import GdanimError, InapplicableError
 from gdanim.phrases import counted, listed
-from gdanim.problems.objective import Objective
+from gdanim.problems.objective import USUAL_ITERATIONS, Objective
 from gdanim.spelling import option
 
 

@@ -13,13 +13,12 @@ from gdanim.phrases import counted
 from gdanim.problems.features import Factors
 from gdanim.problems.flat import FlatDirections
 from gdanim.problems.linear import Linear
-from gdanim.problems.objective import ARRIVED_EXCESS, Pair
+from gdanim.problems.objective import ARRIVED_EXCESS, USUAL_ITERATIONS, Pair
 from gdanim.problems.training import Criterion, Training
 from gdanim.spelling import option
 
 # The curvature added to flat directions, so that every system has one solution.
 FLAT_CURVATURE = 1e-8
-_USUAL_ITERATIONS = 1000
 _NEAR_LIMIT = 1.8  # rate · λmax; descent diverges from 2
 _MOST_CANCELLING = 1e13  # the size of the terms, over that of their sum
 _CANCELLING = 1e-9  # a difference of losses this small, beside the losses, has few digits left
@@ -156,7 +155,7 @@ class Convex(Training):
         optimum = self.minima[0]
         curvatures, directions = np.linalg.eigh(self.hessian(optimum))
         errors = np.abs((0.5 - optimum) @ directions) + 0.5
-        left = errors * (1 - _NEAR_LIMIT * np.abs(curvatures) / curvatures[-1]) ** _USUAL_ITERATIONS
+        left = errors * (1 - _NEAR_LIMIT * np.abs(curvatures) / curvatures[-1]) ** USUAL_ITERATIONS
         least = max(float(self.loss(optimum)), 1e-6 * self.loss_scale)
         return bool(curvatures @ left**2 / 2 < ARRIVED_EXCESS * least)
 

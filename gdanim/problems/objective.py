@@ -12,6 +12,7 @@ from gdanim.data.dataset import Dataset
 from gdanim.problems.model import Model
 
 DEFAULT_RATE = 0.01
+USUAL_ITERATIONS = 1000
 ARRIVED_EXCESS = 0.002  # a default run should end within this share of the least loss
 
 Pair = tuple[int, int]

@@ -22,8 +22,9 @@ class Additions:
     def __init__(self, ax: Axes, style: Style) -> None:
         self._ax = ax
         ax.set_prop_cycle(color=[style.ink, *map(style.class_colour, range(5))])
+        styled = style.for_additions().applied()
         for name in _STYLED:
-            setattr(ax, name, style.for_additions().applied()(getattr(ax, name)))
+            setattr(ax, name, styled(getattr(ax, name)))
         self._own, self._drawn = set(ax.get_children()), self._properties()
 
     def _properties(self) -> dict[str, Any]:

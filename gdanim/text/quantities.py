@@ -86,8 +86,7 @@ class Quantities:
             return self.words("named_function", self.objective.title)
         if not self.objective.formula:
             return ""
-        formula = re.sub(r"(?<![^\W\d])e\^\(", "exp(", self.objective.formula)
-        return f"{self.loss_label} = {self.words.numerals.punctuated(formula)}"
+        return f"{self.loss_label} = {self.words.numerals.punctuated(self.objective.formula)}"
 
     @property
     def parameter_scaling(self) -> str:

@@ -56,7 +56,7 @@ class Coefficients(View):
             name + " = 0" * bool(zero) for name, zero in zip(quantities.names, is_zero, strict=True)
         ]
         margin = margin_for(panel, (names[index] for index in drawn))
-        y = panel.overridden(time.whole, y)[1]
+        y = panel.overridden_y(y)
         x, y = panel.set_axes(time.cropped(list(curves.values()), y), y, right=margin)
 
         # With one run, colour tells the parameters apart. With several, it tells the runs apart.

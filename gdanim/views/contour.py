@@ -1,6 +1,6 @@
 """The path across the contours of the loss."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -21,23 +21,13 @@ from gdanim.figure.landscapes.contours import Contours, draw_contours, label_con
 from gdanim.figure.landscapes.landmarks import mark_minima, mark_starts, mark_unpenalized, minima
 from gdanim.figure.landscapes.landscape import BEYOND, Landscape
 from gdanim.figure.landscapes.levels import HeightScale
-from gdanim.figure.landscapes.options import (
-    chosen_pair,
-    colormap_setting,
-    height_colours,
-    is_principal,
-    projection_setting,
-    window_key,
-)
-from gdanim.figure.panel import Context, Panel, Update
-from gdanim.figure.settings import FigureSettings
+from gdanim.figure.panel import Panel, Update
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.steps import trials
 from gdanim.figure.steps.step_marks import StepMarks, mark_false_ends
 from gdanim.figure.timeline import Moment
-from gdanim.problems.objective import Objective
 from gdanim.settings import choice, setting
-from gdanim.views.view import View
+from gdanim.views.landscape_view import LandscapeView
 
 _GRID = 170
 _MOST_DOTTED = 4  # runs whose steps are marked
@@ -56,7 +46,7 @@ def _levels(value: Any) -> int | tuple[float, ...]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Contour(View):
+class Contour(LandscapeView):
     """The path across the contours of the loss."""
 
     area, shape, names_runs = 1.65, 1.3, True
@@ -65,18 +55,6 @@ class Contour(View):
         None, _levels, "N|A,B,...", "How many contours, or their heights."
     )
     aspect: str | None = choice(None, "aspect", ("equal", "auto"), "Whether units are equally long")
-    colormap: str | None = colormap_setting()
-    projection: str | None = projection_setting()
-
-    def check(self, objective: Objective, settings: FigureSettings) -> None:
-        chosen_pair(objective, settings)
-        is_principal(objective, settings, self.projection)
-
-    def uses(self, objective: Objective) -> tuple[str, ...]:
-        return ("parameters",)
-
-    def limits_key(self, shown: ShownRun, context: Context) -> Hashable:
-        return window_key(shown, context, self.projection)
 
     def draw(self, ax: Axes, panel: Panel) -> Update:
         landscape = Landscape(panel, self.projection)
@@ -139,7 +117,7 @@ class Contour(View):
         chosen = scale.levels(levels) if isinstance(levels, int) else np.array(levels)
         if "surface" in panel.context.view_names and not (self.levels or self.xlim or self.ylim):
             chosen = landscape.shared_levels(*wanted)
-        colours = height_colours(panel.style, self.colormap)
+        colours = self.height_colours(panel.style)
         return draw_contours(panel, (across, up, heights), chosen, colours)
 
     def _aspect(self, panel: Panel, landscape: Landscape, x: Axis, y: Axis) -> float | None:

@@ -56,7 +56,7 @@ class CostCurve:
         )
         panel.parameters = [self._index]
         self._is_slice = len(objective.names) > 1
-        x = panel.overridden(self._x_axis(), self._x_axis())[0]
+        x = panel.overridden_x(self._x_axis())
         y = self._y_axis(self._set_grid(x)[:, 1])
         vertices = [parabola(shown, 0)[0] for shown in panel.peers if has_parabola(shown)]
         marked = np.vstack([self._places(trials.nearer_trials(panel)), *vertices])

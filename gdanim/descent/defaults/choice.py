@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from gdanim.descent.method import USUAL_ITERATIONS
 from gdanim.descent.stepper import Stepper
+from gdanim.problems.objective import USUAL_ITERATIONS
 
 SAFE_SHARE = 0.9  # of the rate at which divergence begins
 LONGER = (3000, 10_000)  # iterations, where the usual number is too few

@@ -10,11 +10,10 @@ from gdanim.descent.defaults.quadratic import QuadraticModel
 from gdanim.descent.diagnostics import Diagnostics
 from gdanim.descent.line_search import Backtracking
 from gdanim.descent.loop import try_out
-from gdanim.descent.method import USUAL_ITERATIONS
 from gdanim.descent.optimizers.momentum import Nesterov
 from gdanim.descent.optimizers.second_order import BFGS, DownhillNewton, ProximalNewton
 from gdanim.descent.stepper import Stepper
-from gdanim.problems.objective import ARRIVED_EXCESS
+from gdanim.problems.objective import ARRIVED_EXCESS, USUAL_ITERATIONS
 
 _LARGE_STEP = 20_000  # rows × parameters, past which a trial runs on a quadratic surrogate
 _MOST_WORK = 2e9  # rows × parameters × iterations, in a lengthened run

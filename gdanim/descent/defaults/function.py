@@ -10,8 +10,8 @@ from gdanim.descent.defaults.choice import LONGER, Choice, round_rate_above, rou
 from gdanim.descent.diagnostics import Diagnostics
 from gdanim.descent.ending import Ending
 from gdanim.descent.loop import try_out
-from gdanim.descent.method import USUAL_ITERATIONS
 from gdanim.descent.stepper import Stepper
+from gdanim.problems.objective import USUAL_ITERATIONS
 
 _MOST_TRIALS = 40
 _FEW_STEPS = 30  # a path this short is over before it is seen

@@ -73,10 +73,15 @@ class FramedAxes:
 
     def overridden(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
         """With the user's own labels and limits, or as they are held for a slider."""
-        if held := self.kept.held:
-            return held.x, held.y
-        own = self.settings
-        return _overridden(x, own.xlabel, own.xlim), _overridden(y, own.ylabel, own.ylim)
+        return self.overridden_x(x), self.overridden_y(y)
+
+    def overridden_x(self, x: Axis) -> Axis:
+        held, own = self.kept.held, self.settings
+        return held.x if held else _overridden(x, own.xlabel, own.xlim)
+
+    def overridden_y(self, y: Axis) -> Axis:
+        held, own = self.kept.held, self.settings
+        return held.y if held else _overridden(y, own.ylabel, own.ylim)
 
     def full_label(self, axis: Axis) -> str:
         scale = self.words("logarithmic") * (axis.scale == "log")

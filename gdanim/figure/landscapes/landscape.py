@@ -121,9 +121,11 @@ class Landscape:
         low, high = self._framed.min(axis=0), self._framed.max(axis=0)
         middle = np.array([(low + high) / 2])
         saddle = level_point(self._panel.objective, self._panel.runs[0].run.path[0])
-        place = middle + np.inf if saddle is None else self.projection.place(saddle[np.newaxis])
-        is_near = np.abs(place - middle).max() <= (high - low).max()
-        return (place, 1) if is_near else (middle, beyond / 2)
+        if saddle is not None:
+            place = self.projection.place(saddle[np.newaxis])
+            if np.abs(place - middle).max() <= (high - low).max():
+                return place, 1
+        return middle, beyond / 2
 
     def heights(self, x: Axis, y: Axis, count: int) -> tuple[Floats, Floats, Floats]:
         """x, y and the loss as it is shown, on a square grid; NaN outside a function's domain."""

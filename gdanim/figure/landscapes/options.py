@@ -1,48 +1,10 @@
-"""The options that views of a landscape share, and the parameters that those choose."""
+"""The parameters that a figure's settings choose for a view."""
 
-from collections.abc import Hashable
-from typing import Any
-
-from matplotlib import colormaps
-from matplotlib.colors import Colormap
-
-from gdanim.checks import text
 from gdanim.errors import GdanimError, InapplicableError, unknown
-from gdanim.figure.panel import Context
 from gdanim.figure.settings import FigureSettings
-from gdanim.figure.shown_run import ShownRun
-from gdanim.figure.styling.style import Style
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective, Pair
-from gdanim.settings import choice, setting
 from gdanim.spelling import option
-
-
-def _colormap_name(value: object) -> str:
-    if (name := text(value)) not in colormaps:
-        raise unknown("colormap", name, colormaps)
-    return name
-
-
-def colormap_setting() -> Any:
-    return setting(None, _colormap_name, "NAME", "One of matplotlib's, from low to high.")
-
-
-def projection_setting() -> Any:
-    help = "The plane of two parameters, or the principal plane of the paths"
-    return choice(None, "projection", ("parameters", "pca"), help)
-
-
-def height_colours(style: Style, name: str | None) -> Colormap:
-    return colormaps[name] if name else style.heights()
-
-
-def window_key(shown: ShownRun, context: Context, projection: str | None) -> Hashable:
-    """Landscapes of one model under different penalties share their window."""
-    objective = shown.run.objective
-    if not objective.data or is_principal(objective, context.settings, projection):
-        return objective.key
-    return objective.data.key, objective.names, objective.scaling
 
 
 def chosen_parameters(objective: Objective, settings: FigureSettings) -> list[int]:

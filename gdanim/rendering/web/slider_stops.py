@@ -10,7 +10,6 @@ import numpy as np
 
 from gdanim import limits
 from gdanim.arrays import Floats, spread_over
-from gdanim.descent.method import USUAL_ITERATIONS
 from gdanim.descent.recipe import vary
 from gdanim.descent.run import Run
 from gdanim.descent.sliders import FEWEST_STARTS, Slider, given_value, unused_by
@@ -18,7 +17,7 @@ from gdanim.errors import GdanimError
 from gdanim.figure.landscapes.starts import grid_of_starts
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
-from gdanim.problems.objective import Objective
+from gdanim.problems.objective import USUAL_ITERATIONS, Objective
 from gdanim.rendering.defaults import default_views, is_original
 from gdanim.rendering.movie import Movie
 from gdanim.rendering.scene import Scene

@@ -66,12 +66,11 @@ class CurvePicture(Picture):
         if self._has_fixed_intercept and not panel.quantities.x_scaling:
             x = Axis.around([x.low, x.high, 0], "", margin=0)  # it is pinned there
             x = replace(self.x_axis(number), low=x.low, high=x.high)
-        x = panel.overridden(x, x)[0]
+        x = panel.overridden_x(x)
         is_line = not data.classes and all(map(is_straight, panel.peers))
         self.grid = np.linspace(x.low, x.high, _PROBES if is_line else _SAMPLES)
-        self._predictors = {
-            shown: self.predictor(shown, self._original_grid()) for shown in panel.peers
-        }
+        grid = self._original_grid()
+        self._predictors = {shown: self.predictor(shown, grid) for shown in panel.peers}
         self._rows = sample_rows(len(self.y), MOST_MOVING_POINTS)
         self._sampled = np.column_stack([self.x[self._rows, self.column], self.y[self._rows]])
         self._fitted = {own: self.predictor(own, data.x[self._rows]) for own in panel.peers}

@@ -50,12 +50,12 @@ class PlanePicture(Picture):
         panel, style = self.panel, self.style
         clear_axes(panel)
         x, y = map(self.x_axis, self.data.predictors)
-        x = panel.overridden(x, y)[0]
+        x = panel.overridden_x(x)
         self._side = _FLAT_GRID if all(map(is_straight, panel.peers)) else _CURVED_GRID
         grid = self.x_scaler.undo(nodes(self._side) * (x.span, y.span) + (x.low, y.low))
         self._predictors = {own: self.predictor(own, grid) for own in panel.peers}
         # To its user, y is the response, as in every other fit.
-        z = panel.overridden(x, panel.kept.once("height", self._height))[1]
+        z = panel.overridden_y(panel.kept.once("height", self._height))
         self._limits = Limits(*self._named(x, y, z))
         top = FLOOR + np.array([0, 0, 1])
         camera = panel.kept.once("camera", self._camera)

@@ -29,7 +29,7 @@ _USUAL_LOG_LOSS = 2.5  # about a blind guess's: a log loss that stays below it g
 _DECADES = 20  # at most; rounding has taken over by then
 _ROUNDING = 1e-15
 _BELOW_AXIS = 1.5  # where a log axis puts zero, so that a line to it is seen to leave
-_WILD = 20
+_WILD = 20  # times the height of the starts and ends: a peak past this is cut off
 _MOST_DOTTED = 40  # iterations
 _GRADIENT_COST = 3000  # in losses: gradients are worked out one at a time
 
@@ -72,7 +72,7 @@ class Loss(View):
         }
         every = [*curves.values(), *held_out.values()]
         minimum = self._minimum(panel)
-        y = panel.overridden(time.whole, self._height(panel, every, minimum, bool(held_out)))[1]
+        y = panel.overridden_y(self._height(panel, every, minimum, bool(held_out)))
         for curve in every:
             curve.set_logarithmic(
                 self.xscale == "log", y.low / _BELOW_AXIS if y.scale == "log" else None

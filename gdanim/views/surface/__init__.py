@@ -1,6 +1,5 @@
 """The path on the loss in three dimensions."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,28 +9,19 @@ from matplotlib.axes import Axes
 from gdanim.arrays import Floats
 from gdanim.checks import between, finite, several, text
 from gdanim.errors import GdanimError
-from gdanim.figure.landscapes.options import (
-    chosen_pair,
-    colormap_setting,
-    height_colours,
-    is_principal,
-    projection_setting,
-    window_key,
-)
-from gdanim.figure.panel import Context, Panel, Update
-from gdanim.figure.settings import FigureSettings
+from gdanim.figure.panel import Panel, Update
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.three_d.camera import Camera
 from gdanim.figure.three_d.cube import LEAST_CELL, clear_axes
 from gdanim.figure.timeline import Moment
 from gdanim.phrases import quoted
-from gdanim.problems.objective import Objective
 from gdanim.settings import setting
+from gdanim.views.landscape_view import LandscapeView
 from gdanim.views.surface.mplot3d import draw_with_mplot3d
 from gdanim.views.surface.picture import SurfacePicture
 from gdanim.views.surface.relief import Relief
 from gdanim.views.surface.viewpoint import best_camera
-from gdanim.views.view import Room, View
+from gdanim.views.view import Room
 
 _GRID = 150  # nodes along a side
 _TURNING_GRID = 72  # where the surface is drawn again for every frame
@@ -48,7 +38,7 @@ def _angles(value: Any) -> tuple[float, float]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Surface(View):
+class Surface(LandscapeView):
     """The path on the loss in three dimensions.
 
     Its Axes take the two parameters as x and y, and draw each point on the surface.
@@ -63,18 +53,6 @@ class Surface(View):
         0.0, between(-3600, 3600), "DEGREES", "How far it turns over the animation."
     )
     zlabel: str = setting("", text, "TEXT", "The label of the heights.")
-    colormap: str | None = colormap_setting()
-    projection: str | None = projection_setting()
-
-    def check(self, objective: Objective, settings: FigureSettings) -> None:
-        chosen_pair(objective, settings)
-        is_principal(objective, settings, self.projection)
-
-    def uses(self, objective: Objective) -> tuple[str, ...]:
-        return ("parameters",)
-
-    def limits_key(self, shown: ShownRun, context: Context) -> Hashable:
-        return window_key(shown, context, self.projection)
 
     def room(self, shown: ShownRun) -> Room:
         return Room(self.area, self.shape, *LEAST_CELL)
@@ -104,6 +82,6 @@ class Surface(View):
 
     def _colours(self, panel: Panel, relief: Relief) -> Floats:
         """One for each band."""
-        colormap = height_colours(panel.style, self.colormap)
+        colormap = self.height_colours(panel.style)
         colours: Floats = colormap(np.linspace(0, 1, len(relief.levels) + 1))
         return colours
