@@ -20,6 +20,12 @@ class Box:
     width: float
     height: float
 
+    @classmethod
+    def around(cls, boxes: Sequence["Box"]) -> "Box":
+        left, bottom = min(own.left for own in boxes), min(own.bottom for own in boxes)
+        right, top = max(own.right for own in boxes), max(own.top for own in boxes)
+        return cls(left, bottom, right - left, top - bottom)
+
     @property
     def right(self) -> float:
         return self.left + self.width

@@ -11,10 +11,10 @@ from matplotlib.axes import Axes
 from gdanim.arrays import Floats, spread_over
 from gdanim.figure.artists.stroke import ABOVE_FIXED, Pen
 from gdanim.figure.artists.trail import Curve, Trail, stacked
+from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.kept import Kept
 from gdanim.figure.axes.panel_axes import PanelAxes
 from gdanim.figure.labels.run_names import Anchor, RunNames
-from gdanim.figure.layout import Box
 from gdanim.figure.settings import FigureSettings, PanelSettings
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.styling.style import Style
@@ -46,7 +46,7 @@ class Share:
     is_lead: bool = True  # it belongs to the figure's first view
     names_runs: bool = True  # it is the one to say which run is which
     title: str = ""  # what its runs have in common, where the figure has others
-    has_ylabel: bool = True  # it needs none beside a panel with the same axis
+    first: "Panel | None" = None  # of the grid that it stands in, unless it is that itself
     kept: Kept | None = None  # from the stops of a slider that these Axes have shown before
 
 
@@ -54,13 +54,13 @@ class Panel(PanelAxes):
     """A view draws what stays, asks for trails and names here, and returns what else moves."""
 
     def __init__(
-        self, ax: Axes, settings: PanelSettings, context: Context, share: Share, cell: Box | None
+        self, ax: Axes, settings: PanelSettings, context: Context, share: Share, cell: Cell | None
     ) -> None:
-        super().__init__(ax, settings, context.style, context.words, cell)
+        super().__init__(ax, settings, context.style, context.words, cell, share.first)
         self.kept = share.kept or self.kept
         self.context, self.runs, self.peers = context, share.runs, share.peers
         self.is_lead, self.names_runs = share.is_lead, share.names_runs
-        self.has_title, self.has_ylabel = bool(share.title), share.has_ylabel
+        self.has_title, self.given_box = bool(share.title), cell.box if cell else None
         self.has_neighbours = len(context.view_names) > 1
         self.objective, self.quantities = self.runs[0].run.objective, self.runs[0].quantities
         self.parameters: Sequence[int] = ()

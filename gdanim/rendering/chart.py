@@ -67,7 +67,12 @@ class Chart:
             self.figure = _ChartFigure(figsize=(inches[0] + 1e-9, inches[1] + 1e-9), dpi=dpi)
             self.figure.chart = self
             self._write_title()
-            self.sections = [self._section(box) for box in self._section_boxes(self.style.em)]
+            boxes, columns = self._section_boxes(self.style.em), self._grid[0]
+            self.sections = [
+                section
+                for first in range(0, sections, columns)
+                for section in self._sections(boxes[first : first + columns])
+            ]
         self.moments: Sequence[Moment] = [Moment(scene.recorded[-1])] * sections
         """What the Figure shows when it is drawn whole."""
         self._layers = (True, True)
@@ -148,15 +153,23 @@ class Chart:
             )
         return arrange(groups, body)
 
-    def _section(self, box: Box) -> Section:
+    def _sections(self, row: Sequence[Box]) -> list[Section]:
+        """Those that stand side by side, and so need their axes named only once."""
         parts = [part for group in self.scene.groups for part in group]
-        placed = list(zip(parts, self._cells(box, self.style.em), strict=True))
+        boxed = [
+            own for box in row for own in zip(parts, self._cells(box, self.style.em), strict=True)
+        ]
         panels: list[Panel] = []
-        for part, cell in without_repeats(placed, self.style.em):
-            beside = [panel for panel in panels if panel.settings is part.view]
+        for part, cell in without_repeats(boxed):
             ax = self.figure.add_axes((0, 0, 1, 1))
-            panels.append(self.scene.draw_panel(part, ax, self.style, cell, beside))
-        return Section(Header(self.figure, box, self._header, self.style), panels)
+            panels.append(self.scene.draw_panel(part, ax, self.style, cell, panels))
+        return [
+            Section(
+                Header(self.figure, box, self._header, self.style),
+                panels[at * len(parts) : (at + 1) * len(parts)],
+            )
+            for at, box in enumerate(row)
+        ]
 
     @contextmanager
     def showing(

@@ -1,49 +1,50 @@
 """Leaves out the labels and titles that a neighbouring panel already has."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from itertools import groupby
-from typing import Any
 
-from gdanim.figure.axes.framed_axes import LABEL_WIDTH
+from gdanim.figure.axes.cell import Cell
 from gdanim.figure.layout import Box
 from gdanim.rendering.plan import Part
 
-Placed = tuple[Part, Box]
+Placed = tuple[Part, Cell]
 
 
-def without_repeats(placed: Sequence[Placed], em: float) -> list[Placed]:
-    untitled = [
-        (_changed(part, title="") if _is_under_its_title(part, cell, placed) else part, cell)
-        for part, cell in placed
+def without_repeats(boxed: Sequence[tuple[Part, Box]]) -> list[Placed]:
+    parts = [
+        replace(part, share=replace(part.share, title=""))
+        if _is_under_its_title(part, box, boxed)
+        else part
+        for part, box in boxed
     ]
-    rows = groupby(untitled, lambda own: (own[0].view, own[0].share.peers, round(own[1].top)))
-    return [own for _, row in rows for own in _with_one_ylabel(list(row), LABEL_WIDTH * em)]
+    keys, boxes = [_axes_key(part) for part in parts], [box for _, box in boxed]
+    return [
+        (part, _cell(box, [other for other, own in zip(boxes, keys, strict=True) if own == key]))
+        for part, box, key in zip(parts, boxes, keys, strict=True)
+    ]
 
 
-def _is_under_its_title(part: Part, cell: Box, placed: Sequence[Placed]) -> bool:
+def _is_under_its_title(part: Part, box: Box, boxed: Sequence[tuple[Part, Box]]) -> bool:
     return any(
-        other.share.runs == part.share.runs and abs(box.left - cell.left) < 1 < box.top - cell.top
-        for other, box in placed
+        other.share.runs == part.share.runs and abs(own.left - box.left) < 1 < own.top - box.top
+        for other, own in boxed
     )
 
 
-def _with_one_ylabel(row: list[Placed], label_width: float) -> list[Placed]:
-    """The panels of one row that share their axes, with the room that is saved shared out."""
-    (_, first), (_, last) = row[0], row[-1]
-    width = (last.right - first.left - label_width) / len(row)
-    return [
-        (
-            _changed(part, has_ylabel=not index),
-            replace(
-                cell,
-                left=first.left + index * width + label_width * bool(index),
-                width=width + label_width * (not index),
-            ),
-        )
-        for index, (part, cell) in enumerate(row)
-    ]
+def _axes_key(part: Part) -> Hashable:
+    return id(part.view), tuple(part.share.peers), bool(part.share.title)
 
 
-def _changed(part: Part, **changes: Any) -> Part:
-    return replace(part, share=replace(part.share, **changes))
+def _cell(box: Box, alike: Sequence[Box]) -> Cell:
+    """Those with the same axes share a grid, unless other panels stand between them."""
+    lefts = sorted({round(own.left) for own in alike})
+    tops = sorted({round(own.top) for own in alike}, reverse=True)
+    whole = Box.around(alike)
+    is_compact = whole.width < (len(lefts) + 0.5) * box.width
+    if not is_compact or len(alike) <= len(lefts) * (len(tops) - 1):
+        return Cell(box)
+    if whole.height > (len(tops) + 0.5) * box.height:
+        return Cell(box)
+    return Cell(
+        whole, lefts.index(round(box.left)), len(lefts), tops.index(round(box.top)), len(tops)
+    )

@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from gdanim import limits
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
+from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.framed_axes import TITLE_HEIGHT
 from gdanim.figure.labels.heading import draw_heading
 from gdanim.figure.labels.readouts import Readout, brief_numbers
-from gdanim.figure.layout import Box
 from gdanim.figure.panel import Context, Panel
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import show_runs
@@ -87,13 +87,15 @@ class Scene:
         return asked if isinstance(asked, int) else last
 
     def draw_panel(
-        self, part: Part, ax: Axes, style: Style, cell: Box | None, beside: Sequence[Panel] = ()
+        self, part: Part, ax: Axes, style: Style, cell: Cell | None, before: Sequence[Panel] = ()
     ) -> Panel:
-        """`cell` holds the panel's title too. Marks that have a key `beside` it get no second."""
+        """What a panel of the same view `before` it has explained gets no second key."""
         context, share, view = replace(self.context, style=style), part.share, part.view
-        if cell and (view.title or share.title):
-            cell = cell.inset(top=TITLE_HEIGHT * style.em)
-        panel = Panel(ax, view, context, share, cell)
+        beside = [other for other in before if other.settings is view]
+        if cell:
+            cell = replace(cell, headroom=TITLE_HEIGHT * style.em * bool(view.title or share.title))
+        in_grid = [other for other in beside if cell and other.given_box == cell.box]
+        panel = Panel(ax, view, context, replace(share, first=next(iter(in_grid), None)), cell)
 
         if update := view.draw(ax, panel):
             panel.updates.append(update)
@@ -107,7 +109,9 @@ class Scene:
         if view.title and share.title:
             title = joined(title, ": ", share.title)
         colour = share.runs[0].colour if is_one_of_several else style.ink
-        explained = [key for other in beside for key in other.keys if key.has_sample]
+        explained = [
+            key for other in beside for key in other.keys if key.has_sample or other in in_grid
+        ]
         panel.keys = [key for key in panel.keys if key not in explained]
         draw_heading(panel, title, colour, numbers, self.sample_moments)
         return panel

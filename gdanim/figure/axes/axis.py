@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from matplotlib.ticker import Formatter, Locator, MaxNLocator
 
+from gdanim.arrays import Floats
 from gdanim.figure.axes import dates
 from gdanim.text.numerals import magnitude
 from gdanim.text.words import Words
@@ -36,6 +37,13 @@ class Axis:
     @property
     def span(self) -> float:
         return self.high - self.low
+
+    def shares(self, values: Floats) -> Floats:
+        """How far along it these are, from 0 to 1."""
+        places = np.r_[self.low, self.high, values]
+        places = np.log(places) if self.scale == "log" else places
+        shares: Floats = (places[2:] - places[0]) / (places[1] - places[0])
+        return shares
 
     def widened(self, span: float) -> Self:
         room = max(span - self.span, 0) / 2

@@ -1,6 +1,7 @@
 """A panel's Axes in their cell: limits, ticks and labels, and the margins that those need."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,6 +12,7 @@ from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation, 
 from gdanim.arrays import Floats
 from gdanim.errors import GdanimError
 from gdanim.figure.axes.axis import Axis, TickLabels, Ticks
+from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.dates import FIRST_YEAR, LAST_YEAR, DecimalYears
 from gdanim.figure.axes.kept import Frame, Kept
 from gdanim.figure.layout import Box
@@ -22,7 +24,8 @@ from gdanim.text.words import Words
 # In ems.
 NOTE_HEIGHT = 1.35
 TITLE_HEIGHT = 1.4
-LABEL_WIDTH = 1.55
+_LABEL_WIDTH = 1.55
+_LABEL_HEIGHT = 1.4
 _BOTTOM = 3.15
 _RIGHT = 1.15
 _TICK_ROOM = 0.85  # a tick, and the gaps on both sides of its label
@@ -33,22 +36,34 @@ _WIDE_PANEL = 26
 _WIDEST_LANDSCAPE = 1.45  # over its height, unless its window is wider
 
 
+class _Label(NamedTuple):
+    lines: list[str]
+    size: float
+
+
 class FramedAxes:
-    """`cell` is the room that the Axes and their labels may take. In a figure that someone else
-    lays out there is none, and the Axes stay where they are.
+    """In a figure that someone else lays out there is no `cell`, and the Axes stay where they are.
+
+    The panels of a grid all take the axes of the `first`.
     """
 
     def __init__(
-        self, ax: Axes, settings: PanelSettings, style: Style, words: Words, cell: Box | None
+        self,
+        ax: Axes,
+        settings: PanelSettings,
+        style: Style,
+        words: Words,
+        cell: Cell | None,
+        first: "FramedAxes | None" = None,
     ) -> None:
         self.ax, self.settings, self.style, self.words, self.cell = ax, settings, style, words, cell
         figure = ax.get_figure(root=True)
         assert figure
-        self._figure, self.kept = figure, Kept(ax)
+        self._figure, self.kept, self._first = figure, Kept(ax), first
         self.points = self.points_from(0, 0)
         """From points, counted from the Axes' lower left corner."""
-        self.place(left=3 * LABEL_WIDTH * style.em)
-        self.is_framed, self.has_ylabel, self.has_neighbours = False, True, False
+        self.place(3 * _LABEL_WIDTH * style.em, _BOTTOM * style.em)
+        self.is_framed = self.has_neighbours = False
 
     @property
     def size(self) -> Floats:
@@ -72,15 +87,19 @@ class FramedAxes:
         return bool((x - left) * (right - x) >= 0 and (y - bottom) * (top - y) >= 0)
 
     def overridden(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
-        """With the user's own labels and limits, or as they are held for a slider."""
+        """With the user's own labels and limits, or as they are held for a slider or a grid."""
         return self.overridden_x(x), self.overridden_y(y)
 
+    @property
+    def _held(self) -> Frame | None:
+        return self.kept.held or (self._first.kept.frame if self._first else None)
+
     def overridden_x(self, x: Axis) -> Axis:
-        held, own = self.kept.held, self.settings
+        held, own = self._held, self.settings
         return held.x if held else _overridden(x, own.xlabel, own.xlim)
 
     def overridden_y(self, y: Axis) -> Axis:
-        held, own = self.kept.held, self.settings
+        held, own = self._held, self.settings
         return held.y if held else _overridden(y, own.ylabel, own.ylim)
 
     def full_label(self, axis: Axis) -> str:
@@ -106,62 +125,100 @@ class FramedAxes:
         for drawn, axis in ((ax.xaxis, x), (ax.yaxis, y)):
             if axis.kind == "date" and drawn.get_converter() is None:
                 drawn.set_converter(DecimalYears())
-        height = self.cell.height - (_BOTTOM + NOTE_HEIGHT) * em if self.cell else self.size[1]
-        y_label, y_size = self._fitted(y, height + (NOTE_HEIGHT + 1) * em, lines=3)
-        label_width = (LABEL_WIDTH + _LINE_HEIGHT * (len(y_label) - 1)) * em * self.has_ylabel
+        y_label = self._fitted(y, self._height_for_label(), lines=3)
+        label_width = (_LABEL_WIDTH + _LINE_HEIGHT * (len(y_label.lines) - 1)) * em
         x, y, y_ticks = self._settle(x, y, aspect, label_width + _TICK_ROOM * em, right)
         ax.set(xlim=(x.low, x.high), ylim=(y.low, y.high), autoscale_on=False)
         if aspect and (not self.cell or self.settings.xlim or self.settings.ylim):
             ax.set_aspect(1 / aspect)  # the limits or the place are someone else's choice
             ax.apply_aspect()
-
-        x_ticks = self.spaced_ticks(x, self.size[0])
-        for drawn, ticks in ((ax.xaxis, x_ticks), (ax.yaxis, y_ticks)):
+        for drawn, ticks in ((ax.xaxis, self.spaced_ticks(x, self.size[0])), (ax.yaxis, y_ticks)):
             drawn.set_major_locator(ticks)
             drawn.set_major_formatter(TickLabels(ticks))
             drawn.set_minor_locator(NullLocator())
-        self._make_room_for_last_tick(x_ticks, x, right)
-        _write(ax.xaxis.label, *self._fitted(x, self.size[0] + 2 * em, lines=1))
-        _write(ax.yaxis.label, y_label, y_size)
-        ax.yaxis.label.set_visible(self.has_ylabel)
-        if self.cell:  # matplotlib would measure every tick again to place these
-            left = -self.widest_tick(y_ticks, y) - (_TICK_ROOM - 0.1) * em
-            ax.xaxis.set_label_coords(self.size[0] / 2, -1.62 * em, self.points)
-            ax.yaxis.set_label_coords(left, self.size[1] / 2, self.points)
+        _write(ax.yaxis.label, y_label)
+        _write(ax.xaxis.label, self._fitted(x, self.size[0] + 2 * em, lines=1))
+        if self.cell:
+            self._place_labels(self.cell, x, self.widest_tick(y_ticks, y))
         self.kept.frame = Frame(x, y, ax.get_position(original=True))
         return x, y
+
+    def _height_for_label(self) -> float:
+        """One y label serves all the rows of a grid."""
+        if not self.cell:
+            return float(self.size[1])
+        return self.cell.box.height - self.cell.headroom - (_BOTTOM - 1) * self.style.em
+
+    def _place_labels(self, cell: Cell, x: Axis, tick_width: float) -> None:
+        """matplotlib would measure every tick again for this, and label each panel of a grid."""
+        ax, em, (width, height) = self.ax, self.style.em, self.size
+        across, up = width / 2, height / 2 - (cell.rows - 1) * self._pitch[1] / 2
+        has_xlabel = cell.row == cell.rows - 1
+        if cell.columns > 1 and self.style.regular.width(self.full_label(x), em) > width:
+            beside = (cell.columns - 1) * self._pitch[0]
+            _write(ax.xaxis.label, self._fitted(x, width + beside + 2 * em, lines=1))
+            across, has_xlabel = across + beside / 2, has_xlabel and not cell.column
+        ax.xaxis.set_label_coords(across, -1.62 * em, self.points)
+        ax.yaxis.set_label_coords(-tick_width - (_TICK_ROOM - 0.1) * em, up, self.points)
+        ax.xaxis.label.set_visible(has_xlabel)
+        ax.yaxis.label.set_visible(cell.is_first)
+        if cell.column:
+            ax.yaxis.set_tick_params(labelleft=False)
+        if self._first and self._first.kept.frame:
+            ax.sharey(self._first.ax)  # so that a user's own limits can't belie the ticks
 
     def _settle(
         self, x: Axis, y: Axis, aspect: float | None, left: float, right: float
     ) -> tuple[Axis, Axis, Ticks]:
-        """The ticks set the margin, which sets the limits, which set the ticks."""
+        """The ticks set the margins, which set the limits, which set the ticks."""
         em = self.style.em
-        tick_width = _USUAL_TICK_WIDTH * em * self.has_neighbours
+        tick_width, right = _USUAL_TICK_WIDTH * em * self.has_neighbours, max(right, _RIGHT * em)
         while True:
-            self.place(left + tick_width, right=right)
-            filled = x, y
+            self._place_in_grid(left + tick_width, right)
+            filled, spare = (x, y), 0.0
             if aspect:
                 # A very wide landscape would mostly show places far from any path.
                 shape = max(_WIDEST_LANDSCAPE, 1.2 * aspect * x.span / y.span)
                 spare = max(self.size[0] - max(shape * self.size[1], _WIDE_PANEL * em), 0) / 2
-                self.place(left + tick_width + spare, right=max(right, _RIGHT * em) + spare)
+                self._place_in_grid(left + tick_width, right, spare)
                 shape = aspect * self.size[1] / self.size[0]
                 filled = (
                     x if self.settings.xlim else x.widened(y.span / shape),
                     y if self.settings.ylim else y.widened(x.span * shape),
                 )
             ticks = Ticks(filled[1], min(int(self.size[1] / (2.3 * em)), 7), self.words)
-            if (widest := self.widest_tick(ticks, filled[1])) <= tick_width:
+            widest, overhang = self.widest_tick(ticks, filled[1]), self._overhang(filled[0])
+            if widest <= tick_width and overhang <= right + spare:
                 return *filled, ticks
-            tick_width = widest
+            tick_width, right = max(tick_width, widest), max(right, 1.1 * overhang - spare)
 
-    def place(self, left: float = 0, bottom: float | None = None, right: float = 0) -> None:
-        """Put the Axes in their cell with these margins, in points."""
-        self.is_framed = True
+    def _overhang(self, x: Axis) -> float:
+        """The room that x's outer tick labels need on the right, since each is centred on its tick."""
+        ticks, style = self.spaced_ticks(x, self.size[0]), self.style
+        values = ticks.tick_values(x.low, x.high)
+        if not values:
+            return 0
+        labels, shares = ticks.labels(values)[0], x.shares(np.array(values))
+        first, last = (style.regular.width(labels[at], style.small) / 2 for at in (0, -1))
+        overhang = float(last - (1 - shares[-1]) * self.size[0]) + 2
+        if self.cell and self.cell.columns > 1:  # the next panel's first tick comes to meet it
+            overhang += max(first - shares[0] * self.size[0], 0) + 0.5 * style.em
+        return overhang
+
+    def _place_in_grid(self, left: float, right: float, spare: float = 0) -> None:
+        """A grid needs the room for y's ticks and both labels only once."""
+        self.is_framed, em = True, self.style.em
         if self.cell:
-            em = self.style.em
-            bottom = _BOTTOM * em if bottom is None else bottom
-            self._move_to(self.cell.inset(left, bottom, max(right, _RIGHT * em), NOTE_HEIGHT * em))
+            shared = self.cell.inset(left, _LABEL_HEIGHT * em)
+            self._pitch = shared.width, shared.box.height / shared.rows
+            bottom = (_BOTTOM - _LABEL_HEIGHT) * em
+            self._move_to(shared.own.inset(spare, bottom, right + spare, NOTE_HEIGHT * em))
+
+    def place(self, left: float, bottom: float) -> None:
+        """For Axes that `set_axes` doesn't frame: put them in their cell with these margins."""
+        self.is_framed, em = True, self.style.em
+        if self.cell:
+            self._move_to(self.cell.own.inset(left, bottom, _RIGHT * em, NOTE_HEIGHT * em))
 
     def adopt_axes(self) -> None:
         """For a view that has set up the Axes itself: add the user's options, and make room."""
@@ -169,7 +226,7 @@ class FramedAxes:
         ax.set(xlim=own.xlim or ax.get_xlim(), ylim=own.ylim or ax.get_ylim())
         for drawn, label in ((ax.xaxis, own.xlabel), (ax.yaxis, own.ylabel)):
             if label:
-                _write(drawn.label, [typed(label)], self.style.em)
+                _write(drawn.label, _Label([typed(label)], self.style.em))
         if self.cell and (labelled := ax.get_tightbbox(bbox_extra_artists=[])):
             left, bottom = (
                 np.subtract(ax.bbox.min, labelled.min) * 72 / self._figure.dpi + 0.4 * self.style.em
@@ -182,27 +239,12 @@ class FramedAxes:
             (box.left / width, box.bottom / height, box.width / width, box.height / height)
         )
 
-    def _make_room_for_last_tick(self, ticks: Ticks, x: Axis, right: float) -> None:
-        """Its label is centred on it, and so may reach far past the edge."""
-        values = ticks.tick_values(x.low, x.high)
-        if not self.cell or not values:
-            return
-        left = self.ax.bbox.x0 * 72 / self._figure.dpi
-        width = self.style.regular.width(ticks.labels(values)[0][-1], self.style.small)
-        end = left + self.to_points(np.array([[values[-1], 1]]))[0, 0] + width / 2
-        if (excess := end + 2 - self.cell.right) > 0:
-            self.place(
-                left - self.cell.left, right=max(right, _RIGHT * self.style.em) + 1.2 * excess
-            )
-
     def spaced_ticks(self, axis: Axis, length: float) -> Ticks:
         """As many as stand side by side along this length."""
         for most in range(int(np.clip(length / (3.3 * self.style.em), 2, 8)), 1, -1):
             ticks = Ticks(axis, most, self.words)
             values = np.array(ticks.tick_values(axis.low, axis.high))
-            ends = np.r_[axis.low, values, axis.high]
-            places = np.log(ends) if axis.scale == "log" else ends
-            pitch = np.diff(places[1:-1]).min(initial=np.inf) / (places[-1] - places[0]) * length
+            pitch = np.diff(axis.shares(values)).min(initial=np.inf) * length
             if pitch >= self.widest_tick(ticks, axis) + 0.7 * self.style.em:
                 return ticks
         return Ticks(axis, 1, self.words)
@@ -211,19 +253,19 @@ class FramedAxes:
         labels, _ = ticks.labels(ticks.tick_values(axis.low, axis.high))
         return max((self.style.regular.width(text, self.style.small) for text in labels), default=0)
 
-    def _fitted(self, axis: Axis, room: float, lines: int) -> tuple[list[str], float]:
+    def _fitted(self, axis: Axis, room: float, lines: int) -> _Label:
         """An axis's label in at most so many lines, and the size at which they fit."""
         face, em, label = self.style.regular, self.style.em, self.full_label(axis)
         parts = [label]
         if not self.cell:
-            return parts, em
+            return _Label(parts, em)
         if lines > 1 and face.width(label, 0.9 * em) > room:
             qualifiers = self.full_label(replace(axis, label="")).strip()
             parts = face.wrap(label, em, room, 2)
             if qualifiers:
                 parts = [axis.label, *face.wrap(qualifiers, 0.8 * em, room, lines - 1)]
         size = min(face.fit(part, em, room)[1] for part in parts)
-        return [face.fit(part, size, room, least=0.99)[0] for part in parts], size
+        return _Label([face.fit(part, size, room, least=0.99)[0] for part in parts], size)
 
 
 def _overridden(axis: Axis, label: str, limits: tuple[float, float] | None) -> Axis:
@@ -235,6 +277,6 @@ def _overridden(axis: Axis, label: str, limits: tuple[float, float] | None) -> A
     return replace(axis, low=low, high=high, label=typed(label) or axis.label)
 
 
-def _write(label: Text, lines: list[str], size: float) -> None:
-    text = separated("\n", lines)
-    label.set(text=text, size=size, parse_math=isinstance(text, Markup))
+def _write(artist: Text, label: _Label) -> None:
+    text = separated("\n", label.lines)
+    artist.set(text=text, size=label.size, parse_math=isinstance(text, Markup))

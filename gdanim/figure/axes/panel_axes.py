@@ -14,9 +14,9 @@ from matplotlib.text import Text
 from gdanim.arrays import Floats, spread_over
 from gdanim.figure.artists.live_text import LiveText
 from gdanim.figure.artists.stroke import ABOVE_FIXED, Marker, Pen, Stroke
+from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.framed_axes import FramedAxes
 from gdanim.figure.labels.free_space import LABEL, FreeSpace
-from gdanim.figure.layout import Box
 from gdanim.figure.settings import PanelSettings
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.styling.style import Style
@@ -41,9 +41,15 @@ class Key:
 
 class PanelAxes(FramedAxes):
     def __init__(
-        self, ax: Axes, settings: PanelSettings, style: Style, words: Words, cell: Box | None
+        self,
+        ax: Axes,
+        settings: PanelSettings,
+        style: Style,
+        words: Words,
+        cell: Cell | None,
+        first: FramedAxes | None = None,
     ) -> None:
-        super().__init__(ax, settings, style, words, cell)
+        super().__init__(ax, settings, style, words, cell, first)
         self.keys: list[Key] = []
         self.goals: list[tuple[Floats, Marker]] = []
         """Marked points. A run that reaches one fills its marker, which a dot would only hide."""

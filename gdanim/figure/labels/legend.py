@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.patches import Rectangle
 
 from gdanim.figure.artists.stroke import Stroke
-from gdanim.figure.axes.framed_axes import LABEL_WIDTH
 from gdanim.figure.axes.panel_axes import Key, PanelAxes
 
 # In sizes of the text.
@@ -17,6 +16,7 @@ _SCALE = 4.0
 _SPACE = 0.3
 _GAP = 1.0
 _PITCH = 1.4
+_Y_LABEL = 1.55  # ems
 _ROOMY = 20  # ems of height, from which a panel can spare a second line
 _BENEATH = 0  # a zorder under all that moves, so that it is drawn only once
 
@@ -37,6 +37,7 @@ class Legend:
 
     All that is `needed` gets a place, and the `optional` entries as far as there is room.
     It stands beside the Axes where that leaves their cell `shape` times as wide as it is high.
+    The first panel of a grid draws it for all.
     """
 
     def __init__(
@@ -55,20 +56,20 @@ class Legend:
         self._entries = [*needed, *optional]
         if not self._cell:
             return
-        # Panels side by side decide alike, though only the first has a y label.
-        width = self._cell.width - LABEL_WIDTH * style.em * panel.has_ylabel
+        width, height = self._cell.box.width - _Y_LABEL * style.em, self._cell.box.height
         self._room, self._size = width - 0.6 * style.em, 0.88 * style.small
         pitch = _PITCH * self._size
         self._side = max(map(self._width, self._entries), default=0) + 0.8 * style.em
         self._is_beside = (
-            width - self._side > shape * self._cell.height
-            and pitch * len(self._entries) < self._cell.height - 4 * style.em
-        )
+            width - self._side
+        ) / self._cell.columns > shape * self._cell.height and pitch * len(
+            self._entries
+        ) < height - 4 * style.em
         if self._is_beside:
             self._lines = [[entry] for entry in self._entries]
             panel.cell = self._cell.inset(right=self._side * bool(self._entries))
             return
-        most = max(len(self._wrapped(needed)), 1 + (self._cell.height > _ROOMY * style.em))
+        most = max(len(self._wrapped(needed)), 1 + (height > _ROOMY * style.em))
         self._entries = list(needed)
         for entry in optional:
             fits = self._width(entry) <= self._room
@@ -106,16 +107,18 @@ class Legend:
         if not cell:
             self._draw_hosted()
             return
+        if not cell.is_first:
+            return
         left, bottom = panel.ax.bbox.min * panel.size / panel.ax.bbox.size
+        em, end = panel.style.em, cell.box.right - left
+        reach = panel.size[0] if cell.columns == 1 else end - self._side * self._is_beside - em
         for number, line in enumerate(self._lines):
             if self._is_beside:
-                x = panel.size[0] + 0.9 * panel.style.em
-                y = panel.size[1] - (_PITCH * number + 1) * self._size
+                x, y = reach + 0.9 * em, panel.size[1] - (_PITCH * number + 1) * self._size
             else:
                 length, rise = self._length(line), _PITCH * (len(self._lines) - 1 - number) + 0.55
-                last_start = cell.right - 0.4 * panel.style.em - length - left
-                x = min((panel.size[0] - length) / 2, last_start)
-                y = cell.bottom - bottom + rise * self._size
+                x = min((reach - length) / 2, end - 0.4 * em - length)
+                y = cell.box.bottom - bottom + rise * self._size
             for entry in line:
                 if isinstance(entry, Key):
                     self._draw_key(entry, x, y)

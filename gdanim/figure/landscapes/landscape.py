@@ -104,7 +104,8 @@ class Landscape:
                 beyond = max(beyond, (1.2 if targets else 0.6) * has_diverged)
             free = self.projection.place(self.unpenalized_minima())
             is_near = np.abs(free - centres[0]).max(axis=1) < 12 * np.abs(points - centres[0]).max()
-            origin = [np.zeros(2)] if objective.penalties and self.pair else []
+            is_penalized = any(own.run.objective.penalties for own in panel.peers)
+            origin = [np.zeros(2)] if is_penalized and self.pair else []
             points = np.vstack([points, free[is_near], *origin])
             least = float(objective.parameter_sizes()[self.pair[0]]) if self.pair else 1
             limits = window.around(points, centres, np.array([1, self.aspect]), beyond, least)

@@ -11,7 +11,6 @@ from matplotlib.transforms import Affine2D
 from gdanim.arrays import Floats
 from gdanim.figure.artists.live_text import LiveText
 from gdanim.figure.artists.stroke import ABOVE_FIXED, Marker, Pen, Stroke, segments
-from gdanim.figure.axes.framed_axes import LABEL_WIDTH
 from gdanim.figure.labels.free_space import LABEL, POINT
 from gdanim.figure.panel import Panel
 from gdanim.figure.three_d.camera import FLOOR, Camera
@@ -29,9 +28,7 @@ _FLOOR, _STILL, _TURNING_FLOOR, _RULERS = 0.1, 0.3, 0.5, 0.9
 
 def clear_axes(panel: Panel) -> None:
     """The Axes fill their cell, since the cube's labels lie inside them."""
-    # The first of a row was given room for a y label, but their cubes must be equally large.
-    is_first = panel.has_ylabel and len(panel.peers) > len(panel.runs)
-    panel.place(left=(0.8 + LABEL_WIDTH * is_first) * panel.style.em, bottom=0)
+    panel.place(left=0.8 * panel.style.em, bottom=0)
     panel.ax.set(xticks=[], yticks=[])
     panel.ax.set_axis_off()
 

@@ -10,6 +10,7 @@ from itertools import accumulate
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.kept import Kept
 from gdanim.figure.labels.header import Header, HeaderLayout
 from gdanim.figure.layout import Box, arrange
@@ -47,7 +48,9 @@ class PageLayout:
 
     def record(self, scene: Scene, moments: Sequence[Moment]) -> Recording:
         placed = self._place(scene)
-        self.panels = [self._panel(scene, *own) for own in placed]
+        self.panels = []
+        for part, cell in placed:
+            self.panels.append(self._panel(scene, part, cell))
         self._show_additions()
         body = self._movie.chart.body
         no_header = Header(self._figure, body, HeaderLayout([], self._style, []), self._style)
@@ -58,7 +61,7 @@ class PageLayout:
         background = [mark for panel in self.panels for mark in self._background(panel, moving)]
         size = wide_size(self._movie)
         if self._is_stacked:
-            size = STACKED_WIDTH * self._style.em, placed[0][1].top + _MARGIN * self._style.em
+            size = STACKED_WIDTH * self._style.em, placed[0][1].box.top + _MARGIN * self._style.em
         return record_section(self._recorder, section, size, background, moments)
 
     def _place(self, scene: Scene) -> list[Placed]:
@@ -76,19 +79,24 @@ class PageLayout:
         elif groups not in self._cells:
             self._cells[groups] = arrange(groups, self._movie.chart.body)
         parts = [part for group in scene.groups for part in group]
-        placed = list(zip(parts, self._cells[groups], strict=True))
+        boxed = list(zip(parts, self._cells[groups], strict=True))
         # On a phone, the panel that has the title is often out of sight.
-        return placed if self._is_stacked else without_repeats(placed, em)
+        return (
+            [(part, Cell(box)) for part, box in boxed]
+            if self._is_stacked
+            else without_repeats(boxed)
+        )
 
-    def _panel(self, scene: Scene, part: Part, cell: Box) -> Panel:
+    def _panel(self, scene: Scene, part: Part, cell: Cell) -> Panel:
         view, share = part.view, part.share
 
         def drawn(kept: Kept, peers: Sequence[ShownRun]) -> Panel:
             own = replace(part, share=replace(share, peers=peers, kept=kept))
-            return scene.draw_panel(own, kept.ax, self._style, cell)
+            before = () if self._is_stacked else self.panels
+            return scene.draw_panel(own, kept.ax, self._style, cell, before)
 
         limits = view.limits_key(share.runs[0], scene.context)
-        key = cell, limits, bool(share.title), share.has_ylabel
+        key = cell, limits, bool(share.title)
         kept = self._kept.get(key)
         if not kept or not kept.frame:  # a view that doesn't leave the framing to us gets new Axes
             ax = self._figure.add_axes((0, 0, 1, 1))
