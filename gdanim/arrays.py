@@ -22,6 +22,17 @@ def spread_over(length: int, count: int) -> Indices:
     return np.linspace(0, length - 1, min(length, count)).round().astype(np.intp)
 
 
+def distances_along(line: Floats) -> Floats:
+    """From the start of a line in a plane to each of its points."""
+    return np.cumsum(np.r_[0, np.hypot(*np.diff(line, axis=0).T)])
+
+
+def evenly_along(line: Floats, count: int) -> Floats:
+    lengths = distances_along(line)
+    marks = np.linspace(0, lengths[-1], count)
+    return np.column_stack([np.interp(marks, lengths, own) for own in line.T])
+
+
 def between_rows(rows: Floats, position: float) -> Floats:
     """A row, or a point on the straight way to the next. Past the end, the last row."""
     before, after = (min(int(position) + ahead, len(rows) - 1) for ahead in (0, 1))

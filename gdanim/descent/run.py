@@ -89,6 +89,15 @@ class Run:
         """The step from this iteration to the next."""
         return self.trace.step(iteration)
 
+    @cached_property
+    def undefined_end(self) -> Floats | None:
+        """Where its last step led, if the function has no value there."""
+        if self.trace.attempts == self.iterations:
+            return None
+        step = self.step(self.iterations)
+        end: Floats = self.path[-1] - step.rate * step.direction
+        return end if np.isfinite(end).all() else None
+
     def batch(self, iteration: int) -> Indices | None:
         """The rows that the step from this iteration saw, unless it saw them all."""
         return self.stepper.batches.of(iteration) if self.stepper and self.stepper.batches else None

@@ -42,9 +42,14 @@ class Trace:
             return self.losses[iterations]
         return along(self.objective.loss, self.path[iterations])
 
+    @property
+    def attempts(self) -> int:
+        """The steps that it took, and any that led out of the function's domain."""
+        return self.iterations + (self.interruption is Ending.LEFT_DOMAIN and bool(self.stepper))
+
     def step(self, number: int) -> Step:
         """Taken again from the checkpoint before it, since keeping every step would fill memory."""
-        if self.stepper is None or not 0 <= number < self.iterations:
+        if self.stepper is None or not 0 <= number < self.attempts:
             raise IndexError(f"this run has no step {number}")
         first = next(t for t in range(number + 1, -1, -1) if t in self.checkpoints)
         step = self.checkpoints[first]

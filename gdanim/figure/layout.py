@@ -62,6 +62,7 @@ class Group:
     area: float  # of each, in relation to other views'
     shape: float  # the width over the height that suits each
     least: tuple[float, float]  # the width and height that hold a panel's labels, in points
+    margin: float = 0  # the width that unusual labels take from each
 
     def fill(self, cell: Box) -> float:
         """Below 1 where the cell is too small."""
@@ -83,7 +84,12 @@ def _candidates(groups: Sequence[Group], box: Box) -> Iterator[tuple[float, list
         areas = [group.area * group.count for group in groups]
         areas[0] = groups[0].count * max(group.area for group in groups)
         areas[0] *= factor ** (1 / groups[0].count)
-        strips = box.split([sum(areas[line]) ** power for line in lines], across=across)
+        shares = [sum(areas[line]) ** power for line in lines]
+        if across:
+            margins = [max(group.margin for group in groups[line]) for line in lines]
+            rest = max(box.width - sum(margins), box.width / 2) / sum(shares)
+            shares = [rest * share + own for share, own in zip(shares, margins, strict=True)]
+        strips = box.split(shares, across=across)
         boxes = [
             own
             for strip, line in zip(strips, lines, strict=True)
@@ -125,7 +131,7 @@ def _partitions(count: int) -> Iterator[list[slice]]:
 def _best_grid(group: Group, box: Box) -> tuple[float, list[Box]]:
     def misfit(rows: int) -> float:
         columns = math.ceil(group.count / rows)
-        shape = box.width / columns / (box.height / rows)
+        shape = max(box.width / columns - group.margin, 1) / (box.height / rows)
         empty = 1 - group.count / (rows * columns)
         too_tall = max(math.log(min(group.shape, _SLIVER) / shape), 0)
         return math.log(shape / group.shape) ** 2 + 2.5 * empty + 6 * too_tall**2
@@ -136,4 +142,5 @@ def _best_grid(group: Group, box: Box) -> tuple[float, list[Box]]:
 
 def _trimmed(cell: Box, shape: float) -> Box:
     spare = max(cell.height - _MOST_STRETCH * cell.width / min(shape, 1.25), 0)
-    return cell.inset(top=spare / 2, bottom=spare / 2)
+    # A little less height would only put it out of line with its neighbours.
+    return cell.inset(top=spare / 2, bottom=spare / 2) if spare > 0.15 * cell.height else cell

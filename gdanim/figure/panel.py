@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from gdanim.arrays import Floats, spread_over
+from gdanim.arrays import Floats
 from gdanim.figure.artists.stroke import ABOVE_FIXED, Pen
 from gdanim.figure.artists.trail import Curve, Trail, stacked
 from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.kept import Kept
 from gdanim.figure.axes.panel_axes import PanelAxes
+from gdanim.figure.labels.name_anchors import path_anchors
 from gdanim.figure.labels.run_names import Anchor, RunNames
 from gdanim.figure.settings import FigureSettings, PanelSettings
 from gdanim.figure.shown_run import ShownRun
@@ -116,36 +116,14 @@ class Panel(PanelAxes):
         if self.names_runs and len(self.runs) > 1:
             self._anchors = dict(anchors)
 
-    def name_paths(self, curves: Sequence[Curve]) -> None:
-        """Labels follow the heads. Without colour to say whose each is, they stop where their
-        path is farthest from the others.
-        """
-        anchors: dict[ShownRun, Anchor] = {curve.shown: curve.at for curve in curves}
-        if self.style.is_grey and len(curves) > 1:
-            paths = [self.to_points(curve.points) for curve in curves]
-            for curve, path in zip(curves, paths, strict=True):
-                row = self._clearest_row(path, [other for other in paths if other is not path])
-                anchors[curve.shown] = partial(curve.up_to, int(curve.rows[row]))
-        self.name_runs(anchors)
-
-    def _clearest_row(self, path: Floats, others: Sequence[Floats]) -> int:
-        """The latest row of a path, in points, that is clear enough of the other paths."""
-        far_off = np.full((1, 2), 1e9)  # in case none of them is in view
-        taken = np.vstack([*(self.space.along(own, self.style.em / 2) for own in others), far_off])
-        rows = spread_over(len(path), 300)
-        is_inside = ((path[rows] >= 0) & (path[rows] <= self.size)).all(axis=1)
-        rows = np.union1d(rows[is_inside], np.arange(min(len(path), 60)))
-        offsets = path[rows, np.newaxis] - taken[spread_over(len(taken), 600)]
-        gaps = np.linalg.norm(offsets, axis=2).min(axis=1)
-        is_clear = np.nan_to_num(gaps) >= min(np.nanmax(gaps, initial=0), 1.5 * self.style.em)
-        return int(rows[is_clear][-1])
+    def name_paths(self, curves: Sequence[Curve], *, at_starts: bool = False) -> None:
+        if self.names_runs and len(self.runs) > 1:
+            self.name_runs(path_anchors(self, curves, at_starts))
 
     def framed_rows(self, shown: ShownRun) -> int:
         """How many rows may set the limits. Beside a run that stays, a diverging one has one."""
         has_company = not all(peer.leaves for peer in self.peers)
-        return (
-            1 if has_company and shown.leaves and shown.run.status == "diverged" else shown.framed
-        )
+        return 1 if has_company and shown.has_diverged else shown.framed
 
     def schedule(self, moments: Sequence[Moment]) -> None:
         """Say when the panel will be shown, so that its labels can plan their way."""

@@ -75,6 +75,10 @@ class ShownRun:
     def leaves(self) -> bool:
         return self.framed < len(self.run.path)
 
+    @property
+    def has_diverged(self) -> bool:
+        return self.leaves and self.run.status == "diverged"
+
     @cached_property
     def framed(self) -> int:
         """How many rows may set a panel's limits: of a run that leaves, only its first swings."""

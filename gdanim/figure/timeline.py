@@ -15,6 +15,8 @@ _INVISIBLE = 0.003  # of a panel's side
 _SHORT_RUN = 60  # iterations; such a run is read step by step, so it rests at each
 _REST = 0.45  # of a step's frames
 _LONGEST_STEP = 0.06  # of the action: while a step is under way, the printed numbers are behind
+_UNEVENNESS = 1.3  # where few steps can be seen, one may take this many times their mean
+_EVENING_ROUNDS = 4
 _EASING = 0.7
 _EASED_FRAMES = 4  # a step with this many frames starts and ends gently
 
@@ -69,8 +71,7 @@ class Pacing:
             travel += motion.weight * _shares_of_travel(motion.places(self._knots))
         spans = np.diff(np.log(self._knots + _EARLY))
         action = travel**_MOTION_POWER * spans ** (1 - _MOTION_POWER) if travel.any() else spans
-        if last > _SHORT_RUN:
-            action = np.minimum(action, _LONGEST_STEP * action.sum() * np.diff(self._knots))
+        action = _evened(action, np.diff(self._knots))
         # A trace of even time keeps it strictly rising.
         self._passed = np.cumsum(np.r_[0, action / (action.sum() or 1) + 1e-9 * spans])
 
@@ -110,6 +111,15 @@ class Pacing:
             eased: Floats = whole + part - _EASING * np.sin(2 * np.pi * part) / (2 * np.pi)
             return eased
         return positions
+
+
+def _evened(action: Floats, steps: Floats) -> Floats:
+    """No step takes much more than its share, though one leap may be most of the way."""
+    seen = steps[action > _LONGEST_STEP / 10 * action.sum()].sum()
+    most = steps * max(_LONGEST_STEP, _UNEVENNESS / max(seen, 1))
+    for _ in range(_EVENING_ROUNDS):
+        action = np.minimum(action, most * action.sum())
+    return action
 
 
 def _shares_of_travel(places: Floats) -> Floats:

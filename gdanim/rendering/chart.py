@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
@@ -29,7 +30,9 @@ _PRINT_EM = 9.0
 _LEAST_EM_PIXELS = 14
 _SMALLEST_EM_PIXELS = 2  # FreeType refuses text of under a pixel
 _TITLE_SIZE, _TITLE_PITCH = 1.5, 1.9
+_HEADER_SHARE = 0.16  # of the height, at most
 _STRIP_COLUMNS = 6
+_MOST_INDENT = 1.6  # in ems, by which one header may close in on the next
 _STRIP_CELL = (480, 420)  # in pixels
 
 
@@ -50,7 +53,7 @@ class Chart:
         rows = math.ceil(sections / _STRIP_COLUMNS)
         self._grid, self._count = (math.ceil(sections / rows), rows), sections
         readouts = header_readouts(scene.context, needs_legend(scene.groups, scene.context))
-        self._header = HeaderLayout(readouts, scene.style, scene.sample_moments)
+        self._header = HeaderLayout.of(readouts, scene.style, scene.sample_moments)
 
         size = size or settings.size or self._usual_size()
         self.size = width, height = size.pixels
@@ -59,7 +62,11 @@ class Chart:
             dpi = 96 * width / (self._grid[0] * _STRIP_CELL[0])
         inches = size.inches or (width / dpi, height / dpi)
         self._box = Box(0, 0, 72 * inches[0], 72 * inches[1])
-        em = settings.font_size or self._usual_em(dpi, bool(size.inches))
+        em = settings.font_size or self._readable_em(dpi, bool(size.inches))
+        section = self._section_boxes(em)[0]
+        if sections == 1 or settings.size:
+            self._header = self._header.within(section.width, _HEADER_SHARE * section.height, em)
+        em = settings.font_size or self._fitting_em(em)
         self.style = scene.style.sized(max(em, _SMALLEST_EM_PIXELS * 72 / dpi))
 
         with self.style.applied():
@@ -87,8 +94,8 @@ class Chart:
         share = min(1, limits.LARGEST_SIDE / height)
         return Size(round(share * width), round(share * height))
 
-    def _usual_em(self, dpi: float, is_physical: bool) -> float:
-        """Readable from the back row, as far as the panels have room for that."""
+    def _readable_em(self, dpi: float, is_physical: bool) -> float:
+        """From the back row, or on paper."""
         area = self._box.width * self._box.height
         em = max(
             SLIDE_EM * math.sqrt(area / _SLIDE_AREA),
@@ -96,7 +103,10 @@ class Chart:
         )
         if self._count > 1:
             em = min(em, self._box.width / self._grid[0] / 24)
-        em = max(em, _PRINT_EM if is_physical else _LEAST_EM_PIXELS * 72 / dpi)
+        return max(em, _PRINT_EM if is_physical else _LEAST_EM_PIXELS * 72 / dpi)
+
+    def _fitting_em(self, em: float) -> float:
+        """As near to this as the panels have room for."""
         while True:
             cells = self._cells(self._section_boxes(em)[0], em)
             groups = [group for group in panel_groups(self.scene, em) for _ in range(group.count)]
@@ -136,8 +146,9 @@ class Chart:
         return below.grid(*self._grid)[: self._count]
 
     def _body(self, box: Box, em: float) -> Box:
+        gap = 0.35 if any(map(self.scene.has_titles, self.scene.views)) else 0.1
         return box.inset(
-            0.2 * em, 0.15 * em, 0.1 * em, self._header.height(box.width, em) + 0.1 * em
+            0.2 * em, 0.15 * em, 0.1 * em, self._header.height(box.width, em) + gap * em
         )
 
     @property
@@ -163,13 +174,17 @@ class Chart:
         for part, cell in without_repeats(boxed):
             ax = self.figure.add_axes((0, 0, 1, 1))
             panels.append(self.scene.draw_panel(part, ax, self.style, cell, panels))
-        return [
-            Section(
-                Header(self.figure, box, self._header, self.style),
-                panels[at * len(parts) : (at + 1) * len(parts)],
+        sections = []
+        for at, box in enumerate(row):
+            own = panels[at * len(parts) : (at + 1) * len(parts)]
+            # A header starts above its Axes, which have moved over for the labels that they share.
+            indent = own[0].ax.bbox.x0 * 72 / self.figure.dpi - box.left - MARGIN * self.style.em
+            indent = min(
+                max(indent, -MARGIN * self.style.em), (len(row) - at) * _MOST_INDENT * self.style.em
             )
-            for at, box in enumerate(row)
-        ]
+            indented = replace(box, left=box.left + indent * (len(row) > 1))
+            sections.append(Section(Header(self.figure, indented, self._header, self.style), own))
+        return sections
 
     @contextmanager
     def showing(
@@ -202,9 +217,9 @@ def panel_groups(scene: Scene, em: float) -> list[Group]:
     groups = []
     for parts in scene.groups:
         view = parts[0].view
-        area, shape, width, height = max(view.room(part.share.runs[0]) for part in parts)
+        area, shape, width, height, margin = max(view.room(part.share.runs[0]) for part in parts)
         height += TITLE_HEIGHT * scene.has_titles(view)
-        groups.append(Group(len(parts), area, shape, (em * width, em * height)))
+        groups.append(Group(len(parts), area, shape, (em * width, em * height), em * margin))
     return groups
 
 

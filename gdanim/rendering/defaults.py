@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from gdanim.figure.shown_run import ShownRun
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
+from gdanim.rendering.overlap import paths_coincide
 from gdanim.views import view_class
+from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
 _MOST_LANDSCAPES = 3
@@ -30,6 +33,21 @@ def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
         has_planes = first.data and len(first.data.predictors) > 1 and not first.data.classes
         return ("contour", "loss") if has_planes else ("fit", "contour", "loss")
     return shared or ("loss",)
+
+
+def suited_to_runs(
+    views: Sequence[View], runs: Sequence[ShownRun], chosen: ViewSettings
+) -> tuple[list[View], View | None]:
+    """The default views once the paths are known, and any that must draw each run apart."""
+    if (
+        all(shown.run.undefined_end is not None and not shown.run.iterations for shown in runs)
+        and not chosen.set
+    ):
+        return [view for view in views if view.name != "loss"] or list(views), None
+    contour = next((view for view in views if view.name == "contour"), None)
+    if contour and paths_coincide(runs):
+        return sorted(views, key=lambda view: view is not contour), contour
+    return list(views), None
 
 
 def _compared_model_views(

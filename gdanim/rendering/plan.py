@@ -61,14 +61,16 @@ def choose_views(
     return views
 
 
-def plan_panels(views: Sequence[View], context: Context) -> list[list[Part]]:
-    """The panels of each view."""
+def plan_panels(views: Sequence[View], context: Context, apart: View | None) -> list[list[Part]]:
+    """The panels of each view. The one to draw `apart` has one for each run."""
     groups, is_named = [], len(context.runs) == 1
     for view in views:
         panels: dict[Hashable, list[ShownRun]] = {}
         peers: dict[Hashable, list[ShownRun]] = {}
         for shown in context.runs:
-            key = shown if context.settings.facet else view.panel_key(shown, context)
+            key = (
+                shown if context.settings.facet or view is apart else view.panel_key(shown, context)
+            )
             panels.setdefault(key, []).append(shown)
             peers.setdefault(view.limits_key(shown, context), []).append(shown)
         names_runs = view.names_runs and not is_named

@@ -12,14 +12,14 @@ from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
 from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.framed_axes import TITLE_HEIGHT
-from gdanim.figure.labels.heading import draw_heading
+from gdanim.figure.labels.heading import Heading, draw_heading
 from gdanim.figure.labels.readouts import Readout, brief_numbers
 from gdanim.figure.panel import Context, Panel
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import show_runs
 from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
-from gdanim.rendering.defaults import is_original
+from gdanim.rendering.defaults import is_original, suited_to_runs
 from gdanim.rendering.plan import Part, choose_views, plan_panels
 from gdanim.spelling import option
 from gdanim.text.markup import joined, typed
@@ -29,6 +29,7 @@ from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
 _SAMPLED_MOMENTS = 24
+_MARGINS = 3  # ems of a cell's width that a heading can't count on
 
 
 class Scene:
@@ -62,10 +63,13 @@ class Scene:
             for own in typed_by_user:  # bad maths is refused before any work
                 self.style.regular.width(typed(own), 1)
         shown = show_runs(runs, labels, self.style, words, is_original(objectives, settings.units))
+        apart = None
+        if not (chosen.view or settings.slider or settings.facet or settings.strip or host):
+            self.views, apart = suited_to_runs(self.views, shown, chosen)
         self.context = Context(
             settings, self.style, words, shown, tuple(view.name for view in self.views)
         )
-        self.groups = plan_panels(self.views, self.context)
+        self.groups = plan_panels(self.views, self.context, apart)
         self.recorded = sorted({round(t / own.pace) for own in shown for t in own.run.recorded})
         """The iterations that the figure stops at."""
 
@@ -92,8 +96,14 @@ class Scene:
         """What a panel of the same view `before` it has explained gets no second key."""
         context, share, view = replace(self.context, style=style), part.share, part.view
         beside = [other for other in before if other.settings is view]
-        if cell:
-            cell = replace(cell, headroom=TITLE_HEIGHT * style.em * bool(view.title or share.title))
+        heading = self._heading(part, style)
+        if cell and heading.title:
+            # Rows of panels are short of height, so there a title shares the line of the numbers.
+            widest = max(
+                own.width(style, self.sample_moments) for own in self._headings(view, style)
+            )
+            is_in_line = cell.rows > 1 and widest < cell.width - _MARGINS * style.em
+            cell = replace(cell, headroom=0 if is_in_line else TITLE_HEIGHT * style.em)
         in_grid = [other for other in beside if cell and other.given_box == cell.box]
         panel = Panel(ax, view, context, replace(share, first=next(iter(in_grid), None)), cell)
 
@@ -102,28 +112,30 @@ class Scene:
         if not panel.is_framed:
             panel.adopt_axes()
 
-        is_one_of_several = len(share.runs) == 1 < len(context.runs)
+        explained = [
+            key for other in beside for key in other.keys if key.has_sample or other in in_grid
+        ]
+        panel.keys = [key for key in panel.keys if key not in explained]
+        draw_heading(panel, heading, self.sample_moments)
+        return panel
+
+    def _heading(self, part: Part, style: Style) -> Heading:
+        view, share = part.view, part.share
+        is_one_of_several = len(share.runs) == 1 < len(self.context.runs)
         shows_numbers = is_one_of_several and share.is_lead and not self.settings.readout
         numbers = Readout(brief_numbers(share.runs[0]), style.ink) if shows_numbers else None
         title = typed(view.title) or share.title
         if view.title and share.title:
             title = joined(title, ": ", share.title)
-        colour = share.runs[0].colour if is_one_of_several else style.ink
-        explained = [
-            key for other in beside for key in other.keys if key.has_sample or other in in_grid
-        ]
-        panel.keys = [key for key in panel.keys if key not in explained]
-        draw_heading(panel, title, colour, numbers, self.sample_moments)
-        return panel
+        return Heading(title, share.runs[0].colour if is_one_of_several else style.ink, numbers)
+
+    def _headings(self, view: View, style: Style) -> list[Heading]:
+        parts = (part for group in self.groups for part in group if part.view is view)
+        return [self._heading(part, style) for part in parts]
 
     def has_titles(self, view: View) -> bool:
         """Whether the layout must leave room for titles above this view's panels."""
-        return any(
-            part.view.title or part.share.title
-            for group in self.groups
-            for part in group
-            if part.view is view
-        )
+        return any(own.title for own in self._headings(view, self.style))
 
 
 def _names_in(run: Run) -> str:

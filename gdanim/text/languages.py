@@ -52,7 +52,7 @@ WORDS = {
     "best": ("best at {}", "melhor em {}", "am besten bei {}"),
     "batch": ("this batch", "este lote", "dieser Batch"),
     "sampled": ("{} of {} rows", "{} de {} linhas", "{} von {} Zeilen"),
-    "contours": ("contours of {}", "curvas de nível: {}", "Höhenlinien: {}"),
+    "contours": ("{} contours", "curvas de nível: {}", "Höhenlinien: {}"),
     "profiled": (
         "other parameters at their best",
         "demais parâmetros no ótimo",
@@ -79,6 +79,7 @@ WORDS = {
     "diverged": ("diverged", "divergiu", "divergiert"),
     "unbounded": ("unbounded", "ilimitada", "unbeschränkt"),
     "undefined": ("left the domain", "saiu do domínio", "nicht mehr definiert"),
+    "no_value": ("undefined", "indefinida", "nicht definiert"),
     "arrow_step": ("step", "passo", "Schritt"),
     "arrow_gradient": ("from the gradient", "do gradiente", "vom Gradienten"),
     "arrow_momentum": ("momentum", "momento", "Momentum"),

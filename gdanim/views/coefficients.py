@@ -19,6 +19,7 @@ from gdanim.figure.shown_run import ShownRun
 from gdanim.views.view import View
 
 _MOST_LINES = 40  # of all the runs together: the largest parameters stand for the rest
+_ZERO = " = 0"
 _MOST_HEADS = 12  # more would hide each other, and the lines
 
 
@@ -35,8 +36,8 @@ class Coefficients(View):
         style, quantities, time = panel.style, panel.quantities, TimeAxis(panel)
         lead = min(panel.runs, key=lambda shown: shown.leaves)
         target = lead.run.target
-        ends = lead.run.path[lead.framed - 1] if target is None else target
-        largest = np.argsort(-np.abs(ends), kind="stable")
+        last = lead.run.path[lead.framed - 1] if target is None else target
+        largest = np.argsort(-np.abs(last), kind="stable")
         drawn = np.sort(largest[: max(_MOST_LINES // len(panel.runs), 1)]).tolist()
         curves = {
             (shown, index): Curve(shown, partial(_locate, time, shown, index))
@@ -52,10 +53,8 @@ class Coefficients(View):
         )
         # A lasso's point is its zeros, and a line near zero would look the same.
         is_zero = (lead.run.path[-1] == 0) & bool(panel.objective.penalties.get("lasso"))
-        names = [
-            name + " = 0" * bool(zero) for name, zero in zip(quantities.names, is_zero, strict=True)
-        ]
-        margin = margin_for(panel, (names[index] for index in drawn))
+        names = quantities.names
+        margin = margin_for(panel, (names[index] + _ZERO * bool(is_zero[index]) for index in drawn))
         y = panel.overridden_y(y)
         x, y = panel.set_axes(time.cropped(list(curves.values()), y), y, right=margin)
 
@@ -74,8 +73,8 @@ class Coefficients(View):
             for index, colour in colours.items():
                 level = np.array([(x.low, target[index]), (x.high, target[index])])
                 panel.fix(level, panel.faded(panel.guide(colour), 0.55, 0.8))
-        if len(drawn) < len(ends):
-            panel.keys.insert(0, Key(panel.words("largest", len(drawn), len(ends))))
+        if len(drawn) < len(last):
+            panel.keys.insert(0, Key(panel.words("largest", len(drawn), len(last))))
         own = [curves[shown, index] for shown in panel.runs for index in drawn]
         is_sparse = len(own) <= _MOST_HEADS
         for curve, index in zip(own, drawn * len(panel.runs), strict=True):
@@ -85,12 +84,24 @@ class Coefficients(View):
         panel.follow(
             lambda times: np.stack([curve.roughly(times) for curve in own], axis=1), slice(1, 2)
         )
-        name_ends(
-            panel,
-            [End(names[index], colours[index], lead.usual_points[-1, index]) for index in drawn],
-            margin,
+        ends = [
+            End(
+                names[index],
+                colours[index],
+                lead.usual_points[-1, index],
+                _ZERO * bool(is_zero[index]),
+            )
+            for index in drawn
+        ]
+        written = name_ends(panel, ends, margin)
+        zeros = {
+            index: written[end] for index, end in zip(drawn, ends, strict=True) if end in written
+        }
+        return lambda moment: (
+            text
+            for index, text in zeros.items()
+            if not lead.run.path[lead.iteration(moment), index]
         )
-        return None
 
 
 def _locate(time: TimeAxis, shown: ShownRun, index: int, iterations: Indices) -> Floats:

@@ -17,6 +17,7 @@ from gdanim.figure.artists.stroke import Pen
 from gdanim.figure.artists.trail import Curve
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.landscapes import domain
 from gdanim.figure.landscapes.contours import Contours, draw_contours, label_contours
 from gdanim.figure.landscapes.landmarks import mark_minima, mark_starts, mark_unpenalized, minima
 from gdanim.figure.landscapes.landscape import BEYOND, Landscape
@@ -25,6 +26,7 @@ from gdanim.figure.panel import Panel, Update
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.steps import trials
 from gdanim.figure.steps.step_marks import StepMarks, mark_false_ends
+from gdanim.figure.steps.swings import number_swings
 from gdanim.figure.timeline import Moment
 from gdanim.settings import choice, setting
 from gdanim.views.landscape_view import LandscapeView
@@ -63,7 +65,8 @@ class Contour(LandscapeView):
         is_whole = panel.objective.model or "surface" in panel.context.view_names
         wanted = landscape.axes(BEYOND * (1 if is_whole else 0.5))
         growth = 0.35 if panel.objective.window else 2  # a named function's window is its picture
-        x, y = trials.holding(wanted, place(trials.nearer_trials(panel)), growth)
+        marked = np.vstack([trials.nearer_trials(panel), domain.exits(panel)])
+        x, y = trials.holding(wanted, place(marked), growth)
         aspect = self._aspect(panel, landscape, *panel.overridden(x, y))
         x, y = panel.set_axes(x, y, aspect=aspect)
         panel.parameters = landscape.pair or ()
@@ -77,6 +80,8 @@ class Contour(LandscapeView):
         for shown, curve in curves.items():
             panel.trail(curve, panel.pen(shown, halo=True), dots=len(curves) <= _MOST_DOTTED)
             panel.follow(curve.roughly)
+            if (end := shown.run.undefined_end) is not None:
+                domain.mark_exit(panel, shown, place(np.array([shown.run.path[-1], end])))
         starts = np.array([curve.points[0] for curve in curves.values()])
         lowest = minima(panel)
         mark_minima(panel, lowest, place(lowest))
@@ -87,18 +92,22 @@ class Contour(LandscapeView):
             for shown in panel.runs
             if shown.run.optimizer and shown.run.iterations
         ]
+        if lines and lines.has_gaps:
+            panel.kept.once(
+                ("domain", landscape.key),
+                partial(domain.shade_undefined, panel, landscape.projection.loss),
+            )
+        if len(curves) == 1:
+            number_swings(panel, *curves.values())
         mark_starts(panel, starts)
         if len(lowest) == 1 and len(panel.context.runs) == 1:
             name = "minimum" if panel.objective.is_global(lowest[0]) else "local_minimum"
             panel.label(panel.words(name), place(lowest), panel.style.ink, needed=False)
         if panel.objective.model and not panel.keys and not panel.has_title:
             panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))
-        panel.kept.once(("labels", landscape.key), lambda: label_contours(panel, lines))
-        # Runs from different starts are named there, since they may well end together.
-        if len(np.unique(starts, axis=0)) == len(starts):
-            panel.name_runs({shown: partial(curve.up_to, 0) for shown, curve in curves.items()})
-        else:
-            panel.name_paths(list(curves.values()))
+        words = [] if panel.context.settings.slider else panel.label_boxes  # a slider moves them
+        panel.kept.once(("labels", landscape.key), lambda: label_contours(panel, lines, words))
+        panel.name_paths(list(curves.values()), at_starts=True)
 
         def update(moment: Moment) -> Iterator[Artist]:
             for own in marks:

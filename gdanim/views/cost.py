@@ -13,7 +13,7 @@ from gdanim.figure.artists.stroke import Pen
 from gdanim.figure.artists.trail import Curve
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
-from gdanim.figure.landscapes import window
+from gdanim.figure.landscapes import domain, window
 from gdanim.figure.landscapes.landmarks import mark_minima, mark_starts, minima
 from gdanim.figure.landscapes.options import chosen_parameters
 from gdanim.figure.panel import Panel, Update
@@ -60,7 +60,9 @@ class CostCurve:
         y = self._y_axis(self._set_grid(x)[:, 1])
         vertices = [parabola(shown, 0)[0] for shown in panel.peers if has_parabola(shown)]
         marked = np.vstack([self._places(trials.nearer_trials(panel)), *vertices])
-        x, y = panel.set_axes(*trials.holding([x, y], marked, growth=0.6))
+        x, y = trials.holding([x, y], marked, growth=0.6)
+        (x,) = trials.holding([x], domain.exits(panel)[:, [self._index]], growth=1.5)
+        x, y = panel.set_axes(x, y)
         loss_curve = self._set_grid(x)
 
         pen = Pen(style.landscape_line, style.line_width)
@@ -81,8 +83,14 @@ class CostCurve:
         explained = panel.runs if len(panel.runs) <= _MOST_TANGENTS else ()
         self._marks = [CurveMarks(panel, shown, self._index, self._places) for shown in explained]
         mark_false_ends(panel, self._places)
+        for shown, curve in curves.items():
+            if (end := shown.run.undefined_end) is not None:
+                last = curve.points[-1]
+                domain.mark_exit(panel, shown, np.array([last, (end[self._index], last[1])]))
+        if not self._is_slice and np.isnan(loss_curve).any():
+            domain.shade_undefined(panel, lambda places: objective.loss(places[..., :1]), rows=2)
         mark_starts(panel, np.array([curve.points[0] for curve in curves.values()]))
-        panel.name_runs({shown: curve.at for shown, curve in curves.items()})
+        panel.name_paths(list(curves.values()), at_starts=True)
 
     def _set_grid(self, x: Axis) -> Floats:
         """Spread the grid along this axis, and return the curve through the first run's end."""
@@ -148,7 +156,7 @@ class CostCurve:
         # A pole or a steep wall must not flatten the part that the ball rolls on.
         finite = loss_curve[np.isfinite(loss_curve)]
         usual = np.r_[heights, np.percentile(finite, [5, 75]) if len(finite) else []]
-        room = 1.2 * np.ptp(usual) or np.inf
+        room = (1.2 if panel.objective.is_convex else 0.4) * np.ptp(usual) or np.inf
         near = finite.clip(usual.min() - room, usual.max() + room)
         quantities = panel.quantities
         return Axis.around(np.r_[near, heights], quantities.loss_label, quantities.y_scaling, 0.1)

@@ -25,6 +25,7 @@ class Room(NamedTuple):
     shape: float
     least_width: float = 14.0  # in ems
     least_height: float = 10.0
+    margin: float = 0.0  # in ems: the width of labels beside the Axes, past the usual
 
 
 @dataclass(frozen=True, kw_only=True)

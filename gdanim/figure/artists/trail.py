@@ -76,7 +76,7 @@ class Curve:
                 self._is_log, np.exp(between_rows(np.log(ends), part)), between_rows(ends, part)
             )
 
-    def up_to(self, row: int, moment: Moment) -> Floats:
+    def up_to(self, row: float, moment: Moment) -> Floats:
         """Where it is, until it stops at this row."""
         return self.at(Moment(min(moment.position, row / self.shown.pace)))
 
@@ -138,13 +138,8 @@ class Trail:
         tangle = lengths[-1] / max(float(np.hypot(*np.ptp(places, axis=0))), 4 * style.em)
         self.tangle, self.stays_on_top = float(tangle), False
         pen = replace(pen, width=pen.width * float(np.clip(1.9 / np.sqrt(max(tangle, 1)), 0.4, 1)))
-        dot = Marker(
-            "o",
-            pen.width + 3.2 * style.unit * min(1, 3 / max(tangle, 1)) ** 0.5,
-            pen.colour,
-            pen.colour,
-            0,
-        )
+        across = pen.width + 3.6 * style.unit * min(1, 8 / max(tangle, 1)) ** 0.5
+        dot = Marker("o", across, pen.colour, pen.colour, 0)
         if tangle > _TANGLED:
             pen = replace(pen, halo=None)
         self._line = panel.stroke(
@@ -195,8 +190,12 @@ class Trail:
 
 
 def stacked(trails: Sequence[Trail]) -> list[Trail]:
-    """From the bottom up. A tangle would bury the calmer paths, so those are drawn whole on it."""
+    """From the bottom up. A tangle or a runaway would bury the calmer paths, so those are drawn
+    whole on it.
+    """
     most = max(trail.tangle for trail in trails)
+    has_runaway = any(trail.curve.shown.has_diverged for trail in trails)
     for trail in trails:
-        trail.stays_on_top = most > _BURYING and trail.tangle < most / 3
+        is_calmer = most > _BURYING and trail.tangle < most / 3
+        trail.stays_on_top = is_calmer or (has_runaway and not trail.curve.shown.has_diverged)
     return sorted(trails, key=lambda trail: trail.stays_on_top)

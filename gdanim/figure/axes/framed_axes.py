@@ -31,6 +31,7 @@ _RIGHT = 1.15
 _TICK_ROOM = 0.85  # a tick, and the gaps on both sides of its label
 _USUAL_TICK_WIDTH = 2.15  # panels above each other line up unless their ticks are wider
 _LINE_HEIGHT = 1.2
+_Y_TICKS = (3, 4.5, 9.2, 16.1), (2, 3, 4, 7)  # at most, in so many ems
 _WIDE_PANEL = 26
 
 _WIDEST_LANDSCAPE = 1.45  # over its height, unless its window is wider
@@ -186,14 +187,15 @@ class FramedAxes:
                     x if self.settings.xlim else x.widened(y.span / shape),
                     y if self.settings.ylim else y.widened(x.span * shape),
                 )
-            ticks = Ticks(filled[1], min(int(self.size[1] / (2.3 * em)), 7), self.words)
+            most = np.interp(self.size[1] / em, *_Y_TICKS)
+            ticks = Ticks(filled[1], int(most), self.words)
             widest, overhang = self.widest_tick(ticks, filled[1]), self._overhang(filled[0])
             if widest <= tick_width and overhang <= right + spare:
                 return *filled, ticks
             tick_width, right = max(tick_width, widest), max(right, 1.1 * overhang - spare)
 
     def _overhang(self, x: Axis) -> float:
-        """The room that x's outer tick labels need on the right, since each is centred on its tick."""
+        """The room that x's outer tick labels need on the right of the Axes."""
         ticks, style = self.spaced_ticks(x, self.size[0]), self.style
         values = ticks.tick_values(x.low, x.high)
         if not values:

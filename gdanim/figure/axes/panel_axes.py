@@ -51,6 +51,7 @@ class PanelAxes(FramedAxes):
     ) -> None:
         super().__init__(ax, settings, style, words, cell, first)
         self.keys: list[Key] = []
+        self.label_boxes: list[tuple[Floats, Floats]] = []  # centres and sizes, in points
         self.goals: list[tuple[Floats, Marker]] = []
         """Marked points. A run that reaches one fills its marker, which a dot would only hide."""
 
@@ -123,6 +124,7 @@ class PanelAxes(FramedAxes):
         key = text, near.tobytes(), colour
         if taken := (self.kept.held and self.kept.once(key, place)) or place():
             self.space.add_box(*taken)
+            self.label_boxes.append(taken)
 
     def _place_label(
         self, text: str, near: Floats, colour: str, needed: bool
@@ -135,7 +137,7 @@ class PanelAxes(FramedAxes):
         anchors = anchors[spread_over(len(anchors), 30)]
         text, size = style.regular.fit(text, style.small, 0.8 * self.size[0])
         box = np.array([style.regular.width(text, size) + 0.2 * size, 1.05 * size])
-        centre, covered = self.space.place(box, anchors, 0.9 * size)
+        centre, covered = self.space.place(box, anchors, 1.2 * size)
         if covered > (LABEL if needed else 2):
             return None
         anchor = anchors[np.abs(anchors - centre).sum(axis=1).argmin()]

@@ -17,6 +17,7 @@ from gdanim.figure.timeline import Moment
 
 _SETTLED = 0.02  # of the panel's height: a curve this near its last value has stopped moving
 _AFTER_SETTLING = 2.3  # times as long as that took, so that it is seen to stay
+_STILL_TO_GO = 0.15  # of the way to the minimum
 _AFTER_LEAVING = 1.15
 _AFTER_PLUNGING = 3.5
 _SHORT_RUN = 40  # iterations; such a run is shown whole
@@ -50,12 +51,21 @@ class TimeAxis:
             return self.whole
         ends = [_end_of_action(curve, y) for curve in curves]
         plunges = [end for end, own in zip(ends, curves, strict=True) if own.points[-1, 1] < y.low]
+        ends += [self._most_of_the_way(own.shown, own.rows) for own in curves]
         if plunges and y.scale == "log":  # beside those, a slow run's line only goes on as it began
             ends = [min(end, _AFTER_PLUNGING * max(plunges)) for end in ends]
         end = max(*ends, least, 1 if self._in_epochs else 10)
         power = 10 ** math.floor(math.log10(end))
         end = next(lead * power for lead in _ROUND_ENDS if lead * power >= end)
         return replace(self.whole, high=end) if end < 0.7 * self.whole.high else self.whole
+
+    def _most_of_the_way(self, shown: ShownRun, rows: Indices) -> float:
+        """When the parameters have made it. Along a valley, they move on after the loss has."""
+        if shown.leaves or shown.run.target is None:
+            return 0
+        gaps = np.abs(shown.run.path[rows] - shown.run.target).max(axis=1)
+        far = rows[gaps > _STILL_TO_GO * gaps[0]]
+        return float(self._count(shown, far[-1:]).sum())
 
     def overrun_marks(self, curves: Sequence[Curve]) -> Update:
         """A run that goes on past the end of the axis leaves an arrowhead there."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdanim.arrays import Floats
+from gdanim.figure.artists.live_text import LiveText
 from gdanim.figure.artists.stroke import Pen
 from gdanim.figure.axes.panel_axes import PanelAxes
 
@@ -18,6 +19,7 @@ class End(NamedTuple):
     name: str
     colour: str
     height: float  # in data coordinates
+    suffix: str = ""  # that is true only at some moments
 
 
 def margin_for(panel: PanelAxes, names: Iterable[str]) -> float:
@@ -28,22 +30,31 @@ def margin_for(panel: PanelAxes, names: Iterable[str]) -> float:
     return float(min(1.02 * widest, most)) + (_LEADER + 0.4) * style.small
 
 
-def name_ends(panel: PanelAxes, ends: Sequence[End], margin: float) -> None:
-    """Where there are too many, those that are farthest from zero."""
+def name_ends(panel: PanelAxes, ends: Sequence[End], margin: float) -> dict[End, LiveText]:
+    """Where there are too many, those that are farthest from zero. Returns their suffixes."""
     style, (width, height) = panel.style, panel.size
     room = margin - (_LEADER + 0.4) * style.small
-    size = min(style.regular.fit(end.name, style.small, room, 0.85)[1] for end in ends)
+    size = min(style.regular.fit(end.name + end.suffix, style.small, room, 0.85)[1] for end in ends)
     size = max(min(size, height / (_LINE_HEIGHT * len(ends))), 0.85 * style.small)
     pitch = _LINE_HEIGHT * size
     named = sorted(ends, key=lambda end: -abs(end.height))[: max(int(height / pitch), 1)]
     named.sort(key=lambda end: end.height)
     wanted = panel.to_points(np.array([(0, end.height) for end in named]))[:, 1].clip(0, height)
     levels = _spread_apart(wanted, pitch, pitch / 2, height - pitch / 2)
-    for (name, colour, _), own, level in zip(named, wanted, levels, strict=True):
+    suffixes = {}
+    for end, own, level in zip(named, wanted, levels, strict=True):
+        name, colour, _, suffix = end
         leader = np.array([(width, own), (width + (_LEADER - 0.2) * size, level)])
         panel.fix(leader, Pen(colour, style.unit), transform=panel.points, clip_on=False, zorder=0)
-        text, _ = style.regular.fit(name, size, room, least=0.99)
-        panel.write(text, (width + _LEADER * size, level - size / 3), size, color=colour, zorder=0)
+        text, _ = style.regular.fit(
+            name, size, room - style.regular.width(suffix, size), least=0.99
+        )
+        x, y = width + _LEADER * size, level - size / 3
+        panel.write(text, (x, y), size, color=colour, zorder=0)
+        if suffix:
+            place = x + style.regular.width(text, size), y
+            suffixes[end] = panel.live_text(size, colour).show(suffix, place)
+    return suffixes
 
 
 def _spread_apart(heights: Floats, pitch: float, low: float, high: float) -> Floats:

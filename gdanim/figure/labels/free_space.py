@@ -1,10 +1,11 @@
 """Keeps track of what is drawn where in a panel, so that labels can go where nothing is."""
 
+from collections.abc import Callable
 from itertools import product
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask, distances_along, evenly_along
 
 LABEL = 40.0  # the cost of covering a cell of another label
 POINT = 6.0
@@ -43,14 +44,12 @@ class FreeSpace:
         """Evenly spaced points on the part of a line that is in view."""
         near = points[np.isfinite(points).all(axis=1)].clip(-20 * self.size, 20 * self.size)
         if len(near) > 1:
-            lengths = np.cumsum(np.r_[0, np.hypot(*np.diff(near, axis=0).T)])
-            marks = np.linspace(0, lengths[-1], int(min(lengths[-1] / spacing + 2, _MOST_SAMPLES)))
-            near = np.column_stack([np.interp(marks, lengths, own) for own in near.T])
+            count = min(distances_along(near)[-1] / spacing + 2, _MOST_SAMPLES)
+            near = evenly_along(near, int(count))
         inside: Floats = near[((near >= 0) & (near <= self.size)).all(axis=1)]
         return inside
 
-    def costs(self, size: Floats) -> Floats:
-        """Of a box of this size, centred on each cell."""
+    def _covered(self, size: Floats) -> Floats:
         sums = np.pad(self._costs.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
         (left, right), (bottom, top) = (
             ((np.arange(count) - half).clip(0, count), (np.arange(count) + half + 1).clip(0, count))
@@ -59,19 +58,29 @@ class FreeSpace:
             )
         )
         rows = sums[top] - sums[bottom]
+        covered: Floats = rows[:, right] - rows[:, left]
+        return covered
+
+    def costs(self, size: Floats) -> Floats:
+        """Of a box of this size, centred on each cell."""
         past_x, past_y = (
             np.maximum(np.abs(own - side / 2) + length / 2 + 1 - side / 2, 0)
             for own, side, length in zip((self.x, self.y), self.size, size, strict=True)
         )
-        costs: Floats = rows[:, right] - rows[:, left] + _OUTSIDE * (past_x + past_y[:, np.newaxis])
+        costs: Floats = self._covered(size) + _OUTSIDE * (past_x + past_y[:, np.newaxis])
         return costs
 
-    def is_free(self, centre: Floats, size: Floats) -> bool:
+    def crowding(self, size: Floats) -> Callable[[Floats], Mask]:
+        """Tells whether anything that is here by now lies in a box of this size around a place."""
+        is_crowded, last = self._covered(size) > 0, (len(self.x) - 1, len(self.y) - 1)
+        return lambda places: is_crowded[*(places / self.cell).clip(0, last).astype(int).T[::-1]]
+
+    def is_free(self, centre: Floats, size: Floats, *, beside_lines: bool = False) -> bool:
         low, high = centre - size / 2, centre + size / 2
         if (low < 0).any() or (high > self.size).any():
             return False
         (left, bottom), (right, top) = (low / self.cell).astype(int), (high / self.cell).astype(int)
-        return not self._costs[bottom : top + 1, left : right + 1].any()
+        return not (self._costs[bottom : top + 1, left : right + 1] > LINE * beside_lines).any()
 
     def place(self, size: Floats, anchors: Floats, reach: float) -> tuple[Floats, float]:
         """The best centre for a box within `reach` of an anchor, and what it would cover there."""

@@ -1,6 +1,8 @@
 """The band above the panels, which prints the readouts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -14,8 +16,10 @@ from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
 
 MARGIN = 1.1  # in ems
+_PADDING = 0.55
 _SIZES = (1.25, 1.17, 1.09, 1.0, 0.92)  # in ems: smaller type is better than another line
-_GAP = 1.5  # these two in sizes of the text
+_LISTED_SIZE = 0.86
+_GAP = 1.4  # these two in sizes of the text
 _KEY = 2.0
 _LINE_HEIGHT = 1.35
 
@@ -39,52 +43,76 @@ class ReadoutText:
         return self.artist
 
 
+class _Place(NamedTuple):
+    readout: Readout
+    left: float
+    line: int
+    width: float
+    size: float
+
+
+@dataclass(frozen=True)
 class HeaderLayout:
-    """Each readout has room for the widest of its texts at some sample moments."""
+    """Each readout has room for the widest of its texts, which is given at size 1."""
 
-    def __init__(
-        self, readouts: Sequence[Readout], style: Style, samples: Sequence[Moment]
-    ) -> None:
-        self.readouts = readouts
-        self._widths = [own.width(style, samples) + _KEY * bool(own.key) for own in readouts]
+    widths: Mapping[Readout, float]
 
-    def arrange(self, width: float, em: float) -> tuple[float, list[tuple[float, int, float]]]:
-        """The size of the text, and each readout's left edge, line and width."""
-        options = [
-            (share * em, self._flow(width - 2 * MARGIN * em, share * em)) for share in _SIZES
-        ]
-        widest = max(self._widths, default=0)
+    @classmethod
+    def of(cls, readouts: Sequence[Readout], style: Style, samples: Sequence[Moment]) -> Self:
+        return cls({own: own.width(style, samples) + _KEY * bool(own.key) for own in readouts})
 
-        def cost(option: tuple[float, list[tuple[float, int, float]]]) -> tuple[bool, int]:
-            size, places = option
-            is_cut = size * widest > width - 2 * MARGIN * em and option is not options[-1]
-            return is_cut, places[-1][1] if places else 0
+    def within(self, width: float, height: float, em: float) -> Self:
+        """With those readouts that matter most, as far as they fit in a line or in this height."""
+        kept = self._only([own for own in self.widths if not own.rank])
+        height = max(height, kept.height(width, em), (_PADDING + _LINE_HEIGHT * _SIZES[0]) * em)
+        for readout in sorted(self.widths, key=lambda own: own.rank):
+            if (more := self._only([*kept.widths, readout])).height(width, em) <= 1.001 * height:
+                kept = more
+        return kept
+
+    def _only(self, readouts: Sequence[Readout]) -> Self:
+        return replace(self, widths={own: w for own, w in self.widths.items() if own in readouts})
+
+    def arrange(self, width: float, em: float) -> list[_Place]:
+        room = width - 2 * MARGIN * em
+        options = [self._flow(room, share * em, _LISTED_SIZE * em) for share in _SIZES]
+
+        def cost(places: list[_Place]) -> tuple[bool, int]:
+            is_cut = any(own.width >= room for own in places) and places is not options[-1]
+            return is_cut, places[-1].line if places else 0
 
         return min(options, key=cost)
 
     def height(self, width: float, em: float) -> float:
-        size, places = self.arrange(width, em)
-        return 0.55 * em + size * _LINE_HEIGHT * (places[-1][1] + 1) if places else 0
+        places = self.arrange(width, em)
+        return _PADDING * em + _pitch(places) * (places[-1].line + 1) if places else 0
 
-    def _flow(self, room: float, size: float) -> list[tuple[float, int, float]]:
+    def _flow(self, room: float, usual_size: float, listed_size: float) -> list[_Place]:
         places, x, line = [], 0.0, 0
-        for own in self._widths:
+        listed = [own for own in self.widths if own.is_listed]
+        whole_list = listed_size * (sum(self.widths[own] + _GAP for own in listed) - _GAP)
+        for readout, own in self.widths.items():
+            size = listed_size if readout.is_listed else usual_size
             width = min(own * size, room)
-            if x and x + width > room:
+            if x and x + (whole_list if readout in listed[:1] else width) > room:
                 x, line = 0, line + 1
-            places.append((x, line, width))
+            places.append(_Place(readout, x, line, width, size))
             x += width + _GAP * size
         return places
 
 
+def _pitch(places: Sequence[_Place]) -> float:
+    return _LINE_HEIGHT * max((own.size for own in places), default=0)
+
+
 class Header:
     def __init__(self, figure: Figure, box: Box, layout: HeaderLayout, style: Style) -> None:
-        size, places = layout.arrange(box.width, style.em)
+        places = layout.arrange(box.width, style.em)
         points = Affine2D().scale(1 / 72) + figure.dpi_scale_trans
         self._texts = []
-        for readout, (left, line, width) in zip(layout.readouts, places, strict=True):
+        for readout, left, line, width, size in places:
             x = box.left + MARGIN * style.em + left
-            y = box.top - 0.55 * style.em - size * (1 + _LINE_HEIGHT * line)
+            y = box.top - _PADDING * style.em - _pitch(places) * (1 / _LINE_HEIGHT + line)
             if key := readout.key:
                 ends = np.array([(x, y + size / 3), (x + (_KEY - 0.4) * size, y + size / 3)])
                 sample = Stroke(Pen(key.colour, style.line_width, key.dashes)).set_points(ends)

@@ -1,7 +1,7 @@
 """What stands above a panel's Axes: its title, a run's own numbers, and the keys to its marks."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.labels.header import ReadoutText
 from gdanim.figure.labels.readouts import Readout
 from gdanim.figure.panel import Panel
+from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
 from gdanim.text.markup import Markup
 
@@ -18,16 +19,27 @@ _GAP = 0.9
 _BASELINE = 0.42  # above the Axes, in ems
 
 
-def draw_heading(
-    panel: Panel, title: str, colour: str, numbers: Readout | None, samples: Sequence[Moment]
-) -> None:
-    style, ax = panel.style, panel.ax
+class Heading(NamedTuple):
+    title: str
+    colour: str
+    numbers: Readout | None
+
+    def width(self, style: Style, samples: Sequence[Moment]) -> float:
+        """If it is all in one line."""
+        numbers = self.numbers.width(style, samples) * style.small if self.numbers else 0
+        return style.bold.width(self.title, style.em) + _GAP * style.em + numbers
+
+
+def draw_heading(panel: Panel, heading: Heading, samples: Sequence[Moment]) -> None:
+    """Without any headroom in its cell, the title starts the line of the numbers."""
+    style, ax, (title, colour, numbers) = panel.style, panel.ax, heading
+    is_in_line = bool(title and panel.cell and not panel.cell.headroom)
     left = 0.0
     room = panel.size[0] + 0.8 * style.em
     has_note = bool(numbers or panel.keys or (panel.cell and len(panel.context.runs) > 1))
     if title:
         title, size = style.bold.fit(title, style.em, room) if panel.cell else (title, style.em)
-        pad = (_BASELINE + NOTE_HEIGHT * has_note) * style.em
+        pad = (_BASELINE + NOTE_HEIGHT * (has_note and not is_in_line)) * style.em
         how: dict[str, Any] = (
             {"size": size, "weight": "bold", "color": colour, "loc": "left"} if panel.cell else {}
         )
@@ -37,13 +49,17 @@ def draw_heading(
     formatter.format_ticks(list(ax.get_yticks()))
     if offset := formatter.get_offset():  # matplotlib writes it at the start of this line
         left = style.regular.width(offset, style.small) + style.em
+    if is_in_line:
+        left += style.bold.width(title, size) + _GAP * style.em
     if numbers:
         width = min(numbers.width(style, samples) * style.small, room - left)
         text = ReadoutText(numbers, panel.live_text(style.small, style.ink), style, width)
         text.artist.set_position((left, y))
         panel.updates.append(lambda moment: [text.at(moment)])
         left += width + _GAP * style.em
-    if numbers and title and panel.cell:  # the title's line may have more room for the keys
+    if (
+        numbers and title and panel.cell and not is_in_line
+    ):  # the title's line may have more room for the keys
         beside = style.bold.width(title, size) + _GAP * style.em
         if beside < left:
             left, y = beside, y + NOTE_HEIGHT * style.em

@@ -1,7 +1,7 @@
 """The numbers that a figure prints at each moment, as text."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -17,13 +17,17 @@ from gdanim.text.run_labels import describe, method
 
 Printer = Callable[[Moment], str]
 
+_SCORE, _SUBJECT, _EQUATION, _METHOD = range(1, 5)  # ranks
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Readout:
     text: Printer
     colour: str
     bold: bool = False
     key: ShownRun | None = None  # the run whose line is drawn before it
+    is_listed: bool = False  # one of a list, which starts a line rather than break across two
+    rank: int = 0  # in a small figure, the highest are left out. 0 never is
 
     def width(self, style: Style, moments: Sequence[Moment]) -> float:
         """Of the widest of its texts at these moments, at size 1."""
@@ -39,20 +43,24 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
     subject = subjects.pop() if len(subjects) == 1 and not asked else ""
     if len(runs) == 1:
         (shown,) = runs
-        readouts += [Readout(lambda _: subject, style.ink)]
+        readouts += [Readout(lambda _: subject, style.ink, rank=_SUBJECT)]
         readouts += _lone_readouts(style, shown, wanted)
     else:
         shared = _shared_method(context) if "rate" in wanted else ""
-        readouts += [Readout(lambda _: subject, style.ink), Readout(lambda _: shared, style.muted)]
+        readouts += [
+            Readout(lambda _: subject, style.ink, rank=_SUBJECT),
+            Readout(lambda _: shared, style.muted, rank=_METHOD),
+        ]
         numbers = [name for name in ("equation", "loss") if asked and name in asked]
         if numbers or needs_legend:
             readouts += [
-                Readout(labelled_numbers(own, numbers), own.colour, key=own) for own in runs
+                Readout(labelled_numbers(own, numbers), own.colour, key=own, is_listed=True)
+                for own in runs
             ]
         elif "rate" in wanted:
             readouts += _unsaid_rates(context)
     last = Moment(max(shown.end for shown in runs))
-    return [readout for readout in readouts if readout.text(last)]
+    return [replace(own, rank=0) if asked else own for own in readouts if own.text(last)]
 
 
 def counter(context: Context) -> Printer:
@@ -73,11 +81,11 @@ def counter(context: Context) -> Printer:
 def _lone_readouts(style: Style, shown: ShownRun, wanted: Sequence[str]) -> list[Readout]:
     readouts = []
     if "equation" in wanted:
-        readouts.append(Readout(_equation(shown), shown.colour))
+        readouts.append(Readout(_equation(shown), shown.colour, rank=_EQUATION))
     if "loss" in wanted:
-        readouts += [Readout(printer, style.ink) for printer in scores(shown)]
+        readouts += [Readout(printer, style.ink, rank=_SCORE) for printer in scores(shown)]
     if "rate" in wanted:
-        readouts.append(Readout(_method(shown), style.muted))
+        readouts.append(Readout(_method(shown), style.muted, rank=_METHOD))
     if "iteration" in wanted:
         readouts.append(Readout(_failure(shown), shown.colour, bold=True))
     return readouts
@@ -151,9 +159,7 @@ def _unsaid_rates(context: Context) -> list[Readout]:
         return []
     rates = {shown: describe(words, shown.run, {"lr": shown.run.lr}) for shown in runs}
     return [
-        Readout(
-            partial(_constant, rate), shown.colour, key=shown if context.style.is_grey else None
-        )
+        Readout(partial(_constant, joined(shown.label, " ", rate)), shown.colour, is_listed=True)
         for shown, rate in rates.items()
         if rate not in shown.label
     ]

@@ -42,28 +42,28 @@ class RunNames:
 
         keys = [moments[index] for index in spread_over(len(moments), _MOST_KEYS)]
         self._times = [key.progress for key in keys]
-        places = [
-            np.array([self._place(anchor, key) for key in keys]) for anchor in anchors.values()
+        places = [  # a point that has left is followed to the edge
+            np.clip([self._point(anchor, key) for key in keys], 0, panel.size)
+            for anchor in anchors.values()
         ]
         sizes = [np.array([max(own) + 0.5 * size, 1.3 * size]) for own in self._widths]
         self._routes = route_labels(panel.space, places, sizes, size)
 
-    def _place(self, anchor: Anchor, moment: Moment) -> Floats:
-        """A point that has left is followed to the edge."""
-        place: Floats = np.nan_to_num(self._panel.to_points(anchor(moment)[np.newaxis])[0])
-        return place.clip(0, self._panel.size)
+    def _point(self, anchor: Anchor, moment: Moment) -> Floats:
+        point: Floats = np.nan_to_num(self._panel.to_points(anchor(moment)[np.newaxis])[0])
+        return point.clip(-self._panel.size, 2 * self._panel.size)
 
     def at(self, moment: Moment) -> Iterator[Artist]:
         key = float(np.interp(moment.progress, self._times, range(len(self._times))))
         texts = []
         for index, (shown, anchor) in enumerate(self._anchors.items()):
             has_left = shown.position(moment) >= min(shown.framed, shown.run.iterations)
-            centre, point = between_rows(self._routes[index], key), self._place(anchor, moment)
+            centre, point = between_rows(self._routes[index], key), self._point(anchor, moment)
             half = (
                 np.array([self._widths[index][has_left] + 0.3 * self._size, 1.2 * self._size]) / 2
             )
             nearest = point.clip(centre - half, centre + half)
-            is_in_view = (point > 0).all() and (point < self._panel.size).all()
+            is_in_view = (point > -1).all() and (point < self._panel.size + 1).all()
             if is_in_view and np.hypot(*(point - nearest)) > self._leader_from:
                 yield self._leaders[index].set_points(np.array([nearest, point]))
             baseline = centre[0], centre[1] - 0.33 * self._size

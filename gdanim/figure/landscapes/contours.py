@@ -1,6 +1,6 @@
 """Bands of colour with contour lines between them, and each line's height written on it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -15,6 +15,7 @@ from matplotlib.transforms import Affine2D
 from gdanim.arrays import Floats, Mask
 from gdanim.figure.artists.thinning import thinned
 from gdanim.figure.axes.panel_axes import PanelAxes
+from gdanim.figure.landscapes.domain import extended
 from gdanim.figure.styling.style import contrasting, mix
 
 _PREFERRED = np.array([0.22, 0.6])  # of the panel: labels line up towards here, where they can
@@ -25,6 +26,7 @@ _HUGE = 1e300
 class Contours:
     lines: ContourSet
     colour: str  # for their labels
+    has_gaps: bool  # where the loss has no value
 
 
 def draw_contours(
@@ -34,10 +36,11 @@ def draw_contours(
     finite = heights[np.isfinite(heights)]
     if not finite.size:
         return None
-    style, ax = panel.style, panel.ax
+    style, ax, has_gaps = panel.style, panel.ax, finite.size < heights.size
+    heights = extended(heights) if has_gaps else heights
     levels = levels[(levels > finite.min()) & (levels < finite.max())]
     shades = colormap(np.linspace(0, 1, len(levels) + 1))
-    _draw_bands(panel, grid, levels, shades)
+    _draw_bands(panel, (across, up, heights), levels, shades)
     if not len(levels):
         return None
     contrast = contrasting(shades)
@@ -45,7 +48,7 @@ def draw_contours(
     lines = ax.contour(
         across, up, heights, levels, colors=colours, linewidths=0.75 * style.unit, linestyles="-"
     )
-    return Contours(lines, mix(contrast, shades[len(shades) // 3], 0.82))
+    return Contours(lines, mix(contrast, shades[len(shades) // 3], 0.82), has_gaps)
 
 
 def _draw_bands(panel: PanelAxes, grid: Sequence[Floats], levels: Floats, shades: Floats) -> None:
@@ -64,20 +67,30 @@ def _thinned(panel: PanelAxes, path: Path) -> Path:
     return thinned(path, as_on_a_slide).transformed(as_on_a_slide.inverted())
 
 
-def label_contours(panel: PanelAxes, contours: Contours | None) -> None:
-    """Each level is named once, where its line is straight and nothing else is near."""
+def label_contours(
+    panel: PanelAxes, contours: Contours | None, words: Sequence[tuple[Floats, Floats]]
+) -> None:
+    """Each level is named once, where its line is straight and nothing else is near.
+
+    Lines break for their names, and for the other `words`, which are boxes' centres and sizes.
+    """
     if contours is None:
         return
     style, lines = panel.style, contours.lines
     size, paths = 0.92 * style.small, list(lines.get_paths())
     on_panel = [panel.to_points(np.asarray(path.vertices)) for path in paths]
+    # The names of runs will want to be near their paths.
+    is_crowded = panel.space.crowding(style.em * np.array([7, 4]))
     for index, (level, places) in enumerate(zip(lines.levels, on_panel, strict=True)):
+        is_hidden = np.zeros(len(places), bool)
+        for centre, box in words:
+            is_hidden |= (np.abs(places - centre) < box / 2).all(axis=1)
         text = panel.words.numerals.exact(level)
         half = (style.regular.width(text, size) + 0.5 * size) / 2
         others = [own for at, own in enumerate(on_panel) if abs(at - index) == 1]
-        if spot := _best_spot(panel, paths[index], places, others, half, size):
+        if spot := _best_spot(panel, paths[index], places, others, half, size, is_crowded):
             centre, angle = spot
-            paths[index] = _cut(paths[index], np.hypot(*(places - centre).T) < half)
+            is_hidden |= np.hypot(*(places - centre).T) < half
             x, y = (panel.points - panel.ax.transData).transform(centre)
             panel.ax.text(
                 x,
@@ -92,11 +105,19 @@ def label_contours(panel: PanelAxes, contours: Contours | None) -> None:
                 va="center_baseline",
                 clip_on=True,
             )
+        if is_hidden.any():
+            paths[index] = _cut(paths[index], is_hidden)
     lines.set_paths([_thinned(panel, path) for path in paths])
 
 
 def _best_spot(
-    panel: PanelAxes, path: Path, places: Floats, others: list[Floats], half: float, size: float
+    panel: PanelAxes,
+    path: Path,
+    places: Floats,
+    others: list[Floats],
+    half: float,
+    size: float,
+    is_crowded: Callable[[Floats], Mask],
 ) -> tuple[Floats, float] | None:
     if len(places) < 8:
         return None
@@ -118,6 +139,7 @@ def _best_spot(
     costs = (
         np.hypot(*(centres / panel.size - _PREFERRED).T)
         + np.abs(angles) / 150
+        + 0.5 * is_crowded(centres)
         + 2 * np.maximum(0.9 - clearance / size, 0)
         + 1e3 * (~is_whole | (bend > 0.3 * size) | (clearance < 0.33 * size))
     )
@@ -125,7 +147,7 @@ def _best_spot(
         cos, sin = np.abs([np.cos(np.radians(angles[best])), np.sin(np.radians(angles[best]))])
         box = np.array([2 * half * cos + size * sin, 2 * half * sin + size * cos])
         if panel.space.is_free(centres[best], box + 0.5 * size):
-            panel.space.add_box(centres[best], box, cost=4)
+            panel.space.add_box(centres[best], box, cost=10)
             return centres[best], float(angles[best])
     return None
 

@@ -45,7 +45,8 @@ def mark_minima(panel: Panel, points: Floats, places: Floats) -> None:
     for own, star in stars(panel, points, places):
         panel.fix(own, marker=star, zorder=5)
         panel.goals += [(place, star) for place in own]
-        panel.space.add_points(panel.to_points(own), LABEL, 0.3 * star.size)
+        for spot in panel.to_points(own):
+            panel.space.add_box(spot, np.full(2, 0.75 * star.size))
 
 
 def mark_unpenalized(panel: Panel, places: Floats) -> None:

@@ -56,8 +56,9 @@ class CurveMarks:
             panel.keys.append(Key(words("tangent"), pen=self._model.pen))
         ceiling = panel.ax.viewLim.y1 - 0.7 * style.em * panel.ax.viewLim.height / panel.size[1]
         self._trials = Trials(panel, shown, place, ceiling) if backtracks(panel) else None
-        for mark in self._lines(Moment(0)):
-            panel.space.add_line(panel.to_points(mark.points))
+        for moment in (Moment(0), Moment(shown.end)):
+            for mark in self._lines(moment):
+                panel.space.add_line(panel.to_points(mark.points))
 
     def at(self, moment: Moment) -> Iterator[Artist]:
         yield from self._lines(moment)
@@ -67,13 +68,18 @@ class CurveMarks:
     def _lines(self, moment: Moment) -> Iterator[Stroke]:
         panel, shown, run = self._panel, self._shown, self._shown.run
         steps = explained_steps(panel, shown, moment) if run.iterations else [0]
-        if not (moment.traces or self._has_parabola or "step" in panel.context.view_names):
+        is_leaving = run.undefined_end is not None and shown.iteration(moment) == run.iterations
+        if is_leaving or not (
+            moment.traces or self._has_parabola or "step" in panel.context.view_names
+        ):
             steps = [shown.iteration(moment)]  # the last point has a tangent too
         steps = [number for number in steps if panel.holds(self._point(number))]
         if not steps:
             return
         models = map(self._parabola if self._has_parabola else self._tangent, steps)
         yield self._model.set_points(np.vstack([part for own in models for part in (own, _GAP)]))
+        if is_leaving and self._has_parabola:
+            yield self._vertices.set_points(parabola(shown, run.iterations)[0][np.newaxis])
         if steps[0] == run.iterations or not run.optimizer:
             return
         starts, ends = (np.array([self._point(at + on) for at in steps]) for on in (0, 1))

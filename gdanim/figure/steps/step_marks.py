@@ -37,7 +37,8 @@ def explained_steps(panel: Panel, shown: ShownRun, moment: Moment) -> list[int]:
 
 
 def takes_newton_steps(run: Run) -> bool:
-    return bool(run.optimizer and run.optimizer.uses_hessian and run.iterations)
+    has_steps = run.iterations or run.undefined_end is not None
+    return bool(run.optimizer and run.optimizer.uses_hessian and has_steps)
 
 
 def mark_false_ends(panel: Panel, place: Place) -> None:

@@ -53,7 +53,7 @@ class PageLayout:
             self.panels.append(self._panel(scene, part, cell))
         self._show_additions()
         body = self._movie.chart.body
-        no_header = Header(self._figure, body, HeaderLayout([], self._style, []), self._style)
+        no_header = Header(self._figure, body, HeaderLayout({}), self._style)
         for panel in self.panels:
             panel.schedule(moments)
         section = Section(no_header, self.panels)

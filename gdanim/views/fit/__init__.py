@@ -22,7 +22,7 @@ from gdanim.views.fit.picture import Picture
 from gdanim.views.fit.plane import PlanePicture
 from gdanim.views.fit.prediction import PredictionPicture
 from gdanim.views.fit.regions import RegionsPicture
-from gdanim.views.view import View
+from gdanim.views.view import Room, View
 
 # The first that suits the data is drawn.
 _PICTURES: tuple[type[Picture], ...] = (
@@ -43,6 +43,11 @@ class Fit(View):
     area, shape, names_runs = 1.65, 1.15, True
 
     exact: bool = setting(True, _truth, "true|false", "Draw the exact solution.")
+
+    def room(self, shown: ShownRun) -> Room:
+        data = shown.run.objective.data
+        margin = _picture(shown.run.objective).margin(data) if data else 0
+        return Room(self.area, self.shape, margin=margin)
 
     def check(self, objective: Objective, settings: FigureSettings) -> None:
         if not objective.model and len(objective.names) > 1:

@@ -18,6 +18,7 @@ from gdanim.views.fit.picture import Picture, sample_note
 _ZORDER = 4
 _SIZE_FACTORS = {"o": 1.1, "s": 0.98, "D": 0.88, "*": 1.5}  # so that the shapes look equally large
 _FULL_PANEL = 26  # ems along each side: in a smaller panel the points are smaller
+_CROWD_OF_RINGS = (80, 300)
 _RAREST = 3  # rows that a sample keeps of any class
 
 
@@ -80,18 +81,27 @@ class ClassMarks:
         """Once the Axes are framed. Labels keep off the rows' last `places`."""
         panel, style = self._panel, self._style
         room = np.sqrt(panel.size.prod()) / (_FULL_PANEL * style.em)
-        size = point_marker(style, len(places), style.ink).size * float(np.clip(room**0.6, 0.6, 1))
+        shrinking, counts = float(np.clip(room**0.6, 0.6, 1)), np.bincount(self._codes)
+        # A rare class is as plain to see as if the others were no more common.
+        sizes = [
+            shrinking
+            * point_marker(style, min(len(places), len(counts) * 2 * count), style.ink).size
+            for count in counts.tolist()
+        ]
+        size = min(sizes)
         panel.space.add_points(panel.to_points(places), radius=size / 2)
         self._points = []
         # The commonest class lies beneath, where it hides no other.
-        for code in np.argsort(-np.bincount(self._codes), kind="stable").tolist():
+        for code in np.argsort(-counts, kind="stable").tolist():
             for is_held_out in (False, True):
                 rows = np.flatnonzero((self._codes == code) & (self.is_held_out == is_held_out))
-                points = panel.stroke(marker=self._marker(code, size, is_held_out=is_held_out))
+                points = panel.stroke(
+                    marker=self._marker(code, sizes[code], is_held_out=is_held_out)
+                )
                 points.set_zorder(_ZORDER)
                 if len(rows):
                     self._points.append((points, rows))
-        self._rings = panel.stroke(marker=self._ring(size))
+        self._rings = [(panel.stroke(), self._ring(own)) for own in sizes]
 
     def at(self, moment: Moment, places: Floats) -> Iterator[Stroke]:
         """The rings are those of the iteration whose accuracy is printed."""
@@ -100,7 +110,12 @@ class ClassMarks:
         if self._has_rings:
             (shown,) = self._panel.runs
             scores = self._scores(shown.run.path[shown.iteration(moment)])
-            yield self._rings.set_points(places[predicted_classes(scores) != self.rows.y])
+            is_wrong = predicted_classes(scores) != self.rows.y
+            # Hundreds of strong rings would run together, and hide the rows.
+            strength = round(float(np.interp(is_wrong.sum(), _CROWD_OF_RINGS, (1, 0.3))), 1)
+            for code, (rings, ring) in enumerate(self._rings):
+                rings.marker = replace(ring, edge=self._style.tint(ring.edge, strength))
+                yield rings.set_points(places[is_wrong & (self._codes == code)])
 
 
 def _sample(data: Dataset, share: float) -> Indices:

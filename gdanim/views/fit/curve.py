@@ -49,6 +49,11 @@ class CurvePicture(Picture):
         penalties = tuple(shown.run.objective.penalties.items()) * ("contour" in context.view_names)
         return model.names * (len(context.runs) > 2), penalties
 
+    @classmethod
+    def margin(cls, data: Dataset) -> float:
+        names = [len(level) for own in data.predictors for level in own.levels]
+        return 2 * bool(data.outcome.unit) + (min(2 + max(names) / 2, 9) if names else 0)
+
     @property
     def group(self) -> Variable | None:
         return next((own for own in self.data.predictors if own.kind == "category"), None)
@@ -79,6 +84,10 @@ class CurvePicture(Picture):
 
         self._lines = {
             shown: [panel.stroke(pen) for pen in self.pens(shown)] for shown in panel.runs
+        }
+        self._gone = {
+            shown: [panel.stroke(panel.faded(pen, 0.45, _FAINT)) for pen in self.pens(shown)]
+            for shown in panel.runs
         }
         self._stems = {
             shown: panel.stroke(self.faint_pen(shown, 0.6, _FAINT)) for shown in panel.runs
@@ -268,7 +277,15 @@ class CurvePicture(Picture):
         if self.shows_residuals:
             yield self._stems[shown].set_points(self._residuals(shown, point))
         curves = self._curves(shown, point)
-        for line, curve in zip(self._lines[shown], curves, strict=True):
+        # Beside others, a run that has swung far off would only cross them out.
+        is_gone = (
+            len(self.panel.runs) > 1
+            and shown.has_diverged
+            and shown.iteration(moment) > 2 * shown.framed
+        )
+        for line, curve in zip(
+            (self._gone if is_gone else self._lines)[shown], curves, strict=True
+        ):
             yield line.set_points(curve)
         if shown in self._kinks:
             marks, inputs = self._kinks[shown]

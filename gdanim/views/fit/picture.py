@@ -70,6 +70,11 @@ class Picture(ABC):
         return objective.data is not None and len(objective.data.classes or ()) <= 2
 
     @classmethod
+    def margin(cls, data: Dataset) -> float:
+        """In ems, about what its labels need beside the Axes, past the usual."""
+        return 0
+
+    @classmethod
     def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:
         """Runs on the same data share a panel, unless this differs."""
         return None

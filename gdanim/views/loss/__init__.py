@@ -25,6 +25,7 @@ from gdanim.views.view import View
 _SCALES = ("linear", "log")
 _LOG_SCALE_RATIO = 300  # of the highest loss to the lowest
 _LOG_SCALE_RATIO_OF_ENDS = 15  # lower, since what matters is how two low curves part
+_STALLED = 5
 _USUAL_LOG_LOSS = 2.5  # about a blind guess's: a log loss that stays below it gets a linear axis
 _DECADES = 20  # at most; rounding has taken over by then
 _ROUNDING = 1e-15
@@ -125,13 +126,15 @@ class Loss(View):
         compares_models = len({own.run.objective.names for own in panel.peers}) > 1
         compares_ends = holds_out or is_log_loss or compares_models
         ratio = _LOG_SCALE_RATIO_OF_ENDS if compares_ends else _LOG_SCALE_RATIO
-        falls_far = low >= 0 and top > max(ratio * low, _USUAL_LOG_LOSS * is_log_loss)
+        # A run that stalls at many times the minimum would seem to lie on it.
+        least = minimum if minimum and top > _STALLED * low > _STALLED**2 * minimum else low
+        falls_far = low >= 0 and top > max(ratio * least, _USUAL_LOG_LOSS * is_log_loss)
         is_positive = minimum is None or minimum >= 0
         scale = self.yscale or (
             "log" if self.y != "loss" or (falls_far and is_positive) else "linear"
         )
         label, qualifier = self._label(panel)
-        has_diverged = any(shown.leaves and shown.run.status == "diverged" for shown in panel.peers)
+        has_diverged = any(shown.has_diverged for shown in panel.peers)
         if scale == "log" and (self.yscale or top > 0):
             if self.y == "loss" and (low < 0 or top <= 0):
                 raise GdanimError(
