@@ -33,6 +33,12 @@ def evenly_along(line: Floats, count: int) -> Floats:
     return np.column_stack([np.interp(marks, lengths, own) for own in line.T])
 
 
+def share_near(points: Floats, others: Floats, reach: float) -> float:
+    """Of these points in a plane, the share that have one of the others within reach."""
+    across, up = (np.subtract.outer(points[:, axis], others[:, axis]) for axis in (0, 1))
+    return float((across**2 + up**2 < reach**2).any(axis=1).sum() / max(len(points), 1))
+
+
 def between_rows(rows: Floats, position: float) -> Floats:
     """A row, or a point on the straight way to the next. Past the end, the last row."""
     before, after = (min(int(position) + ahead, len(rows) - 1) for ahead in (0, 1))

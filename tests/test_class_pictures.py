@@ -26,8 +26,7 @@ def markers(animation, frame=-1):
 
 
 def rings(animation, frame):
-    (found,) = (own for own in markers(animation, frame) if own.marker.face is None)
-    return found.points
+    return np.vstack([own.points for own in markers(animation, frame) if own.marker.face is None])
 
 
 def lines(animation, frame=-1):

@@ -211,7 +211,10 @@ def test_both_losses_are_drawn_and_the_best_iteration_is_marked():
 
 def test_a_race_prints_rates_that_differ():
     animation = figure(function="beale", optimizer=["gd", "adam"])
-    assert header(animation, 0)[2:] == [f"α = {run.lr:g}" for run in animation.runs]
+    assert header(animation, 0)[2:] == [
+        f"{name} α = {run.lr:g}"
+        for name, run in zip(("gradient descent", "Adam"), animation.runs, strict=True)
+    ]
 
 
 def test_the_dot_waits_at_the_printed_iterate_while_a_long_step_is_drawn():

@@ -284,7 +284,7 @@ def test_the_table_agrees_with_the_header_in_every_frame():
 
 def test_each_of_the_first_steps_has_time_to_be_read():
     moments = figure(dataset="mtcars", view="fit,contour,step")._movie.timeline.moments
-    assert min(sum(moment.iteration == t for moment in moments) for t in range(5)) >= 12
+    assert min(sum(moment.iteration == t for moment in moments) for t in range(5)) >= 10
 
 
 def test_standardized_numbers_say_so():

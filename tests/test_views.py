@@ -112,7 +112,14 @@ def test_a_penalty_moves_the_minimum_from_the_one_that_is_marked_as_unpenalized(
 
 def test_a_lasso_s_zeros_are_named():
     animation = figure(dataset="mtcars", x=["wt", "hp", "qsec"], lasso=0.8, view="coefficients")
-    assert {"qsec = 0", "wt"} <= {own.text for own in drawn_texts(animation)}
+    (run,), first = animation.runs, {own.text for own in drawn_texts(animation, 0)}
+    assert {"qsec", "wt"} <= first
+    assert " = 0" not in first
+    texts = drawn_texts(animation)
+    (name,) = (own for own in texts if own.text == "qsec")
+    zeros = [own for own in texts if own.text == " = 0"]
+    assert len(zeros) == (run.path[-1, 1:] == 0).sum()
+    assert any(own.box.padded(3).overlaps(name.box) for own in zeros)
 
 
 def test_the_principal_plane_says_how_much_of_the_paths_it_holds():

@@ -44,6 +44,14 @@ def descend(
     return Run(trace, Verdict(Diagnostics(trace), iterations, method.tol, is_deliberate), origin)
 
 
+def with_length(run: Run, iterations: int) -> Run:
+    assert run.stepper
+    trace = iterate(run.stepper, run.path[0], iterations, run.origin.method.tol)
+    return replace(
+        run, trace=trace, verdict=Verdict(Diagnostics(trace), iterations, run.origin.method.tol)
+    )
+
+
 def retrace(objective: Objective, path: Floats, origin: Origin) -> Run:
     """The run for iterates that were worked out elsewhere."""
     check_start(objective, path[0])

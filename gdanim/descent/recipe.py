@@ -7,7 +7,7 @@ from typing import Any
 
 from gdanim.data.dataset import Dataset
 from gdanim.descent.comparison import labelled
-from gdanim.descent.descend import descend
+from gdanim.descent.descend import descend, with_length
 from gdanim.descent.method import LENGTHS, Method
 from gdanim.descent.origin import Origin, refuse_data_settings
 from gdanim.descent.preparation import set_up
@@ -86,7 +86,7 @@ def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
             descend(run.objective, run.origin, must_change_rule=True) if run in left_open else run
             for run in runs
         ]
-    return labelled(record(_at_one_rate(runs), runs[0].origin.method.at))
+    return labelled(record(_at_one_length(_at_one_rate(runs)), runs[0].origin.method.at))
 
 
 def _at_one_rate(runs: list[Run]) -> list[Run]:
@@ -103,6 +103,24 @@ def _at_one_rate(runs: list[Run]) -> list[Run]:
         if all(new.ending is old.ending for new, old in zip(shared, runs, strict=True)):
             return shared
     return runs
+
+
+def _at_one_length(runs: list[Run]) -> list[Run]:
+    """A run that gdanim had stopped sooner than a rival would seem to lose the race."""
+    left_open = [run for run in runs if not run.settings.keys() & LENGTHS]
+
+    def length(run: Run) -> int:
+        rivals = [own for own in left_open if own.objective is run.objective]
+        # A model is fitted to the end. A race on a function is over when the first has arrived.
+        is_race = not run.objective.model and len({type(own.optimizer) for own in rivals}) > 1
+        return (min if is_race else max)(own.verdict.asked or 0 for own in rivals)
+
+    return [
+        with_length(run, length(run))
+        if run in left_open and length(run) != run.verdict.asked
+        else run
+        for run in runs
+    ]
 
 
 def vary(run: Run, **settings: Any) -> Run:

@@ -70,6 +70,8 @@ class Panel(PanelAxes):
         self.updates: list[Update] = []
         self.appearance: Callable[[Moment], Hashable] = lambda _: object()
         """A view may make this equal for moments that look the same, which are then drawn once."""
+        self.after_names: list[Callable[[], None]] = []
+        """What must wait until the runs' names have their ways, so as to keep out of those."""
         self._anchors: dict[ShownRun, Anchor] = {}
         self._names: RunNames | None = None
         self.foreground: list[Artist] = []
@@ -88,9 +90,13 @@ class Panel(PanelAxes):
         """For a dashed line that runs are measured against."""
         return Pen(colour or self.style.muted, 1.3 * self.style.unit, (4, 3))
 
-    def trail(self, curve: Curve, pen: Pen, *, dots: bool = True, head: bool = True) -> None:
+    def trail(
+        self, curve: Curve, pen: Pen, *, dots: bool = True, head: bool = True, on_top: bool = False
+    ) -> None:
         """Draw a run's path as far as it has come, with a dot at its head."""
-        self.trails = stacked([*self.trails, Trail(self, curve, pen, dots=dots, head=head)])
+        self.trails = stacked(
+            [*self.trails, Trail(self, curve, pen, dots=dots, head=head, on_top=on_top)]
+        )
         self.space.add_line(self.to_points(curve.points))
 
     def follow(
@@ -128,6 +134,8 @@ class Panel(PanelAxes):
     def schedule(self, moments: Sequence[Moment]) -> None:
         """Say when the panel will be shown, so that its labels can plan their way."""
         self._names = RunNames(self, self._anchors, moments) if self._anchors else None
+        for draw in self.after_names:
+            draw()
 
     def separate_moving(self, moments: Sequence[Moment]) -> list[Artist]:
         """The children of the Axes that a background must leave out: those that move, and the
@@ -158,7 +166,7 @@ class Panel(PanelAxes):
         yield from (artist for artist in layers if artist.zorder >= ABOVE_FIXED)
         if self._names:
             yield from self._names.at(moment)
-        for trail in self.trails:
+        for trail in sorted(self.trails, key=lambda own: own.curve.shown.standing):
             yield from trail.head(moment)
 
     def faded(self, pen: Pen, strength: float, weight: float = 1) -> Pen:

@@ -21,6 +21,7 @@ _FRAMED_GROWTH = 20  # of the loss
 _RUNAWAY_GROWTH = 1000
 _FRAMED_DISTANCE = 2.5  # of a run that has no minimum ahead, in its start's distances from zero
 _SAMPLED_ITERATIONS = 400
+_ARRIVED = 0.04  # of the way
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,9 @@ class ShownRun:
 
     @property
     def failure(self) -> str:
+        """A run that is still in view hasn't been seen to fall without end."""
+        if self.run.ending is Ending.UNBOUNDED and not self.leaves:
+            return ""
         return failure(self.quantities.words, self.run)
 
     @property
@@ -74,6 +78,22 @@ class ShownRun:
     @property
     def leaves(self) -> bool:
         return self.framed < len(self.run.path)
+
+    @cached_property
+    def standing(self) -> tuple[float, float]:
+        """Higher for a run that arrives sooner or ends lower. Its head lies on the others."""
+        target = self.run.target
+        away = self.run.iterations if target is None else self.last_away(target, _ARRIVED)
+        return -away / self.pace, -self.run.loss
+
+    def last_away(self, goal: Floats, share: float) -> int:
+        """About the last iteration at which it has more than this share of its way still to go."""
+        path = self.run.path
+        rows = (
+            np.unique(np.geomspace(1, len(path), _SAMPLED_ITERATIONS).round().astype(np.intp)) - 1
+        )
+        gaps = np.abs(path[rows] - goal).max(axis=1)
+        return int(rows[gaps > share * gaps[0]].max(initial=0))
 
     @property
     def has_diverged(self) -> bool:

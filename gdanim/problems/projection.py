@@ -12,6 +12,8 @@ from gdanim.problems.objective import Objective, Pair
 _MOST_NUMBERS = 10_000_000  # longer paths are thinned
 _SUBSPACE = 10
 _PASSES = 5
+_CLIMB = 0.03  # of the path's greatest height
+_MISS = 0.1
 
 
 class Projection(ABC):
@@ -43,6 +45,36 @@ class ParameterPair(Projection):
             return self.objective.profile(self.pair, plane_points)
         axes = np.equal.outer(self.pair, np.arange(len(self._origin))).astype(float)
         return _loss_on_plane(self.objective, self._origin, axes, plane_points)
+
+
+class PairSection(ParameterPair):
+    """Two parameters, with the others on the plane through three points."""
+
+    def __init__(self, objective: Objective, pair: Pair, points: Floats) -> None:
+        super().__init__(objective, pair)
+        self.cost, places = objective.cost, self.place(points)
+        self._axes = np.linalg.pinv(places[1:] - places[0]) @ (points[1:] - points[0])
+        self._origin = points[0] - places[0] @ self._axes
+
+    def loss(self, plane_points: Floats) -> Floats:
+        return _loss_on_plane(self.objective, self._origin, self._axes, plane_points)
+
+
+def truer_section(profile: ParameterPair, path: Floats, minimum: Floats) -> PairSection | None:
+    """A run whose other parameters are stuck far from their best can seem to climb the profile.
+
+    The plane through its start, its end and the minimum then has its true losses, if it holds it.
+    """
+    objective, places = profile.objective, profile.place(path)
+    least = objective.loss(minimum)
+    own, heights = objective.loss(path) - least, profile.loss(places) - least
+    if not (heights[-1] - heights.min() > _CLIMB * heights.max() and own[-1] <= own.min()):
+        return None
+    section = PairSection(objective, profile.pair, np.array([path[0], path[-1], minimum]))
+    misses = np.abs(
+        section.loss(np.vstack([places, profile.place(minimum)])) - least - np.r_[own, 0]
+    )
+    return section if (misses <= _MISS * np.r_[own, own[-1]]).all() else None
 
 
 class PrincipalPlane(Projection):

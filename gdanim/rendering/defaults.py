@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
@@ -11,6 +14,7 @@ from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
 _MOST_LANDSCAPES = 3
+_FEWEST_RACERS = 3
 
 
 def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
@@ -36,7 +40,7 @@ def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
 
 
 def suited_to_runs(
-    views: Sequence[View], runs: Sequence[ShownRun], chosen: ViewSettings
+    views: Sequence[View], runs: Sequence[ShownRun], settings: FigureSettings, chosen: ViewSettings
 ) -> tuple[list[View], View | None]:
     """The default views once the paths are known, and any that must draw each run apart."""
     if (
@@ -44,10 +48,29 @@ def suited_to_runs(
         and not chosen.set
     ):
         return [view for view in views if view.name != "loss"] or list(views), None
+    if _is_close_race(runs) and not chosen.set:
+        views = [
+            view.pick(view.changed() | {"y": "gap"}) if view.name == "loss" else view
+            for view in views
+        ]
     contour = next((view for view in views if view.name == "contour"), None)
+    paths_first = sorted(views, key=lambda view: view is not contour)
     if contour and paths_coincide(runs):
-        return sorted(views, key=lambda view: view is not contour), contour
-    return list(views), None
+        is_used = chosen.set or settings.residuals or settings.xlabel or settings.ylabel
+        return [view for view in paths_first if view.name != "fit" or is_used], contour
+    compares_batches = len({shown.run.steps_per_epoch for shown in runs}) > 1
+    return paths_first if compares_batches else list(views), None
+
+
+def _is_close_race(runs: Sequence[ShownRun]) -> bool:
+    """Optimizers that all reach one height, which isn't zero, can only be ranked by their gaps."""
+    optimizers = {type(shown.run.optimizer) for shown in runs}
+    optima = [shown.run.optimum for shown in runs if not shown.run.objective.model]
+    if len(optimizers) < _FEWEST_RACERS or not optima or not all(optima):
+        return False
+    heights = np.array([own["loss"] for own in optima if own])
+    is_one_problem = len({shown.run.objective.key for shown in runs}) == 1
+    return is_one_problem and abs(heights[0]) > 1e-12 and bool(np.allclose(heights, heights[0]))
 
 
 def _compared_model_views(

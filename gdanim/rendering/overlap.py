@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdanim.arrays import Floats, evenly_along, spread_over
+from gdanim.arrays import evenly_along, share_near, spread_over
 from gdanim.figure.shown_run import ShownRun
 
-_RUNS = range(3, 7)  # two can be told apart by their heads, and more would have no room
+_RUNS = range(3, 5)  # two can be told apart by their heads, and more would have no room
 _NEAR = 0.025  # of the way that the paths cover
 _HIDDEN_SHARE = 0.85
 _SAMPLES = 120
 
 
 def paths_coincide(runs: Sequence[ShownRun]) -> bool:
-    """As those of several rates do on a round bowl."""
-    objectives = {shown.run.objective.key for shown in runs}
-    if len(runs) not in _RUNS or len(objectives) > 1 or runs[0].run.path.shape[1] != 2:
+    """As those of several rates do on a round bowl. A race of optimizers keeps to one track."""
+    kinds = {(shown.run.objective.key, type(shown.run.optimizer)) for shown in runs}
+    if len(runs) not in _RUNS or len(kinds) > 1 or runs[0].run.path.shape[1] != 2:
         return False
     paths = [own.run.path[_shape_rows(own.framed)] for own in runs]
     spans = runs[0].run.objective.balanced_spans()
@@ -25,7 +25,7 @@ def paths_coincide(runs: Sequence[ShownRun]) -> bool:
         return False
     lines = [evenly_along(path / spans / size, _SAMPLES) for path in paths]
     hidden = [
-        any(_share_near(line, other) >= _HIDDEN_SHARE for other in lines if other is not line)
+        any(share_near(line, other, _NEAR) >= _HIDDEN_SHARE for other in lines if other is not line)
         for line in lines
     ]
     return sum(hidden) > len(runs) / 2
@@ -33,8 +33,3 @@ def paths_coincide(runs: Sequence[ShownRun]) -> bool:
 
 def _shape_rows(count: int) -> list[int]:
     return sorted({*range(min(count, 100)), *spread_over(count, 100)})
-
-
-def _share_near(line: Floats, other: Floats) -> float:
-    gaps = np.linalg.norm(line[:, np.newaxis] - other, axis=2).min(axis=1)
-    return float((gaps < _NEAR).mean())

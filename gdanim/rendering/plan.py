@@ -89,19 +89,19 @@ def plan_panels(views: Sequence[View], context: Context, apart: View | None) -> 
                 for own in panels.values()
             ]
         )
-        # A coloured title names its run for the other panels too. A grey one doesn't.
-        has_titles = len(panels) == len(context.runs) and not context.style.is_grey
+        has_titles = len(panels) == len(context.runs)
         is_named |= has_titles or (names_runs and len(panels) < len(context.runs))
     return groups
 
 
 def needs_legend(groups: Sequence[Sequence[Part]], context: Context) -> bool:
-    shares = [part.share for group in groups for part in group]
-    is_named = any(share.names_runs and len(share.runs) > 1 for share in shares)
+    """A colour that one panel has named is known in all. Dashes are too hard to carry over."""
+    shared = [part.share for group in groups for part in group if len(part.share.runs) > 1]
+    if context.style.is_grey:
+        return not all(share.names_runs for share in shared)
     has_titles = any(len(group) == len(context.runs) for group in groups)
-    if is_named or (has_titles and not context.style.is_grey):
-        return False
-    return any(len(share.runs) > 1 for share in shares)
+    has_titles = any(len(group) == len(context.runs) for group in groups)
+    return bool(shared) and not has_titles and not any(share.names_runs for share in shared)
 
 
 def _layer(shown: ShownRun) -> int:

@@ -65,7 +65,7 @@ class Scene:
         shown = show_runs(runs, labels, self.style, words, is_original(objectives, settings.units))
         apart = None
         if not (chosen.view or settings.slider or settings.facet or settings.strip or host):
-            self.views, apart = suited_to_runs(self.views, shown, chosen)
+            self.views, apart = suited_to_runs(self.views, shown, settings, chosen)
         self.context = Context(
             settings, self.style, words, shown, tuple(view.name for view in self.views)
         )

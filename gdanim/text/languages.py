@@ -58,6 +58,16 @@ WORDS = {
         "demais parâmetros no ótimo",
         "übrige Parameter optimal",
     ),
+    "profiled_intercept": (
+        "heights: at the best intercept",
+        "alturas: com o melhor intercepto",
+        "Höhen: beim besten Achsenabschnitt",
+    ),
+    "through_path": (
+        "heights: on the plane of the path",
+        "alturas: no plano do caminho",
+        "Höhen: in der Ebene des Pfads",
+    ),
     "sliced": (
         "other parameters as at the end",
         "demais parâmetros como no fim",
@@ -79,6 +89,24 @@ WORDS = {
     "diverged": ("diverged", "divergiu", "divergiert"),
     "unbounded": ("unbounded", "ilimitada", "unbeschränkt"),
     "undefined": ("left the domain", "saiu do domínio", "nicht mehr definiert"),
+    "residual": ("residual", "resíduo", "Residuum"),
+    "squares=mse": (
+        "its square; {} is their mean",
+        "seu quadrado; {} é a média",
+        "sein Quadrat; {} ist ihr Mittel",
+    ),
+    "squares=half-mse": (
+        "its square; {} is half their mean",
+        "seu quadrado; {} é meia média",
+        "sein Quadrat; {} ist ihr halbes Mittel",
+    ),
+    "squares=sse": (
+        "its square; {} is their sum",
+        "seu quadrado; {} é a soma",
+        "sein Quadrat; {} ist ihre Summe",
+    ),
+    "first_of": ("the first {} of {}", "de 0 a {}, de {}", "die ersten {} von {}"),
+    "lowest": ("lowest minimum", "menor mínimo", "tiefstes Minimum"),
     "no_value": ("undefined", "indefinida", "nicht definiert"),
     "arrow_step": ("step", "passo", "Schritt"),
     "arrow_gradient": ("from the gradient", "do gradiente", "vom Gradienten"),

@@ -55,8 +55,7 @@ class Coefficients(View):
         is_zero = (lead.run.path[-1] == 0) & bool(panel.objective.penalties.get("lasso"))
         names = quantities.names
         margin = margin_for(panel, (names[index] + _ZERO * bool(is_zero[index]) for index in drawn))
-        y = panel.overridden_y(y)
-        x, y = panel.set_axes(time.cropped(list(curves.values()), y), y, right=margin)
+        x, y = panel.set_axes(time.cropped(), y, right=margin)
 
         # With one run, colour tells the parameters apart. With several, it tells the runs apart.
         is_alone = len(panel.runs) == 1
@@ -75,6 +74,8 @@ class Coefficients(View):
                 panel.fix(level, panel.faded(panel.guide(colour), 0.55, 0.8))
         if len(drawn) < len(last):
             panel.keys.insert(0, Key(panel.words("largest", len(drawn), len(last))))
+        if "loss" not in panel.context.view_names:
+            time.note_rest(x)
         own = [curves[shown, index] for shown in panel.runs for index in drawn]
         is_sparse = len(own) <= _MOST_HEADS
         for curve, index in zip(own, drawn * len(panel.runs), strict=True):

@@ -22,6 +22,7 @@ from gdanim.figure.landscapes.contours import Contours, draw_contours, label_con
 from gdanim.figure.landscapes.landmarks import mark_minima, mark_starts, mark_unpenalized, minima
 from gdanim.figure.landscapes.landscape import BEYOND, Landscape
 from gdanim.figure.landscapes.levels import HeightScale
+from gdanim.figure.landscapes.path_pens import path_pens
 from gdanim.figure.panel import Panel, Update
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.steps import trials
@@ -77,8 +78,10 @@ class Contour(LandscapeView):
             self._mark_origin(panel)
 
         curves = {shown: Curve(shown, partial(_locate, landscape, shown)) for shown in panel.runs}
+        pens = path_pens(panel, list(curves.values()))
         for shown, curve in curves.items():
-            panel.trail(curve, panel.pen(shown, halo=True), dots=len(curves) <= _MOST_DOTTED)
+            pen, on_top = pens[shown]
+            panel.trail(curve, pen, dots=len(curves) <= _MOST_DOTTED, on_top=on_top)
             panel.follow(curve.roughly)
             if (end := shown.run.undefined_end) is not None:
                 domain.mark_exit(panel, shown, place(np.array([shown.run.path[-1], end])))
@@ -106,7 +109,8 @@ class Contour(LandscapeView):
         if panel.objective.model and not panel.keys and not panel.has_title:
             panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))
         words = [] if panel.context.settings.slider else panel.label_boxes  # a slider moves them
-        panel.kept.once(("labels", landscape.key), lambda: label_contours(panel, lines, words))
+        label = partial(label_contours, panel, lines, words)
+        panel.after_names.append(partial(panel.kept.once, ("labels", landscape.key), label))
         panel.name_paths(list(curves.values()), at_starts=True)
 
         def update(moment: Moment) -> Iterator[Artist]:
@@ -123,11 +127,14 @@ class Contour(LandscapeView):
         scale = HeightScale.of(heights)
         usual = int(np.clip(np.sqrt(panel.size.prod()) / panel.style.em / 2.2, 6, 11))
         levels = self.levels or usual
-        chosen = scale.levels(levels) if isinstance(levels, int) else np.array(levels)
+        chosen = coloured = scale.levels(levels) if isinstance(levels, int) else np.array(levels)
         if "surface" in panel.context.view_names and not (self.levels or self.xlim or self.ylim):
-            chosen = landscape.shared_levels(*wanted)
+            # A wider window than the surface's has lines of its own, but no more colours.
+            coloured = landscape.shared_levels(*wanted)
+            low, high = coloured[[0, -1]] + np.array([-0.15, 0.15]) * np.ptp(coloured)
+            chosen = np.union1d(coloured, chosen[(chosen < low) | (chosen > high)])
         colours = self.height_colours(panel.style)
-        return draw_contours(panel, (across, up, heights), chosen, colours)
+        return draw_contours(panel, (across, up, heights), chosen, coloured, colours)
 
     def _aspect(self, panel: Panel, landscape: Landscape, x: Axis, y: Axis) -> float | None:
         """Limits that the user has set come first, unless they ask for equal units too."""

@@ -33,6 +33,8 @@ class FunctionSearch:
             rate, trial = self._raised(rate, trial, self._limit_at(trial.target))
         if trial.target is None or _has_settled(trial):
             return Choice(replace(self.usual, lr=rate))
+        if rate / 5 < (limit := self._limit_at(trial.target)) <= rate:
+            rate = round_rate_below(limit)  # or it would be thrown out as soon as it came near
         for iterations in LONGER:
             if _has_settled(longer := self._try(rate, iterations)):
                 return Choice(replace(self.usual, lr=rate), iterations)

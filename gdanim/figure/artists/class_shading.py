@@ -65,7 +65,9 @@ def chance_scale(style: Style, words: Words, classes: int, response: str) -> Col
     if classes == 2:
         first, second = ([own[band] for band in _TENTHS[5:]] for own in shades(style, classes))
         return ColourScale(response, "0", "1", [*first[::-1], *second])
-    greys = [style.tint(style.ink, _GREYS[band]) for band in _TENTHS]
+    greys = [
+        style.tint(style.ink, (_GREYS if style.is_grey else _DEPTHS)[band]) for band in _TENTHS
+    ]
     return ColourScale(words("likeliest"), "0", "1", greys)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from gdanim.arrays import Floats, Indices, Mask, between_rows
 from gdanim.figure.artists.stroke import Marker, Pen, Stroke
 from gdanim.figure.axes.panel_axes import PanelAxes
+from gdanim.figure.labels.free_space import LINE
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
 
@@ -20,10 +21,16 @@ _AFFORDABLE_WORK = 3e7  # in rows of data
 _PIECE = 12  # rows
 _VISIBLE_MOVE = 0.05  # in ems
 _DOTTED_STEP = 0.6  # a longer step gets a dot at its start
+_FEW_STEPS = 60  # can be counted, so shorter ones are dotted too
 _LEAP = 2.5  # over a longer step, the head jumps rather than glides
+
 _ARRIVED = 0.06  # a head this near a goal has reached it
-_TANGLED = 14  # a path this many times as long as it is wide has no room for dots or a halo
-_BURYING = 25  # and one this long covers what it crosses
+# A path that is so many times as long as it is wide:
+_NOISY = 2.2  # would break dashes up
+_RETRACING = 4.5  # would cut itself to pieces with a halo
+_TANGLED = 14  # has no room for dots
+_BURYING = 25  # covers what it crosses
+_SOLID = 50  # is a blot, and must be paler than its own head
 _NOT_YET: tuple[Moment, Floats] = Moment(-1), np.empty(2)
 
 
@@ -119,7 +126,9 @@ class Trail:
     once, and only the piece under way is drawn for every frame.
     """
 
-    def __init__(self, panel: PanelAxes, curve: Curve, pen: Pen, *, dots: bool, head: bool) -> None:
+    def __init__(
+        self, panel: PanelAxes, curve: Curve, pen: Pen, *, dots: bool, head: bool, on_top: bool
+    ) -> None:
         self.curve, self._panel, style, shown = curve, panel, panel.style, curve.shown
         places = np.nan_to_num(panel.to_points(curve.points)).clip(-panel.size, 2 * panel.size)
         is_inside = ((places >= 0) & (places <= panel.size)).all(axis=1)
@@ -130,23 +139,32 @@ class Trail:
         lengths = np.cumsum(steps)
         moved = np.diff(lengths // (_VISIBLE_MOVE * style.em), prepend=-1) != 0
         moved[-1] = True
-        is_long = (np.r_[steps[1:], 0] > _DOTTED_STEP * style.em) & (np.diff(rows, append=0) == 1)
+        dotted_step = _DOTTED_STEP * style.em / (1.4 if shown.run.iterations <= _FEW_STEPS else 1)
+        is_long = (np.r_[steps[1:], 0] > dotted_step) & (np.diff(rows, append=0) == 1)
         self._leaps = set(rows[:-1][(steps[1:] > _LEAP * style.em) & (np.diff(rows) == 1)].tolist())
         self._rows, self._points = rows[moved], curve.points[:kept][moved]
         self._lengths, self._dotted = lengths[moved], is_long[moved] & (self._rows > 0)
 
         tangle = lengths[-1] / max(float(np.hypot(*np.ptp(places, axis=0))), 4 * style.em)
-        self.tangle, self.stays_on_top = float(tangle), False
+        self.tangle, self.stays_on_top = float(tangle), on_top
         pen = replace(pen, width=pen.width * float(np.clip(1.9 / np.sqrt(max(tangle, 1)), 0.4, 1)))
         across = pen.width + 3.6 * style.unit * min(1, 8 / max(tangle, 1)) ** 0.5
         dot = Marker("o", across, pen.colour, pen.colour, 0)
-        if tangle > _TANGLED:
+        if shown.marker != "o" and tangle <= _RETRACING:  # it tells the run, in place of colour
+            dot = Marker(shown.marker, 0.9 * across, style.panel, pen.colour, 0.8 * style.unit)
+        if pen.dashes and tangle > _NOISY:
+            pen = replace(pen, dashes=(), width=0.6 * pen.width)
+        self._head = panel.head(shown, pen.colour) if head else None
+        if tangle > _RETRACING:
             pen = replace(pen, halo=None)
+        if tangle > _SOLID:
+            pen = replace(pen, colour=style.tint(pen.colour, 0.6))
         self._line = panel.stroke(
             pen, dot if dots and tangle <= _TANGLED and not pen.dashes else None
         )
-        self._head = panel.head(shown, pen.colour) if head else None
         self._dot = self._head.marker if self._head else None
+        if self._line.marker:
+            panel.space.add_points(places[moved][self._dotted], 2 * LINE, across / 2)
 
     def piece_ends(self) -> list[float]:
         """For each piece, the figure's iteration that finishes it."""
@@ -197,5 +215,5 @@ def stacked(trails: Sequence[Trail]) -> list[Trail]:
     has_runaway = any(trail.curve.shown.has_diverged for trail in trails)
     for trail in trails:
         is_calmer = most > _BURYING and trail.tangle < most / 3
-        trail.stays_on_top = is_calmer or (has_runaway and not trail.curve.shown.has_diverged)
+        trail.stays_on_top |= is_calmer or (has_runaway and not trail.curve.shown.has_diverged)
     return sorted(trails, key=lambda trail: trail.stays_on_top)

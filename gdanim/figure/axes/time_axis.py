@@ -11,6 +11,7 @@ from gdanim.arrays import Floats, Indices
 from gdanim.figure.artists.stroke import Marker
 from gdanim.figure.artists.trail import Curve
 from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Panel, Update
 from gdanim.figure.shown_run import ShownRun, counts_epochs
 from gdanim.figure.timeline import Moment
@@ -20,6 +21,7 @@ _AFTER_SETTLING = 2.3  # times as long as that took, so that it is seen to stay
 _STILL_TO_GO = 0.15  # of the way to the minimum
 _AFTER_LEAVING = 1.15
 _AFTER_PLUNGING = 3.5
+
 _SHORT_RUN = 40  # iterations; such a run is shown whole
 _ROUND_ENDS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 
@@ -45,27 +47,47 @@ class TimeAxis:
         times = self._count(shown, iterations)
         return np.where(iterations > 0, times, np.nan) if self._is_log else times
 
-    def cropped(self, curves: Sequence[Curve], y: Axis, least: float = 0) -> Axis:
-        """It ends some time after the last of the curves has settled or left."""
-        if self._is_log or max(curve.rows[-1] for curve in curves) <= _SHORT_RUN:
+    def cropped(
+        self, curves: Sequence[Curve] = (), y: Axis | None = None, least: float = 0
+    ) -> Axis:
+        """It ends some time after the parameters, and any curves on `y`, have settled or left."""
+        peers = self._panel.peers
+        if self._is_log or max(own.run.iterations for own in peers) <= _SHORT_RUN:
             return self.whole
-        ends = [_end_of_action(curve, y) for curve in curves]
-        plunges = [end for end, own in zip(ends, curves, strict=True) if own.points[-1, 1] < y.low]
-        ends += [self._most_of_the_way(own.shown, own.rows) for own in curves]
-        if plunges and y.scale == "log":  # beside those, a slow run's line only goes on as it began
-            ends = [min(end, _AFTER_PLUNGING * max(plunges)) for end in ends]
+        # Beside the coefficients it waits as they do, so that the two axes agree.
+        is_patient = "coefficients" in self._panel.context.view_names
+        ends = [self._settling(own) if is_patient else self._most_of_the_way(own) for own in peers]
+        if y:
+            own_ends = [_end_of_action(curve, y) for curve in curves]
+            ends += own_ends
+            plunges = [
+                end for end, own in zip(own_ends, curves, strict=True) if own.points[-1, 1] < y.low
+            ]
+            if (
+                plunges and y.scale == "log"
+            ):  # beside those, a slow run's line only goes on as it began
+                ends = [min(end, _AFTER_PLUNGING * max(plunges)) for end in ends]
         end = max(*ends, least, 1 if self._in_epochs else 10)
         power = 10 ** math.floor(math.log10(end))
         end = next(lead * power for lead in _ROUND_ENDS if lead * power >= end)
         return replace(self.whole, high=end) if end < 0.7 * self.whole.high else self.whole
 
-    def _most_of_the_way(self, shown: ShownRun, rows: Indices) -> float:
+    def _most_of_the_way(self, shown: ShownRun) -> float:
         """When the parameters have made it. Along a valley, they move on after the loss has."""
         if shown.leaves or shown.run.target is None:
             return 0
-        gaps = np.abs(shown.run.path[rows] - shown.run.target).max(axis=1)
-        far = rows[gaps > _STILL_TO_GO * gaps[0]]
-        return float(self._count(shown, far[-1:]).sum())
+        return float(self._count(shown, np.array(shown.last_away(shown.run.target, _STILL_TO_GO))))
+
+    def _settling(self, shown: ShownRun) -> float:
+        row = shown.framed if shown.leaves else shown.last_away(shown.run.path[-1], _SETTLED)
+        return _AFTER_SETTLING * float(self._count(shown, np.array(row)))
+
+    def note_rest(self, x: Axis) -> None:
+        """Say so if the axis ends before the header's count does."""
+        words = self._panel.words
+        if x.low <= 0 and x.high < self.whole.high:
+            counts = (words.numerals.short(own.high, 7) for own in (x, self.whole))
+            self._panel.keys.append(Key(words("first_of", *counts)))
 
     def overrun_marks(self, curves: Sequence[Curve]) -> Update:
         """A run that goes on past the end of the axis leaves an arrowhead there."""

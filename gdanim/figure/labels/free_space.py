@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from gdanim.arrays import Floats, Mask, distances_along, evenly_along
+from gdanim.arrays import Floats, Indices, Mask, distances_along, evenly_along
 
 LABEL = 40.0  # the cost of covering a cell of another label
 POINT = 6.0
@@ -28,8 +28,7 @@ class FreeSpace:
     def add_points(self, points: Floats, cost: float = POINT, radius: float = 0) -> None:
         inside = points[((points >= 0) & (points <= self.size)).all(axis=1)]
         for nudge in set(product((-radius, 0, radius), repeat=2)):
-            columns, rows = ((inside + nudge) / self.cell).astype(int).T
-            cells = rows.clip(0, len(self.y) - 1), columns.clip(0, len(self.x) - 1)
+            cells = self._cells(inside + nudge)
             self._costs[cells] = np.maximum(self._costs[cells], cost)
 
     def add_line(self, points: Floats, cost: float = LINE) -> None:
@@ -72,15 +71,22 @@ class FreeSpace:
 
     def crowding(self, size: Floats) -> Callable[[Floats], Mask]:
         """Tells whether anything that is here by now lies in a box of this size around a place."""
-        is_crowded, last = self._covered(size) > 0, (len(self.x) - 1, len(self.y) - 1)
-        return lambda places: is_crowded[*(places / self.cell).clip(0, last).astype(int).T[::-1]]
+        is_crowded = self._covered(size) > 0
+        return lambda places: is_crowded[self._cells(places)]
 
-    def is_free(self, centre: Floats, size: Floats, *, beside_lines: bool = False) -> bool:
+    def at(self, places: Floats) -> Floats:
+        return self._costs[self._cells(places)]
+
+    def _cells(self, places: Floats) -> tuple[Indices, Indices]:
+        cells = (places / self.cell).clip(0, (len(self.x) - 1, len(self.y) - 1)).astype(np.intp)
+        return cells[..., 1], cells[..., 0]
+
+    def is_free(self, centre: Floats, size: Floats) -> bool:
         low, high = centre - size / 2, centre + size / 2
         if (low < 0).any() or (high > self.size).any():
             return False
         (left, bottom), (right, top) = (low / self.cell).astype(int), (high / self.cell).astype(int)
-        return not (self._costs[bottom : top + 1, left : right + 1] > LINE * beside_lines).any()
+        return not self._costs[bottom : top + 1, left : right + 1].any()
 
     def place(self, size: Floats, anchors: Floats, reach: float) -> tuple[Floats, float]:
         """The best centre for a box within `reach` of an anchor, and what it would cover there."""

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
 
 from gdanim.figure.artists.live_text import LiveText
-from gdanim.figure.artists.stroke import Pen, Stroke
+from gdanim.figure.artists.stroke import Marker, Pen, Stroke
 from gdanim.figure.labels.readouts import Readout
 from gdanim.figure.layout import Box
 from gdanim.figure.styling.style import Style
@@ -20,7 +20,7 @@ _PADDING = 0.55
 _SIZES = (1.25, 1.17, 1.09, 1.0, 0.92)  # in ems: smaller type is better than another line
 _LISTED_SIZE = 0.86
 _GAP = 1.4  # these two in sizes of the text
-_KEY = 2.0
+_KEY = 2.7
 _LINE_HEIGHT = 1.35
 
 
@@ -94,7 +94,11 @@ class HeaderLayout:
         for readout, own in self.widths.items():
             size = listed_size if readout.is_listed else usual_size
             width = min(own * size, room)
-            if x and x + (whole_list if readout in listed[:1] else width) > room:
+            if (
+                x
+                and x + (whole_list if readout in listed[:1] and whole_list <= room else width)
+                > room
+            ):
                 x, line = 0, line + 1
             places.append(_Place(readout, x, line, width, size))
             x += width + _GAP * size
@@ -114,8 +118,10 @@ class Header:
             x = box.left + MARGIN * style.em + left
             y = box.top - _PADDING * style.em - _pitch(places) * (1 / _LINE_HEIGHT + line)
             if key := readout.key:
-                ends = np.array([(x, y + size / 3), (x + (_KEY - 0.4) * size, y + size / 3)])
-                sample = Stroke(Pen(key.colour, style.line_width, key.dashes)).set_points(ends)
+                ends = np.linspace((x, y + size / 3), (x + (_KEY - 0.7) * size, y + size / 3), 2)
+                head = Marker(key.marker, 0.6 * size, key.colour, style.paper, 0.8 * style.unit)
+                pen = Pen(key.colour, 0.7 * style.line_width, key.dashes)
+                sample = Stroke(pen, head).set_points(ends, slice(1, 2))
                 sample.set_transform(points)
                 figure.add_artist(sample)
                 x, width = x + _KEY * size, width - _KEY * size

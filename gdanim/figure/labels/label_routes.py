@@ -10,13 +10,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdanim.arrays import Floats
-from gdanim.figure.labels.free_space import FreeSpace
+from gdanim.figure.labels.free_space import POINT, FreeSpace
 
 _STRIDE = 2  # cells of the free space for each of this grid's
 _LONGEST_MOVE = 3
 _MOVE = 0.5  # the cost of moving by one cell
 _STRAYING = 1.6  # of each em between a label and its point
-_CROSSING = 0.45  # of what the free space charges
+_CROSSING = 0.6  # of what the free space charges
+_LEADER_CROSSING = 1.0  # a leader across another path seems to point at that
+_LONGEST_LEADER = 4  # ems, as far as crossings are counted
 _COVERING_POINT = 60.0
 _COLLISION = 1e4
 
@@ -31,7 +33,8 @@ def route_labels(
         across, up = _gaps(x, y, anchor, anchor, size)
         costs = _STRAYING / em * np.hypot(across.clip(0), up.clip(0))
         costs += 0.3 / em * np.abs(y[:, np.newaxis] - anchor[:, np.newaxis, 1:])
-        costs += _CROSSING * space.costs(size)[::_STRIDE, ::_STRIDE]
+        covering = _CROSSING * space.costs(size)[::_STRIDE, ::_STRIDE]
+        costs += covering
         for other in anchors:
             across, up = _gaps(x, y, other, other, size + em)
             costs += _COVERING_POINT * ((across < 0) & (up < 0))
@@ -40,10 +43,27 @@ def route_labels(
             around = np.stack([route, np.r_[route[:1], route[:-1]], np.r_[route[1:], route[-1:]]])
             across, up = _gaps(x, y, around.min(axis=0), around.max(axis=0), size + other_size)
             costs += _COLLISION * ((across < 0) & (up < 0))
+        costs[-1] += covering + _leader_costs(space, x, y, anchor[-1], size, em)
         costs[-1] *= 3  # the last frame is held the longest
         rows, columns = _cheapest_route(costs)
         routes.append(np.column_stack([x[columns], y[rows]]))
     return routes
+
+
+def _leader_costs(
+    space: FreeSpace, x: Floats, y: Floats, point: Floats, size: Floats, em: float
+) -> Floats:
+    """For a label centred on each cell, of what a line from it to its point would cross."""
+    centres = np.stack(np.meshgrid(x, y), axis=-1)
+    leaders = point.clip(centres - size / 2, centres + size / 2) - point
+    lengths = np.linalg.norm(leaders, axis=-1)
+    costs = np.zeros(lengths.shape)
+    for distance in np.arange(0.6 * em, _LONGEST_LEADER * em, space.cell):
+        crossed = space.at(
+            point + leaders * (distance / np.maximum(lengths, distance))[..., np.newaxis]
+        )
+        costs += _LEADER_CROSSING * np.minimum(crossed, POINT) * (distance < lengths)
+    return costs
 
 
 def _gaps(x: Floats, y: Floats, low: Floats, high: Floats, size: Floats) -> tuple[Floats, Floats]:

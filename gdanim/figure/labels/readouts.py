@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -52,13 +51,14 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
             Readout(lambda _: shared, style.muted, rank=_METHOD),
         ]
         numbers = [name for name in ("equation", "loss") if asked and name in asked]
-        if numbers or needs_legend:
-            readouts += [
-                Readout(labelled_numbers(own, numbers), own.colour, key=own, is_listed=True)
-                for own in runs
-            ]
-        elif "rate" in wanted:
-            readouts += _unsaid_rates(context)
+        unsaid = _unsaid_settings(context) if "rate" in wanted else {}
+        has_keys = bool(numbers or needs_legend)
+        for own in runs if has_keys else unsaid:
+            name = joined(own.label, " ", unsaid[own]) if own in unsaid else own.label
+            key = own if has_keys or style.is_grey else None
+            readouts.append(
+                Readout(_labelled(own, name, numbers), own.colour, key=key, is_listed=True)
+            )
     last = Moment(max(shown.end for shown in runs))
     return [replace(own, rank=0) if asked else own for own in readouts if own.text(last)]
 
@@ -131,6 +131,8 @@ def _method(shown: ShownRun) -> Printer:
     fixed = [part for part in (shown.label, describe(words, run, settings)) if part]
     if not varies:
         line = separated(words.numerals.separator, fixed)
+        if run.lr and shown.quantities.is_original and _equation(shown)(Moment(0)):
+            line = words.qualified(line, shown.quantities.parameter_scaling)  # unlike the equation
         return lambda _: line
 
     def with_rate(moment: Moment) -> str:
@@ -152,21 +154,26 @@ def _shared_method(context: Context) -> str:
     return describe(context.words, context.runs[0].run, shared)
 
 
-def _unsaid_rates(context: Context) -> list[Readout]:
-    """Where rates differ and the labels don't say so, they might pass for the optimizers' merit."""
-    words, runs = context.words, [shown for shown in context.runs if shown.run.lr]
-    if len({shown.run.lr for shown in runs}) < 2 or all("lr" in own.run.settings for own in runs):
-        return []
-    rates = {shown: describe(words, shown.run, {"lr": shown.run.lr}) for shown in runs}
-    return [
-        Readout(partial(_constant, joined(shown.label, " ", rate)), shown.colour, is_listed=True)
-        for shown, rate in rates.items()
-        if rate not in shown.label
-    ]
-
-
-def _constant(text: str, moment: Moment) -> str:
-    return text
+def _unsaid_settings(context: Context) -> dict[ShownRun, str]:
+    """A rate or momentum that only some runs have might pass for their optimizer's merit."""
+    words, methods = context.words, {shown: method(shown.run) for shown in context.runs}
+    rates_differ = len({shown.run.lr for shown in methods if shown.run.lr}) > 1
+    unsaid = {}
+    for shown, own in methods.items():
+        run = shown.run
+        symbols = run.optimizer.symbols() if run.optimizer else {}
+        settings = {"lr": run.lr} if run.lr and rates_differ else {}
+        settings |= {
+            name: value
+            for name, value in own.items()
+            if name in symbols and any(other.get(name) != value for other in methods.values())
+        }
+        if "label" in run.settings or isinstance(run.settings.get("lr"), str):
+            settings = {name: value for name, value in settings.items() if name not in run.settings}
+        said = (describe(words, run, {name: value}) for name, value in settings.items())
+        if parts := [part for part in said if part not in shown.label]:
+            unsaid[shown] = words.numerals.joined(parts)
+    return unsaid
 
 
 def _failure(shown: ShownRun) -> Printer:
@@ -189,6 +196,10 @@ def brief_numbers(shown: ShownRun) -> Printer:
     return lambda moment: failure(moment) or score(moment)
 
 
-def labelled_numbers(shown: ShownRun, wanted: Sequence[str] = ("loss",)) -> Printer:
+def _labelled(shown: ShownRun, name: str, wanted: Sequence[str]) -> Printer:
     numbers = _run_numbers(shown, wanted)
-    return lambda moment: joined(shown.label, f": {own}" if (own := numbers(moment)) else "")
+    return lambda moment: joined(name, f": {own}" if (own := numbers(moment)) else "")
+
+
+def labelled_numbers(shown: ShownRun) -> Printer:
+    return _labelled(shown, shown.label, ("loss",))

@@ -25,15 +25,17 @@ class RunNames:
         self._panel, self._anchors, style = panel, anchors, panel.style
         size = min(style.em, panel.size[1] / (2.2 * len(anchors) + 4))
         room = panel.size[0] * (0.8 if len(anchors) <= 4 else 0.55)
-        size = min(style.bold.fit(shown.last_label, size, room)[1] for shown in anchors)
+        is_bold = not style.is_grey  # in ink, they would outweigh their lines
+        face = style.face(is_bold)
+        size = min(face.fit(shown.last_label, size, room)[1] for shown in anchors)
         self._words = [
-            [style.bold.fit(label, size, room, least=1)[0] for label in (own.label, own.last_label)]
+            [face.fit(label, size, room, least=1)[0] for label in (own.label, own.last_label)]
             for own in anchors
         ]
-        self._widths = [[style.bold.width(text, size) for text in own] for own in self._words]
+        self._widths = [[face.width(text, size) for text in own] for own in self._words]
         self._size, self._leader_from = size, 0 if style.is_grey else _LEADER_FROM * size
         self._texts = [
-            panel.live_text(size, shown.colour, bold=True, halo=True, ha="center")
+            panel.live_text(size, shown.colour, bold=is_bold, halo=True, ha="center")
             for shown in anchors
         ]
         self._leaders = [panel.stroke(Pen(shown.colour, 0.9 * style.unit)) for shown in anchors]
@@ -46,8 +48,13 @@ class RunNames:
             np.clip([self._point(anchor, key) for key in keys], 0, panel.size)
             for anchor in anchors.values()
         ]
+        self._start_apart = len({tuple(own[0]) for own in places}) == len(places)
         sizes = [np.array([max(own) + 0.5 * size, 1.3 * size]) for own in self._widths]
         self._routes = route_labels(panel.space, places, sizes, size)
+        for route, box, own in zip(self._routes, sizes, places, strict=True):
+            panel.space.add_line(np.array([route[-1], own[-1]]))
+            for centre in np.unique(route, axis=0):
+                panel.space.add_box(centre, box - 0.5 * size)
 
     def _point(self, anchor: Anchor, moment: Moment) -> Floats:
         point: Floats = np.nan_to_num(self._panel.to_points(anchor(moment)[np.newaxis])[0])
@@ -64,7 +71,12 @@ class RunNames:
             )
             nearest = point.clip(centre - half, centre + half)
             is_in_view = (point > -1).all() and (point < self._panel.size + 1).all()
-            if is_in_view and np.hypot(*(point - nearest)) > self._leader_from:
+            # Among names that all wait at the start, a leader would pass for a path.
+            if (
+                is_in_view
+                and (moment.position or self._start_apart)
+                and np.hypot(*(point - nearest)) > self._leader_from
+            ):
                 yield self._leaders[index].set_points(np.array([nearest, point]))
             baseline = centre[0], centre[1] - 0.33 * self._size
             texts.append(self._texts[index].show(self._words[index][has_left], baseline))

@@ -30,8 +30,9 @@ class Contours:
 
 
 def draw_contours(
-    panel: PanelAxes, grid: Sequence[Floats], levels: Floats, colormap: Colormap
+    panel: PanelAxes, grid: Sequence[Floats], levels: Floats, coloured: Floats, colormap: Colormap
 ) -> Contours | None:
+    """The colour changes at those of the `levels` that are `coloured`."""
     across, up, heights = grid
     finite = heights[np.isfinite(heights)]
     if not finite.size:
@@ -39,7 +40,8 @@ def draw_contours(
     style, ax, has_gaps = panel.style, panel.ax, finite.size < heights.size
     heights = extended(heights) if has_gaps else heights
     levels = levels[(levels > finite.min()) & (levels < finite.max())]
-    shades = colormap(np.linspace(0, 1, len(levels) + 1))
+    changes = np.cumsum(np.r_[0, np.isin(levels, coloured)])
+    shades = colormap(changes / max(changes[-1], 1))
     _draw_bands(panel, (across, up, heights), levels, shades)
     if not len(levels):
         return None
@@ -79,8 +81,9 @@ def label_contours(
     style, lines = panel.style, contours.lines
     size, paths = 0.92 * style.small, list(lines.get_paths())
     on_panel = [panel.to_points(np.asarray(path.vertices)) for path in paths]
-    # The names of runs will want to be near their paths.
-    is_crowded = panel.space.crowding(style.em * np.array([7, 4]))
+    is_crowded = panel.space.crowding(
+        np.full(2, 4 * style.em)
+    )  # beside a path, it might name a step
     for index, (level, places) in enumerate(zip(lines.levels, on_panel, strict=True)):
         is_hidden = np.zeros(len(places), bool)
         for centre, box in words:

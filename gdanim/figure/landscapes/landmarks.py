@@ -44,9 +44,15 @@ def stars(panel: Panel, points: Floats, places: Floats) -> Iterator[tuple[Floats
 def mark_minima(panel: Panel, points: Floats, places: Floats) -> None:
     for own, star in stars(panel, points, places):
         panel.fix(own, marker=star, zorder=5)
+        _show_above_paths(panel, own, star)
         panel.goals += [(place, star) for place in own]
         for spot in panel.to_points(own):
             panel.space.add_box(spot, np.full(2, 0.75 * star.size))
+
+
+def _show_above_paths(panel: Panel, places: Floats, marker: Marker) -> None:
+    marks = panel.stroke(marker=marker).set_points(places)
+    panel.updates.append(lambda moment: [marks])
 
 
 def mark_unpenalized(panel: Panel, places: Floats) -> None:
@@ -63,10 +69,8 @@ def mark_unpenalized(panel: Panel, places: Floats) -> None:
 
 
 def mark_starts(panel: Panel, places: Floats) -> None:
-    """They lie above the paths that leave them."""
     distinct = np.unique(places, axis=0)
-    starts = panel.stroke(marker=start_marker(panel.style)).set_points(distinct)
-    panel.updates.append(lambda moment: [starts])
+    _show_above_paths(panel, distinct, start_marker(panel.style))
     panel.space.add_points(panel.to_points(distinct), LABEL, 0.25 * panel.style.em)
     if len(distinct) == 1:
         panel.label(panel.words("start"), distinct, panel.style.ink, needed=False)

@@ -17,9 +17,11 @@ from gdanim.figure.landscapes.options import (
 )
 from gdanim.figure.panel import Panel
 from gdanim.problems.local_minimum import level_point
-from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection
+from gdanim.problems.objective import Pair
+from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection, truer_section
 
 BEYOND = 0.6  # how far a landscape goes on past its minimum, as a share of the way there
+_FIRST_STEPS = 20
 _SHARED_LEVELS = 9
 _GRID_WORK = 2e7
 _COARSEST_GRID = 15
@@ -43,16 +45,9 @@ class Landscape:
             self._labels = [words("direction", number) for number in (1, 2)]
             panel.keys.append(Key(words("explained", words.numerals.percent(plane.explained))))
         else:
-            own = panel.runs[0]
-            self.projection = pairing = ParameterPair(
-                objective, pair, anchor=own.run.path[own.framed - 1]
-            )
             self.pair = list(pair)
-            if len(objective.names) > 2 and pairing.is_slice:
-                self.key = own
             self._labels = [quantities.parameter_label(index) for index in pair]
-            if len(objective.names) > 2:
-                panel.keys.append(Key(words("sliced" if pairing.is_slice else "profiled")))
+            self.projection = self._pairing(pair)
         # Beside data in its own units, the parameters would pass for being in those too.
         is_said = quantities.is_original or (
             objective.model and objective.model.scaling == "whiten"
@@ -61,6 +56,23 @@ class Landscape:
             quantities.parameter_scaling if is_said and self.pair and not panel.has_title else ""
         )
         self._framed = self.projection.place(np.vstack(framed))
+
+    def _pairing(self, pair: Pair) -> ParameterPair:
+        """With more than two parameters, the panel says what becomes of the others."""
+        panel, objective, own = self._panel, self._panel.objective, self._panel.runs[0]
+        pairing = ParameterPair(objective, pair, anchor=own.run.path[own.framed - 1])
+        others = [name for at, name in enumerate(objective.names) if at not in pair]
+        if not others:
+            return pairing
+        note = "profiled_intercept" if others == ["intercept"] else "profiled"
+        if pairing.is_slice:
+            self.key, note = own, "sliced"
+        elif len(panel.peers) == 1 and own.run.status == "stopped" and own.run.target is not None:
+            path = own.run.path[sorted({*range(min(own.framed, _FIRST_STEPS)), own.framed - 1})]
+            if section := truer_section(pairing, path, own.run.target):
+                self.key, note, pairing = own, "through_path", section
+        panel.keys.append(Key(panel.words(note)))
+        return pairing
 
     def unpenalized_minima(self) -> Floats:
         free = self._panel.objective.unpenalized

@@ -14,6 +14,7 @@ from gdanim.descent.run import Run
 from gdanim.figure.artists.stroke import Arrow, Marker, Pen, segments
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.labels.free_space import LABEL
+from gdanim.figure.landscapes.saddles import saddle_passed
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.steps.step_arrows import StepArrows
@@ -42,17 +43,21 @@ def takes_newton_steps(run: Run) -> bool:
 
 
 def mark_false_ends(panel: Panel, place: Place) -> None:
-    """Name each maximum or saddle where a run stops, which would pass for a minimum."""
+    """Name each maximum or saddle where a run stops or lingers, which would pass for a minimum."""
     style, marked = panel.style, list[Floats]()
-    for run in (shown.run for shown in panel.runs if shown.run.ending in _FALSE_ENDS):
-        end = place(run.path[-1:])
+    runs = (shown.run for shown in panel.runs if shown.run.ending in _FALSE_ENDS)
+    found = [(_FALSE_ENDS[run.ending], run.path[-1]) for run in runs]
+    if (saddle := saddle_passed(panel)) is not None:
+        found.append(("saddle", saddle))
+    for name, point in found:
+        end = place(point[np.newaxis])
         spot = panel.to_points(end)
         if all(np.abs(spot - other).max() > style.em for other in marked):
             marked.append(spot)
             diamond = Marker("D", 0.95 * style.em, style.panel, style.ink, style.unit)
             panel.fix(end, marker=diamond, zorder=5)
             panel.space.add_points(spot, LABEL, 0.25 * style.em)
-            panel.label(panel.words(_FALSE_ENDS[run.ending]), end, style.ink)
+            panel.label(panel.words(name), end, style.ink)
 
 
 class StepMarks:

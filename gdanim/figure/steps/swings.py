@@ -10,8 +10,8 @@ from gdanim.figure.panel import Panel
 from gdanim.figure.timeline import Moment
 
 _MOST = 4
-_REVERSAL = -0.997  # the cosine between two steps
-_SIDEWAYS = 0.85  # in ems
+_IN_LINE = 0.6  # these two in ems
+_SIDEWAYS = 1.0
 
 
 def number_swings(panel: Panel, curve: Curve) -> None:
@@ -21,15 +21,17 @@ def number_swings(panel: Panel, curve: Curve) -> None:
     lengths = np.hypot(*steps.T)
     if len(steps) < 2 or curve.rows[len(steps)] != len(steps) or not lengths[1] > style.em:
         return
-    if not steps[0] @ steps[1] < _REVERSAL * lengths[0] * lengths[1]:
+    size, normal = np.full(2, 0.7 * style.em), steps[0][::-1] * (1, -1) / (lengths[0] or 1)
+    end = spots[2] if shown.leaves else panel.to_points(curve.points[-1])
+    drift = np.abs((np.array([spots[2], end]) - spots[0]) @ normal).max()
+    if not (steps[0] @ steps[1] < 0 and drift < _IN_LINE * style.em):
         return
-    size, normal = np.full(2, 0.9 * style.em), steps[0][::-1] * (1, -1) / lengths[0]
     numbers = {}
     for iteration, spot in enumerate(spots[1:], 1):
-        places = (spot + side * (_SIDEWAYS * style.em * normal) for side in (1, -1))
-        free = (place for place in places if panel.space.is_free(place, size, beside_lines=True))
+        places = (spot + side * (_SIDEWAYS * style.em * normal) for side in (1, -1, 1.5, -1.5))
+        free = (place for place in places if panel.space.is_free(place, size))
         if (place := next(free, None)) is not None:
-            panel.space.add_box(place, size / 2)
+            panel.space.add_box(place, size)
             text = panel.live_text(style.small, shown.colour, bold=True, halo=True, ha="center")
             numbers[iteration] = text.show(str(iteration), (place[0], place[1] - style.small / 3))
 

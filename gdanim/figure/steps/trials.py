@@ -12,6 +12,7 @@ from gdanim.descent.run import Run
 from gdanim.figure.artists.stroke import Marker
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.labels.free_space import LABEL
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
 
@@ -83,6 +84,8 @@ class Trials:
         ]
         for centre, size, _ in self._label_boxes(0):
             panel.space.add_box(centre, size)
+        for iteration in range(min(self._run.iterations, _FRAMED_STEPS)):
+            panel.space.add_points(panel.to_points(self.places(iteration)), LABEL, 0.4 * style.em)
 
     def places(self, iteration: int) -> Floats:
         """From the farthest to the one taken."""
@@ -115,6 +118,8 @@ class Trials:
         )
         places = self.places(iteration)
         boxes: list[tuple[Floats, Floats, str]] = []
+        stars = [(panel.to_points(at), np.full(2, star.size)) for at, star in panel.goals]
+        taken = [*panel.label_boxes, *stars]
         for rate, place in zip(rates[::-1], places[::-1], strict=True):
             spot = panel.to_points(place)
             length = float(np.hypot(*(spot - start)))
@@ -130,8 +135,9 @@ class Trials:
                 corners = np.array([centre - size / 2, centre + size / 2, spot])
                 is_inside = ((corners >= 0) & (corners <= panel.size)).all()
                 if is_inside and all(
-                    (np.abs(centre - other) > 0.55 * (size + own)).any() for other, own, _ in boxes
+                    (np.abs(centre - other) > 0.55 * (size + own)).any() for other, own in taken
                 ):
                     boxes.append((centre, size, text))
+                    taken.append((centre, size))
                     break
         return boxes

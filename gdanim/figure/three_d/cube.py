@@ -65,18 +65,14 @@ class Cube:
         self._floor = self.stroke(self._grid_pen, zorder=_TURNING_FLOOR if orbit else _FLOOR)
         self._marks: dict[tuple[int, int], tuple[Stroke, list[LiveText]]] = {}
         self.add(self._turning_parts)
-        self.upright: Edge | None = None
-        """The edge along which heights are ticked, if any is."""
-        for ruler in framing.rulers[2:]:
-            (self.upright,) = framing.edges(ruler, camera)
-            self.fix(self._ruled(ruler, self.upright, 0))
+        self.add_upright(lambda edge: self._ruled(framing.rulers[2], edge, 0))
         self._reserve_labels()
 
     def _reserve_labels(self) -> None:
         """Other labels keep clear of the rulers' and, where they can, of the way that those go."""
         framing = self._framing
         for view, ruler in product(self.camera.views(self.orbit, _SAMPLED_TURN), framing.rulers):
-            cost = POINT if self.orbit and ruler.axis < 2 else LABEL
+            cost = POINT if self.orbit and (ruler.axis < 2 or framing.corner is not None) else LABEL
             for labels in map(ruler.labels, framing.edges(ruler, view)):
                 for middle, half in zip(labels.middles(self.scale), labels.halves, strict=True):
                     self._panel.space.add_box(middle + framing.origin, 2 * half, cost)
@@ -111,6 +107,20 @@ class Cube:
             self._panel.updates.append(lambda moment: pose(self.turn(moment)))
         else:
             self.fix(pose(self.camera))
+
+    def add_upright(self, pose: Callable[[Edge], Iterable[Artist]]) -> None:
+        """Likewise along the edge where the heights are ticked, if any is."""
+        framing = self._framing
+        if len(framing.rulers) < 3:
+            return
+
+        def posed(camera: Camera) -> Iterable[Artist]:
+            return pose(*framing.edges(framing.rulers[2], camera))
+
+        if framing.corner is None:
+            self.fix(posed(self.camera))
+        else:
+            self.add(posed)
 
     def add_walls(self) -> None:
         """They carry the heights' ticks round the back of a cube that stands still."""
@@ -157,7 +167,7 @@ class Cube:
             yield text
 
     def _new_marks(self, ruler: Ruler) -> tuple[Stroke, list[LiveText]]:
-        zorder, texts = _STILL if ruler.axis == 2 and self.orbit else _RULERS, []
+        zorder, texts = _STILL if ruler.axis == 2 and self._framing.corner is None else _RULERS, []
         for words, size in ((ruler.tick_labels, self._style.small), (ruler.name, ruler.name_size)):
             texts += [
                 self._panel.live_text(size, self._style.ink, ha="center").show(own) for own in words

@@ -29,8 +29,10 @@ class Framing:
         count = 2 + (views[0].elevation < _STEEPEST)
         self.rulers = [Ruler(panel, limits, axis) for axis in range(count)]
         self._outline = _extremes(np.vstack([own.project(np.r_[FLOOR, content]) for own in views]))
-        corners = views[0].project(FLOOR)
-        self._foot = corners[(corners @ (1, -1e-5)).argmin()]
+        leftmost = {int((view.project(FLOOR) @ (1, -1e-5)).argmin()) for view in views}
+        self.corner = FLOOR[leftmost.pop()] if len(leftmost) == 1 else None
+        """Of the floor, on which the heights' ruler stands. It stands still beside a long turn."""
+        self._foot = np.zeros(2)
         self._fit()
         for ruler in self.rulers:
             self._space_ticks(ruler)
@@ -39,11 +41,15 @@ class Framing:
 
     def edges(self, ruler: Ruler, camera: Camera) -> list[Edge]:
         if ruler.axis == 2:
-            return [upright_edge(camera, self._foot)]
+            return [
+                upright_edge(
+                    camera, self._foot if self.corner is None else camera.project(self.corner)
+                )
+            ]
         return floor_edges(camera, ruler.axis, fades=len(self._views) > 1)
 
     def _every_edge(self, ruler: Ruler) -> list[Edge]:
-        views = self._views[: 1 if ruler.axis == 2 else None]
+        views = self._views[: 1 if ruler.axis == 2 and self.corner is None else None]
         return [edge for view in views for edge in self.edges(ruler, view)]
 
     def _every_label(self, rulers: Sequence[Ruler]) -> list[Labels]:
@@ -51,13 +57,17 @@ class Framing:
 
     def _fit(self) -> None:
         """The largest scale at which everything is inside the Axes, by bisection."""
-        turning = _Extent(self._outline, self._every_label(self.rulers[:2]))
+        on_floor = self.rulers[: 2 if self.corner is None else 3]
+        turning = _Extent(self._outline, self._every_label(on_floor))
         room = self._panel.size - 2 * _MARGIN * self._em
 
         def extent(scale: float) -> Floats:
             own = turning.at(scale)
-            if len(self._views) > 1:  # the heights stand still, clear of all that turns
-                self._foot = np.array([(own[0, 0] - 0.6 * self._em) / scale, 0])
+            if self.corner is not None:
+                return own
+            self._foot = np.array(
+                [(own[0, 0] - 0.6 * self._em) / scale, 0]
+            )  # clear of all that turns
             return _Extent(own / scale, self._every_label(self.rulers[2:])).at(scale)
 
         low, high = 0.1 * room.min(), 2 * room.max()
@@ -94,7 +104,7 @@ class Framing:
         pairs = [*combinations(self.rulers, 2), *((own, own) for own in self.rulers)]
         for view, pair in product(self._views, pairs):
             one, other = sorted(pair, key=lambda ruler: (ruler.axis == 2, -len(ruler.ticks)))
-            is_under_heights = one.axis < other.axis == 2 and len(self._views) == 1
+            is_under_heights = one.axis < other.axis == 2 and self.corner is not None
             gap = (1.1 if is_under_heights else 0.2) * self._em
             for edge, other_edge in product(self.edges(one, view), self.edges(other, view)):
                 overlaps = self._overlaps(one, edge, other, other_edge, gap)

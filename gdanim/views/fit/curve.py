@@ -21,11 +21,13 @@ from gdanim.figure.styling.style import MARKERS
 from gdanim.figure.timeline import Moment
 from gdanim.views.fit.kinks import has_kinks, kinks
 from gdanim.views.fit.picture import Picture, is_straight
+from gdanim.views.fit.squares import Squares
 
 _SAMPLES = 241
 _PROBES = 9  # places along the curve at which its motion is measured
 _MOST_GROUPS = 10
 _FORECAST = 1.5  # how far past the data, in their spans, a fit is followed under the user's limits
+_RESIDUAL_STRENGTH = 0.7
 _FAINT = 0.48  # the width of residuals and traces, as a share of the line's
 
 
@@ -90,7 +92,8 @@ class CurvePicture(Picture):
             for shown in panel.runs
         }
         self._stems = {
-            shown: panel.stroke(self.faint_pen(shown, 0.6, _FAINT)) for shown in panel.runs
+            shown: panel.stroke(self.faint_pen(shown, _RESIDUAL_STRENGTH, _FAINT))
+            for shown in panel.runs
         }
         for shown in panel.runs:
             # A label is best where no line passes, and must at least be clear of the last.
@@ -102,6 +105,7 @@ class CurvePicture(Picture):
                 for stem in self._residuals(shown, shown.usual_points[-1]).reshape(-1, 3, 2)[:60]:
                     panel.space.add_line(panel.to_points(stem[:2]))
             panel.follow(partial(self._probes, shown))
+        self._squares = self._explain_residuals()
         self.draw_rows()
         self.name_lines(self._draw_exact())
         self._prepare_kinks()
@@ -112,6 +116,21 @@ class CurvePicture(Picture):
                 for own, share in zip(panel.runs, shares, strict=True)
             }
         )
+
+    def _explain_residuals(self) -> Squares | None:
+        panel, (shown, *others) = self.panel, self.panel.runs
+        if not self.shows_residuals or others:
+            return None
+        stem = self.faint_pen(shown, _RESIDUAL_STRENGTH, _FAINT)
+        panel.keys.append(
+            Key(
+                self.words("residual"),
+                Marker("|", 0.8 * self.style.em, None, stem.colour, stem.width),
+            )
+        )
+        if self.data.classes:
+            return None
+        return Squares(panel, self._sampled, self._fitted[shown](shown.usual_points[-1]), stem)
 
     @property
     def _has_fixed_intercept(self) -> bool:
@@ -274,6 +293,8 @@ class CurvePicture(Picture):
     def model_at(self, shown: ShownRun, moment: Moment) -> Iterator[Artist]:
         point = shown.point(moment)
         yield from self._traces(shown, moment)
+        if self._squares:
+            yield from self._squares.at(self._fitted[shown](point))
         if self.shows_residuals:
             yield self._stems[shown].set_points(self._residuals(shown, point))
         curves = self._curves(shown, point)

@@ -157,7 +157,7 @@ class PlanePicture(Picture):
             width = 0.5 * style.line_width * min(1, (60 / count / len(panel.runs)) ** 0.35)
             self._stem_pens = {shown: Pen(shown.colour, width) for shown in panel.runs}
         elif self._is_alone and count <= _MOST_STEMS:  # without them, depth can't be judged
-            self._stem_pens = {panel.runs[0]: Pen(style.tint(style.ink, 0.55), 0.8 * style.unit)}
+            self._stem_pens = {panel.runs[0]: Pen(style.tint(style.ink, 0.8), 1.2 * style.unit)}
 
     def _probes(self, shown: ShownRun, iterations: Floats) -> Floats:
         stride, points = max(self._side // 3, 1), self.panel.points_of(shown, iterations)

@@ -13,6 +13,8 @@ from gdanim.errors import GdanimError
 from gdanim.figure.artists.trail import Curve
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.time_axis import TimeAxis
+from gdanim.figure.labels.end_labels import margin_for, name_ends
+from gdanim.figure.landscapes.landmarks import minima
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
@@ -20,6 +22,7 @@ from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
 from gdanim.settings import choice
 from gdanim.views.loss.held_out import explain, held_out_pen
+from gdanim.views.loss.ranking import ranked_ends
 from gdanim.views.view import View
 
 _SCALES = ("linear", "log")
@@ -29,7 +32,7 @@ _STALLED = 5
 _USUAL_LOG_LOSS = 2.5  # about a blind guess's: a log loss that stays below it gets a linear axis
 _DECADES = 20  # at most; rounding has taken over by then
 _ROUNDING = 1e-15
-_BELOW_AXIS = 1.5  # where a log axis puts zero, so that a line to it is seen to leave
+_DECADES_PER_EM = 0.85  # of a short panel's cell
 _WILD = 20  # times the height of the starts and ends: a peak past this is cut off
 _MOST_DOTTED = 40  # iterations
 _GRADIENT_COST = 3000  # in losses: gradients are worked out one at a time
@@ -75,11 +78,14 @@ class Loss(View):
         minimum = self._minimum(panel)
         y = panel.overridden_y(self._height(panel, every, minimum, bool(held_out)))
         for curve in every:
-            curve.set_logarithmic(
-                self.xscale == "log", y.low / _BELOW_AXIS if y.scale == "log" else None
-            )
+            curve.set_logarithmic(self.xscale == "log", _far_below(y) if y.scale == "log" else None)
         bests = [time.of(own, np.array([own.run.best_iteration or 0]))[0] for own in held_out]
-        x, y = panel.set_axes(time.cropped(every, y, 1.15 * max(bests, default=0)), y)
+        x = panel.overridden_x(time.cropped(every, y, 1.15 * max(bests, default=0)))
+        ranking = [] if held_out else ranked_ends(panel, [curves[own] for own in panel.runs], x, y)
+        margin = margin_for(panel, (end.name for end in ranking)) if ranking else 0
+        x, y = panel.set_axes(x, y, right=margin)
+        if ranking:
+            name_ends(panel, ranking, margin)
 
         for shown in panel.runs:
             curve, pen = curves[shown], panel.pen(shown, 0.85)
@@ -93,6 +99,7 @@ class Loss(View):
             self._mark_minimum(panel, x, minimum)
         if pairs := [(curves[own], held_out[own]) for own in panel.runs if own in held_out]:
             explain(panel, pairs)
+        time.note_rest(x)
         panel.name_paths([curves[shown] for shown in panel.runs])
         return time.overrun_marks([curves[shown] for shown in panel.runs])
 
@@ -102,19 +109,19 @@ class Loss(View):
         if self.y != "loss" or len(heading) < (len(panel.peers) if panel.objective.data else 1):
             return None
         objective = panel.objective
-        minima = [
+        losses = [
             own.quantities.loss_factor * own.run.optimum["loss"]
             for own in heading
             if own.run.optimum
         ]
         if objective.data and not np.allclose(
-            minima, minima[0], 1e-6, 1e-12 * objective.loss_scale
+            losses, losses[0], 1e-6, 1e-12 * objective.loss_scale
         ):
             return None
         if not objective.data and len({shown.run.objective.key for shown in panel.peers}) > 1:
             return None
         # What is left of a perfect fit is rounding.
-        return float(min(minima) * (abs(min(minima)) > 1e-26 * objective.loss_scale))
+        return float(min(losses) * (abs(min(losses)) > 1e-26 * objective.loss_scale))
 
     def _height(
         self, panel: Panel, curves: list[Curve], minimum: float | None, holds_out: bool
@@ -143,7 +150,8 @@ class Loss(View):
             top = top or 1
             if low <= 0:  # it has reached the minimum, to rounding
                 low = float(values[values > 0].min(initial=top * _ROUNDING))
-            low = max(min(low, minimum or low), top / 10**_DECADES)
+            room = _DECADES_PER_EM * panel.cell.height / panel.style.em if panel.cell else _DECADES
+            low = max(min(low, minimum or low), top / 10 ** min(max(room, 8), _DECADES))
             margin = max(top / low, 10) ** 0.05
             ceiling = top * margin ** (5 if has_diverged else 1)
             return Axis(low / margin, ceiling, label, qualifier, "log")
@@ -176,10 +184,18 @@ class Loss(View):
             own.run.target is not None and own.run.objective.is_global(own.run.target)
             for own in panel.peers
         )
-        name = panel.words("minimum" if is_global else "local_minimum")
+        is_one_of_several = len(minima(panel)) > 1
+        name = panel.words(
+            "minimum" if is_global else "lowest" if is_one_of_several else "local_minimum"
+        )
         line[0, 0] = x.high - 0.05 * x.span
         value = panel.words.numerals.short(minimum)
         panel.label(f"{name} {value}", line, panel.style.muted, needed=False)
+
+
+def _far_below(y: Axis) -> float:
+    """Where a log axis puts zero, so that a line to it is seen to plunge."""
+    return max(y.low * (y.low / y.high), 1e-300)
 
 
 def _curve(panel: Panel, time: TimeAxis, shown: ShownRun, name: str) -> Curve:

@@ -36,6 +36,7 @@ def explain(panel: Panel, pairs: list[tuple[Curve, Curve]]) -> None:
         shown = held_out.shown
         panel.follow(held_out.roughly, is_main=len(pairs) == 1)
         mark = panel.stroke(marker=_diamond(style, held_out_pen(panel, shown).colour))
+        mark.set_clip_on(not panel.holds(_best(held_out)[0]))  # whole, even on the edge
         panel.updates.append(partial(_once_reached, shown, mark.set_points(_best(held_out))))
     if len(pairs) == 1:
         _label(panel, *pairs[0], training)

@@ -13,12 +13,15 @@ from gdanim.figure.artists.stroke import Marker
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.labels.free_space import LABEL
 from gdanim.figure.landscapes.landmarks import mark_unpenalized, start_marker
+from gdanim.figure.landscapes.path_pens import path_pens
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.steps.step_marks import mark_false_ends
 from gdanim.figure.three_d.camera import Camera
 from gdanim.figure.three_d.cube import Cube
 from gdanim.figure.three_d.horizon import Horizon
 from gdanim.figure.three_d.mesh import Mesh
+from gdanim.figure.three_d.rulers import Edge
 from gdanim.figure.timeline import Moment
 from gdanim.views.surface.relief import Relief
 from gdanim.views.surface.track import START, Marks, Track, own_loss_marker
@@ -43,8 +46,9 @@ class SurfacePicture:
         self._draw_strip(colours)
         self._mark_minima()
 
-        self._tracks = [Track(panel, cube, relief, shown) for shown in panel.runs]
         curves = [relief.curves[shown] for shown in panel.runs]
+        pens = path_pens(panel, curves)
+        self._tracks = {own: Track(panel, cube, relief, own, pens[own].pen) for own in panel.runs}
         for curve in curves:
             panel.follow(curve.roughly)
             places = relief.limits.on_floor(relief.routes[curve.shown].points[:, :2])
@@ -53,6 +57,8 @@ class SurfacePicture:
         self._starts = relief.on_surface(starts), start_marker(style)
         self._start_marks = Marks(cube, style.ink, START)
         panel.space.add_points(panel.to_points(starts), LABEL, 0.25 * style.em)
+        if not orbit:
+            mark_false_ends(panel, relief.place)
         if relief.is_off_surface:
             panel.keys.append(Key(panel.words("own_loss"), own_loss_marker(style, style.ink)))
 
@@ -76,15 +82,15 @@ class SurfacePicture:
 
     def _draw_strip(self, colours: Floats) -> None:
         """The heights' ruler shows each band, so that a colour can be read off it."""
-        if not (edge := self._cube.upright):
-            return
         width = np.array([_STRIP * self._panel.style.em / self._cube.scale, 0])
-        feet, top = edge.at(np.r_[0, self._relief.levels]), edge.end
-        bands = [
-            (shade(to_hex(colour)), np.array([foot, foot + width, top + width, top]))
-            for colour, foot in zip(colours.tolist(), feet, strict=True)
-        ]
-        self._cube.fix([self._shapes(0.2).set_shapes(bands)])
+        pens, strip = [shade(to_hex(colour)) for colour in colours.tolist()], self._shapes(0.2)
+
+        def pose(edge: Edge) -> list[Artist]:
+            feet, top = edge.at(np.r_[0, self._relief.levels]), edge.end
+            bands = (np.array([foot, foot + width, top + width, top]) for foot in feet)
+            return [strip.set_shapes(zip(pens, bands, strict=True))]
+
+        self._cube.add_upright(pose)
 
     def _mark_minima(self) -> None:
         panel, relief, cube = self._panel, self._relief, self._cube
@@ -113,6 +119,8 @@ class SurfacePicture:
 
     def update(self, moment: Moment) -> Iterator[Artist]:
         horizon = self._horizon(self._cube.turn(moment))
-        for track in self._tracks:
-            yield from track.at(moment, horizon)
+        for track in self._tracks.values():
+            yield from track.line_at(moment, horizon)
+        for shown in sorted(self._tracks, key=lambda own: own.standing):
+            yield from self._tracks[shown].head_at(moment, horizon)
         yield from self._start_marks.at(*self._starts, horizon)

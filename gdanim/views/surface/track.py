@@ -48,12 +48,11 @@ def own_loss_marker(style: Style, colour: str) -> Marker:
 class Track:
     """A run's path and its head, with a stem to its own loss where that is off the surface."""
 
-    def __init__(self, panel: Panel, cube: Cube, relief: Relief, shown: ShownRun) -> None:
+    def __init__(self, panel: Panel, cube: Cube, relief: Relief, shown: ShownRun, pen: Pen) -> None:
         self._panel, self._cube, self._relief, self._shown = panel, cube, relief, shown
         self._route = route = relief.routes[shown]
-        pen = panel.pen(
-            shown, float(np.clip(1.5 / np.sqrt(route.length + 1e-9), 0.4, 1)), halo=True
-        )
+        weight = float(np.clip(1.5 / np.sqrt(route.length + 1e-9), 0.4, 1))
+        pen = replace(pen, width=weight * pen.width)
         has_dots = route.length <= _TANGLED and len(panel.runs) <= _MOST_DOTTED
         dot = Marker("o", 2.1 * pen.width, pen.colour, pen.colour, 0) if has_dots else None
         self._line = cube.stroke(pen if route.length <= _TANGLED else replace(pen, halo=None), dot)
@@ -61,7 +60,7 @@ class Track:
         self._head, self._dot = Marks(cube, shown.colour, _HEAD), panel.head(shown).marker
         self._stem = cube.stroke(Pen(shown.colour, 1.3 * panel.style.unit), None, _OWN_LOSS)
 
-    def at(self, moment: Moment, horizon: Horizon) -> Iterator[Stroke]:
+    def line_at(self, moment: Moment, horizon: Horizon) -> Iterator[Stroke]:
         route, head = self._route, self._relief.head(self._shown, moment)
         points = np.vstack([route.up_to(self._shown.position(moment)), head])
         places, is_seen = self._cube.camera.project(points), horizon.sees(points)
@@ -70,6 +69,9 @@ class Track:
             yield self._behind.set_points(np.where(is_behind[:, np.newaxis], places, np.nan))
         dotted = np.flatnonzero(route.is_dotted[: len(points) - 1] & is_seen[:-1])
         yield self._line.set_points(np.where(is_seen[:, np.newaxis], places, np.nan), dotted)
+
+    def head_at(self, moment: Moment, horizon: Horizon) -> Iterator[Stroke]:
+        head = self._relief.head(self._shown, moment)
         if self._dot and np.isfinite(head).all():
             marker = head_marker(self._panel, self._dot, self._relief.limits.on_floor(head[:2]))
             yield from self._head.at(head[np.newaxis], marker, horizon)

@@ -12,6 +12,7 @@ from gdanim.figure.three_d.horizon import Horizon
 _ELEVATIONS = (28, 35, 44, 55)
 _TALLNESS = (1, 0.65)
 _PROBES = 60
+_SHORT_TURN = 72  # degrees, which fit between two sides
 
 
 def best_camera(
@@ -30,11 +31,15 @@ def best_camera(
     def merit(first: Camera) -> float:
         merits = [_visibility(view, heights, probes, goals) for view in first.views(orbit, 60)]
         aside = max(abs(first.azimuth + 90) - 30, 0)  # x should lie across, as it does on a map
-        ends_square_on = abs((first.azimuth + orbit + 45) % 90 - 45) < 12  # which looks flat
+        # Square on it looks flat. A turn must not end so, nor pass that way if it is short.
+        stops = first.views(orbit, 10) if abs(orbit) < _SHORT_TURN else [first.turned(orbit)]
+        ends_square_on = any(abs((own.azimuth + 45) % 90 - 45) < 9 for own in stops)
         unusual = first.elevation / 55 + aside / 100 + ends_square_on + 0.4 * (first.sides != sides)
         return float(np.mean(merits)) + 0.15 * (merits[0] + merits[-1]) - unusual
 
-    azimuths = UPRIGHT_AZIMUTHS[: 4 if abs(orbit) >= 180 else None]
+    azimuths: list[float] = [*UPRIGHT_AZIMUTHS[: 4 if abs(orbit) >= 180 else None]]
+    if 0 < abs(orbit) < _SHORT_TURN:
+        azimuths += [corner - orbit / 2 for corner in (-45, -135)]
     # From high up, a turning surface would look like a flat picture that spins.
     elevations = _ELEVATIONS[: -1 if orbit else None]
     cubes = [(*sides[:2], share * sides[2]) for share in _TALLNESS]

@@ -1,0 +1,33 @@
+"""The names at the ends of many runs' curves, which say who is ahead."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdanim.figure.artists.trail import Curve
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.labels.end_labels import End
+from gdanim.figure.panel import Panel
+
+_FEWEST = {False: 4, True: 3}  # runs; fewer colours, or fewer dashes, are easily carried over
+_LEAST_CELL = 20  # ems each way
+_LEAST_SPREAD = 0.15  # of the height
+
+
+def ranked_ends(panel: Panel, curves: Sequence[Curve], x: Axis, y: Axis) -> list[End]:
+    """None, unless another panel names the runs and they all reach the right edge apart."""
+    cell, style = panel.cell, panel.style
+    if panel.names_runs or len(curves) < _FEWEST[style.is_grey] or not cell:
+        return []
+    if min(cell.width, cell.height) < _LEAST_CELL * style.em:
+        return []
+    if any(curve.points[-1, 0] < x.high for curve in curves):
+        return []
+    heights = np.array([np.interp(x.high, *curve.points[1:].T) for curve in curves])
+    shares = y.shares(heights)
+    if not (0 <= shares.min() < shares.max() - _LEAST_SPREAD and shares.max() <= 1):
+        return []
+    return [
+        End(curve.shown.label, curve.shown.colour, height)
+        for curve, height in zip(curves, heights.tolist(), strict=True)
+    ]
