@@ -52,7 +52,7 @@ def test_the_exact_solution_is_drawn_and_named(mtcars):
 
 def test_residuals_join_each_point_to_the_line():
     (fit,) = panels(figure(**BY_HAND, view="fit", residuals=True))
-    ends = at(fit, 0)[0].points.reshape(3, 3, 2)[:, :2]
+    ends = at(fit, 0)[1].points.reshape(3, 3, 2)[:, :2]
     assert ends.tolist() == [[[2, 3], [2, 0]], [[4, 4], [4, 0]], [[6, 7], [6, 0]]]
 
 

@@ -81,10 +81,10 @@ class ShownRun:
 
     @cached_property
     def standing(self) -> tuple[float, float]:
-        """Higher for a run that arrives sooner or ends lower. Its head lies on the others."""
-        target = self.run.target
-        away = self.run.iterations if target is None else self.last_away(target, _ARRIVED)
-        return -away / self.pace, -self.run.loss
+        """Higher for a run that ends lower or, as low, arrives sooner. Its head is on top."""
+        run = self.run
+        away = run.iterations if run.target is None else self.last_away(run.target, _ARRIVED)
+        return -round(run.loss / run.objective.loss_scale, 12), -away / self.pace
 
     def last_away(self, goal: Floats, share: float) -> int:
         """About the last iteration at which it has more than this share of its way still to go."""
