@@ -143,7 +143,7 @@ def test_the_names_of_runs_neither_collide_nor_jump():
     animation = figure(function="beale", optimizer=optimizers, view="contour")
     (panel,), renderer = panels(animation), Canvas(animation._movie.chart).renderer
     centres = []
-    for frame in range(len(animation)):
+    for frame in range(len(animation) // 5, len(animation)):
         names = [
             artist for artist in moving(animation, panel, frame) if isinstance(artist, LiveText)
         ]

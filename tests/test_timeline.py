@@ -38,3 +38,8 @@ def test_the_fit_moves_in_most_frames(settings):
     lines = [moving(animation, fit, frame) and fit.to_points(line.points) for frame in range(200)]
     is_still = np.abs(np.diff(lines, axis=0)).max(axis=(1, 2)) < 0.1  # points
     assert is_still.mean() < 0.15
+
+
+def test_one_leap_doesn_t_take_most_of_a_short_run_s_time():
+    animation = figure(function="x^4 - 3x^2 + x", optimizer="newton", init=2)
+    assert sum(own.iteration == 0 for own in animation._movie.timeline.moments) < 0.42 * 200

@@ -238,3 +238,49 @@ def test_a_still_shows_a_few_earlier_lines(mtcars):
         (moment,) = chart.moments
     assert 4 <= len(moment.traces) <= 6
     assert (moment.traces[0], moment.iteration) == (0, moment_of(animation, -1).iteration)
+
+
+def test_a_residual_s_square_is_square_on_the_screen():
+    (fit,) = panels(figure(**BY_HAND, view="fit", residuals=True))
+    corners = fit.to_points(at(fit, 0)[0].points).reshape(3, 6, 2)[:, :4]
+    widths, heights = np.ptp(corners, axis=1).T
+    assert widths == approx(heights)
+    assert heights / heights[0] == approx(np.array([3, 4, 7]) / 3)
+    assert fit.keys[2].text == "MSE: the mean of 3 squares"
+
+
+def test_a_cropped_time_axis_says_how_much_it_shows():
+    animation = figure(dataset="mtcars")
+    end = animation.axes["loss"].get_xlim()[1]
+    assert f"the first {end:.0f} of 1000 iterations" in {own.text for own in drawn_texts(animation)}
+
+
+def test_the_time_axes_of_one_figure_agree():
+    axes = figure(dataset="mtcars", x=["wt", "qsec"], lr=0.05).axes
+    assert axes["loss"].get_xlim() == axes["coefficients"].get_xlim() < (0, 1000)
+
+
+def test_a_run_that_stalls_is_seen_to_lie_above_the_minimum():
+    years = {
+        "year": range(1900, 2001, 10),
+        "people": [76, 92, 106, 123, 132, 151, 179, 203, 227, 249, 281],
+    }
+    ax = figure(dataset=pd.DataFrame(years), scale="none").axes["loss"]
+    assert (ax.get_yscale(), ax.get_xlim()) == ("log", (0, 1000))
+
+
+def test_the_step_that_leaves_the_domain_is_drawn():
+    animation = figure(function="x - log(x)", init=3, optimizer="newton")
+    (panel,) = panels(animation)
+    # Newton's step on x − log x leads to 2x − x².
+    crosses = [own for own in at(panel, 0) if getattr(own.marker, "shape", "") == "X"]
+    assert [own.points[-1, 0] for own in crosses] == approx([-3])
+    (word,) = (own for own in drawn_texts(animation) if own.text == "undefined")
+    assert panel.ax.transData.inverted().transform(word.box.p1)[0] < 0
+
+
+def test_a_landscape_says_where_its_function_has_no_value():
+    animation = figure(function="x*sqrt(4 - x^2 - y^2)", init=[0.2, 1], view="contour")
+    (word,) = (own for own in drawn_texts(animation) if own.text == "undefined")
+    corners = animation.axes["contour"].transData.inverted().transform(word.box.corners())
+    assert np.hypot(*corners.T).min() > 2

@@ -134,7 +134,13 @@ def _best_grid(group: Group, box: Box) -> tuple[float, list[Box]]:
         shape = max(box.width / columns - group.margin, 1) / (box.height / rows)
         empty = 1 - group.count / (rows * columns)
         too_tall = max(math.log(min(group.shape, _SLIVER) / shape), 0)
-        return math.log(shape / group.shape) ** 2 + 2.5 * empty + 6 * too_tall**2
+        fill = group.fill(Box(0, 0, box.width / columns, box.height / rows))
+        return (
+            math.log(shape / group.shape) ** 2
+            + 2.5 * empty
+            + 6 * too_tall**2
+            - math.log(min(fill, 1))
+        )
 
     rows = min(range(1, group.count + 1), key=misfit)
     return misfit(rows), box.grid(math.ceil(group.count / rows), rows)[: group.count]

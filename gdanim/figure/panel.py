@@ -23,6 +23,7 @@ from gdanim.text.words import Words
 
 Update = Callable[[Moment], Iterable[Artist]]
 
+_NOISY_WEIGHT = 0.55
 _SIDE_PANEL_WEIGHT = 0.12  # of its motion in the animation's time, where the lead's is 1
 
 
@@ -79,6 +80,8 @@ class Panel(PanelAxes):
     def pen(self, shown: ShownRun, weight: float = 1, *, halo: bool = False) -> Pen:
         """For a run's line. Where many share the panel, it is thinner."""
         width = weight * self.style.line_width * (1 if len(self.runs) <= 3 else 0.8)
+        if self.style.is_grey and len(self.runs) > 1 and shown.run.batch(0) is not None:
+            width *= _NOISY_WEIGHT  # it has no dashes to tell it by
         return Pen(
             shown.colour,
             width,

@@ -29,6 +29,7 @@ from gdanim.text.notations import NOTATIONS, check_notation
 
 READOUTS = ("iteration", "equation", "loss", "rate")
 PRINT_DPI = 300
+PRINT_EM = 9.0  # in points
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
 _SIZE = re.compile(r"([^a-z]+?) *(in|cm|mm|px)? *[x×] *([^a-z]+?) *(in|cm|mm|px)?")
 

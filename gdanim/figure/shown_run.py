@@ -72,8 +72,12 @@ class ShownRun:
     @property
     def last_label(self) -> str:
         """Its label once it is known how the run ends."""
-        is_said = not self.failure or self.run.settings.get("lr") == "diverging"
-        return self.label if is_said else joined(self.label, f": {self.failure}")
+        return joined(self.label, f": {self.unsaid_failure}") if self.unsaid_failure else self.label
+
+    @property
+    def unsaid_failure(self) -> str:
+        """Unless its label says as much."""
+        return "" if self.run.settings.get("lr") == "diverging" else self.failure
 
     @property
     def leaves(self) -> bool:
@@ -143,7 +147,7 @@ def show_runs(
             Quantities(run.objective, words, is_original),
             label,
             style.colour(index),
-            style.dashes(index),
+            style.dashes(index) if run.batch(0) is None else (),  # noise would break them up
             MARKERS[index] if style.is_grey else "o",
             run.steps_per_epoch / longest_epoch if counts_epochs(runs) else 1,
         )

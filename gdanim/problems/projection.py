@@ -13,10 +13,11 @@ _MOST_NUMBERS = 10_000_000  # longer paths are thinned
 _SUBSPACE = 10
 _PASSES = 5
 _CLIMB = 0.03  # of the path's greatest height
-_MISS = 0.1
+_MISS = 0.03  # of a loss
 
 
 class Projection(ABC):
+    objective: Objective
     cost: int  # the work in the loss at one point of the plane, in rows
 
     @abstractmethod
@@ -25,6 +26,12 @@ class Projection(ABC):
 
     @abstractmethod
     def loss(self, plane_points: Floats) -> Floats: ...
+
+    def has_losses_of(self, points: Floats) -> bool:
+        """Whether the heights at their places are their own losses, as far as contours can tell."""
+        return bool(
+            np.allclose(self.loss(self.place(points)), self.objective.loss(points), _MISS, 0)
+        )
 
 
 class ParameterPair(Projection):
@@ -36,6 +43,10 @@ class ParameterPair(Projection):
         self.cost = objective.cost if self.is_slice else objective.profile_cost
         self._origin = np.zeros(len(objective.names)) if anchor is None else anchor.copy()
         self._origin[list(pair)] = 0
+
+    def balanced_spans(self) -> Floats:
+        """Along its axes, over which the loss curves alike."""
+        return self.objective.balanced_spans()[list(self.pair)]
 
     def place(self, points: Floats) -> Floats:
         return self.objective.centred(points)[..., list(self.pair)]
@@ -55,6 +66,10 @@ class PairSection(ParameterPair):
         self.cost, places = objective.cost, self.place(points)
         self._axes = np.linalg.pinv(places[1:] - places[0]) @ (points[1:] - points[0])
         self._origin = points[0] - places[0] @ self._axes
+        self._hessian = objective.hessian(points[-1])
+
+    def balanced_spans(self) -> Floats:
+        return np.asarray(np.vecdot(self._axes @ self._hessian, self._axes) ** -0.5)
 
     def loss(self, plane_points: Floats) -> Floats:
         return _loss_on_plane(self.objective, self._origin, self._axes, plane_points)
@@ -71,10 +86,7 @@ def truer_section(profile: ParameterPair, path: Floats, minimum: Floats) -> Pair
     if not (heights[-1] - heights.min() > _CLIMB * heights.max() and own[-1] <= own.min()):
         return None
     section = PairSection(objective, profile.pair, np.array([path[0], path[-1], minimum]))
-    misses = np.abs(
-        section.loss(np.vstack([places, profile.place(minimum)])) - least - np.r_[own, 0]
-    )
-    return section if (misses <= _MISS * np.r_[own, own[-1]]).all() else None
+    return section if section.has_losses_of(np.vstack([path, minimum])) else None
 
 
 class PrincipalPlane(Projection):

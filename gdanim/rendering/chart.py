@@ -16,7 +16,7 @@ from gdanim.figure.labels.header import MARGIN, Header, HeaderLayout
 from gdanim.figure.labels.readouts import header_readouts
 from gdanim.figure.layout import Box, Group, arrange
 from gdanim.figure.panel import Panel
-from gdanim.figure.settings import DEFAULT_SIZE, PRINT_DPI, Size
+from gdanim.figure.settings import DEFAULT_SIZE, PRINT_DPI, PRINT_EM, Size
 from gdanim.figure.styling.style import SLIDE_EM
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.plan import needs_legend
@@ -26,7 +26,7 @@ from gdanim.rendering.section import Section
 from gdanim.text.markup import Markup, typed
 
 _SLIDE_AREA = 960 * 540  # in points: a figure sized in pixels counts as a slide of its own shape
-_PRINT_EM = 9.0
+
 _LEAST_EM_PIXELS = 14
 _SMALLEST_EM_PIXELS = 2  # FreeType refuses text of under a pixel
 _TITLE_SIZE, _TITLE_PITCH = 1.5, 1.9
@@ -103,7 +103,7 @@ class Chart:
         )
         if self._count > 1:
             em = min(em, self._box.width / self._grid[0] / 24)
-        return max(em, _PRINT_EM if is_physical else _LEAST_EM_PIXELS * 72 / dpi)
+        return max(em, PRINT_EM if is_physical else _LEAST_EM_PIXELS * 72 / dpi)
 
     def _fitting_em(self, em: float) -> float:
         """As near to this as the panels have room for."""

@@ -1,10 +1,9 @@
 """The views and units that suit a figure whose user chose none."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
-import numpy as np
-
-from gdanim.figure.settings import FigureSettings
+from gdanim.figure.settings import PRINT_EM, FigureSettings
 from gdanim.figure.shown_run import ShownRun
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
@@ -14,7 +13,7 @@ from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
 _MOST_LANDSCAPES = 3
-_FEWEST_RACERS = 3
+_PANEL_AREA = 270  # in square ems, with its labels
 
 
 def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
@@ -43,34 +42,30 @@ def suited_to_runs(
     views: Sequence[View], runs: Sequence[ShownRun], settings: FigureSettings, chosen: ViewSettings
 ) -> tuple[list[View], View | None]:
     """The default views once the paths are known, and any that must draw each run apart."""
-    if (
-        all(shown.run.undefined_end is not None and not shown.run.iterations for shown in runs)
-        and not chosen.set
-    ):
-        return [view for view in views if view.name != "loss"] or list(views), None
-    if _is_close_race(runs) and not chosen.set:
-        views = [
-            view.pick(view.changed() | {"y": "gap"}) if view.name == "loss" else view
-            for view in views
-        ]
+    names, first = {view.name for view in views}, runs[0].quantities
     contour = next((view for view in views if view.name == "contour"), None)
-    paths_first = sorted(views, key=lambda view: view is not contour)
-    if contour and paths_coincide(runs):
-        is_used = chosen.set or settings.residuals or settings.xlabel or settings.ylabel
-        return [view for view in paths_first if view.name != "fit" or is_used], contour
-    compares_batches = len({shown.run.steps_per_epoch for shown in runs}) > 1
-    return paths_first if compares_batches else list(views), None
+    apart = contour if contour and paths_coincide(runs) else None
+    needless = set()
+    if all(shown.run.undefined_end is not None and not shown.run.iterations for shown in runs):
+        needless.add("loss")
+    if apart and not (settings.residuals or settings.xlabel or settings.ylabel):
+        needless.add("fit")
+    if "fit" in names and first.is_original and first.parameter_scaling and len(first.names) == 3:
+        needless.add("coefficients")  # they would seem to contradict the equation
+    needless -= {name for name, _, _ in chosen.set}
+    kept = [view for view in views if view.name not in needless]
+    if apart or len({shown.run.steps_per_epoch for shown in runs}) > 1:
+        kept.sort(key=lambda view: view is not contour)  # the lesson is in the paths
+    return kept, apart
 
 
-def _is_close_race(runs: Sequence[ShownRun]) -> bool:
-    """Optimizers that all reach one height, which isn't zero, can only be ranked by their gaps."""
-    optimizers = {type(shown.run.optimizer) for shown in runs}
-    optima = [shown.run.optimum for shown in runs if not shown.run.objective.model]
-    if len(optimizers) < _FEWEST_RACERS or not optima or not all(optima):
-        return False
-    heights = np.array([own["loss"] for own in optima if own])
-    is_one_problem = len({shown.run.objective.key for shown in runs}) == 1
-    return is_one_problem and abs(heights[0]) > 1e-12 and bool(np.allclose(heights, heights[0]))
+def as_many_as_fit(counts: Sequence[int], settings: FigureSettings) -> int:
+    """Of default views with so many panels each. On paper, text can't shrink to make room."""
+    if not settings.size or not settings.size.inches or settings.strip:
+        return len(counts)
+    width, height = settings.size.inches
+    room = width * height * (72 / (settings.font_size or PRINT_EM)) ** 2 / _PANEL_AREA
+    return max(sum(total <= room for total in accumulate(counts)), 1)
 
 
 def _compared_model_views(

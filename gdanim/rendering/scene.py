@@ -19,7 +19,7 @@ from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import show_runs
 from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
-from gdanim.rendering.defaults import is_original, suited_to_runs
+from gdanim.rendering.defaults import as_many_as_fit, is_original, suited_to_runs
 from gdanim.rendering.plan import Part, choose_views, plan_panels
 from gdanim.spelling import option
 from gdanim.text.markup import joined, typed
@@ -66,12 +66,17 @@ class Scene:
         apart = None
         if not (chosen.view or settings.slider or settings.facet or settings.strip or host):
             self.views, apart = suited_to_runs(self.views, shown, settings, chosen)
-        self.context = Context(
-            settings, self.style, words, shown, tuple(view.name for view in self.views)
-        )
-        self.groups = plan_panels(self.views, self.context, apart)
+        self.context = Context(settings, self.style, words, shown, ())
+        self._plan(apart)
+        if not (chosen.view or chosen.set or settings.parameters):
+            self.views = self.views[: as_many_as_fit(list(map(len, self.groups)), settings)]
+            self._plan(apart)
         self.recorded = sorted({round(t / own.pace) for own in shown for t in own.run.recorded})
         """The iterations that the figure stops at."""
+
+    def _plan(self, apart: View | None) -> None:
+        self.context = replace(self.context, view_names=tuple(view.name for view in self.views))
+        self.groups = plan_panels(self.views, self.context, apart)
 
     @cached_property
     def sample_moments(self) -> list[Moment]:

@@ -52,7 +52,8 @@ def method(run: Run) -> dict[str, Any]:
     own["batch_size"] = run.stepper.batches and run.stepper.batches.size
     own["lr"] = search.name if search else run.settings.get("lr") or run.lr
     optimizer = run.stepper.optimizer
-    own |= {name: getattr(optimizer, name) for name in optimizer.symbols() if name in run.settings}
+    said = {"momentum", *run.settings}
+    own |= {name: getattr(optimizer, name) for name in optimizer.symbols() if name in said}
     own["decay"] = run.stepper.decay or None
     return {name: value for name, value in own.items() if value not in (None, "gd")}
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,10 +17,11 @@ from gdanim.figure.axes.time_axis import TimeAxis
 from gdanim.figure.labels.end_labels import End, margin_for, name_ends
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.shown_run import ShownRun
-from gdanim.views.view import View
+from gdanim.views.view import Room, View
 
 _MOST_LINES = 40  # of all the runs together: the largest parameters stand for the rest
 _ZERO = " = 0"
+_FEW_LINES = 6
 _MOST_HEADS = 12  # more would hide each other, and the lines
 
 
@@ -28,6 +30,15 @@ class Coefficients(View):
     """Each parameter over the iterations."""
 
     area, shape = 1.45, 1.55
+
+    def room(self, shown: ShownRun) -> Room:
+        """Each name needs a line."""
+        names = min(len(shown.run.objective.names), _MOST_HEADS)
+        return Room(
+            self.area,
+            self.shape if names <= _FEW_LINES else 1.1,
+            least_height=max(10, 5 + 1.4 * names),
+        )
 
     def limits_key(self, shown: ShownRun, context: Context) -> Hashable:
         return shown.run.objective.names, shown.quantities.parameter_scaling
@@ -46,8 +57,16 @@ class Coefficients(View):
         }
         framed = [own.points[own.rows < panel.framed_rows(own.shown), 1] for own in curves.values()]
         targets = [own.run.target[drawn] for own in panel.peers if own.run.target is not None]
+        values = np.concatenate([*framed, *targets])
+        if len(drawn) > _FEW_LINES and targets:  # their ends need the room more than their starts
+            low, high = min(np.min(targets), 0), max(np.max(targets), 0)
+            values = (
+                values.clip(low - 0.3 * (high - low), high + 0.3 * (high - low))
+                if high > low
+                else values
+            )
         y = Axis.around(
-            np.concatenate([*framed, *targets]),
+            values,
             quantities.parameter_noun,
             quantities.parameter_scaling,
         )
@@ -59,9 +78,11 @@ class Coefficients(View):
 
         # With one run, colour tells the parameters apart. With several, it tells the runs apart.
         is_alone = len(panel.runs) == 1
+        is_intercept = [name == "intercept" for name in panel.objective.names]
+        hues = map(style.class_colour, count())
         colours = {
-            index: style.class_colour(at) if is_alone else style.ink
-            for at, index in enumerate(drawn)
+            index: next(hues) if is_alone and not is_intercept[index] else style.ink
+            for index in drawn
         }
         if y.low < 0 < y.high:
             panel.fix(

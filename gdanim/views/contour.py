@@ -1,12 +1,10 @@
 """The path across the contours of the loss."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim import limits
@@ -28,7 +26,6 @@ from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.steps import trials
 from gdanim.figure.steps.step_marks import StepMarks, mark_false_ends
 from gdanim.figure.steps.swings import number_swings
-from gdanim.figure.timeline import Moment
 from gdanim.settings import choice, setting
 from gdanim.views.landscape_view import LandscapeView
 
@@ -62,30 +59,13 @@ class Contour(LandscapeView):
     def draw(self, ax: Axes, panel: Panel) -> Update:
         landscape = Landscape(panel, self.projection)
         place = landscape.projection.place
-        # For a function, the path matters most. A model's bowl, and any surface, must show whole.
-        is_whole = panel.objective.model or "surface" in panel.context.view_names
-        wanted = landscape.axes(BEYOND * (1 if is_whole else 0.5))
-        growth = 0.35 if panel.objective.window else 2  # a named function's window is its picture
-        marked = np.vstack([trials.nearer_trials(panel), domain.exits(panel)])
-        x, y = trials.holding(wanted, place(marked), growth)
-        aspect = self._aspect(panel, landscape, *panel.overridden(x, y))
-        x, y = panel.set_axes(x, y, aspect=aspect)
-        panel.parameters = landscape.pair or ()
+        x, y, wanted = self._frame(panel, landscape)
         lines = panel.kept.once(
             landscape.key, lambda: self._draw_landscape(panel, landscape, x, y, wanted)
         )
         if panel.objective.penalties and landscape.pair:
             self._mark_origin(panel)
-
-        curves = {shown: Curve(shown, partial(_locate, landscape, shown)) for shown in panel.runs}
-        pens = path_pens(panel, list(curves.values()))
-        for shown, curve in curves.items():
-            pen, on_top = pens[shown]
-            panel.trail(curve, pen, dots=len(curves) <= _MOST_DOTTED, on_top=on_top)
-            panel.follow(curve.roughly)
-            if (end := shown.run.undefined_end) is not None:
-                domain.mark_exit(panel, shown, place(np.array([shown.run.path[-1], end])))
-        starts = np.array([curve.points[0] for curve in curves.values()])
+        curves = _draw_paths(panel, landscape)
         lowest = minima(panel)
         mark_minima(panel, lowest, place(lowest))
         mark_unpenalized(panel, place(landscape.unpenalized_minima()))
@@ -96,28 +76,39 @@ class Contour(LandscapeView):
             if shown.run.optimizer and shown.run.iterations
         ]
         if lines and lines.has_gaps:
-            panel.kept.once(
-                ("domain", landscape.key),
-                partial(domain.shade_undefined, panel, landscape.projection.loss),
-            )
-        if len(curves) == 1:
-            number_swings(panel, *curves.values())
-        mark_starts(panel, starts)
+            shade = partial(domain.shade_undefined, panel, landscape.projection.loss)
+            panel.kept.once(("domain", landscape.key), shade)
+        has_numbers = len(curves) == 1 and number_swings(panel, curves[0])
+        mark_starts(panel, np.array([curve.points[0] for curve in curves]))
         if len(lowest) == 1 and len(panel.context.runs) == 1:
             name = "minimum" if panel.objective.is_global(lowest[0]) else "local_minimum"
             panel.label(panel.words(name), place(lowest), panel.style.ink, needed=False)
         if panel.objective.model and not panel.keys and not panel.has_title:
             panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))
-        words = [] if panel.context.settings.slider else panel.label_boxes  # a slider moves them
-        label = partial(label_contours, panel, lines, words)
-        panel.after_names.append(partial(panel.kept.once, ("labels", landscape.key), label))
-        panel.name_paths(list(curves.values()), at_starts=True)
+        panel.name_paths(curves, at_starts=True)
+        if not has_numbers or len(panel.peers) == 1:  # or they are left to the panels beside it
+            words = (
+                [] if panel.context.settings.slider else panel.label_boxes
+            )  # a slider moves them
+            label = partial(label_contours, panel, lines, words)
+            panel.after_names.append(partial(panel.kept.once, ("labels", landscape.key), label))
+        return lambda moment: (artist for own in marks for artist in own.at(moment))
 
-        def update(moment: Moment) -> Iterator[Artist]:
-            for own in marks:
-                yield from own.at(moment)
-
-        return update
+    def _frame(self, panel: Panel, landscape: Landscape) -> tuple[Axis, Axis, tuple[Axis, Axis]]:
+        """Its axes, and the window that the paths alone would need."""
+        # For a function, the path matters most. A model's bowl, and any surface, must show whole.
+        is_whole = panel.objective.model or "surface" in panel.context.view_names
+        wanted = landscape.axes(BEYOND * (1 if is_whole else 0.5))
+        growth = 0.35 if panel.objective.window else 1  # a named function's window is its picture
+        marked = np.vstack([trials.nearer_trials(panel), domain.exits(panel)])
+        x, y = trials.holding(wanted, landscape.projection.place(marked), growth)
+        aspect = self._aspect(panel, landscape, *panel.overridden(x, y))
+        x, y = panel.set_axes(x, y, aspect=aspect)
+        if aspect and aspect != 1 and landscape.compares_scalings:
+            stretch = panel.words.numerals.short(float(f"{max(aspect, 1 / aspect):.1g}"))
+            panel.keys.insert(0, Key(panel.words("stretched", stretch)))
+        panel.parameters = landscape.pair or ()
+        return x, y, wanted
 
     def _draw_landscape(
         self, panel: Panel, landscape: Landscape, x: Axis, y: Axis, wanted: tuple[Axis, Axis]
@@ -151,6 +142,19 @@ class Contour(LandscapeView):
         pen = Pen(panel.style.muted, 0.8 * panel.style.unit)
         for draw in (panel.ax.axhline, panel.ax.axvline):
             draw(0, color=pen.colour, linewidth=pen.width, zorder=2.2)
+
+
+def _draw_paths(panel: Panel, landscape: Landscape) -> list[Curve]:
+    curves = [Curve(shown, partial(_locate, landscape, shown)) for shown in panel.runs]
+    pens = path_pens(panel, curves)
+    for curve in curves:
+        (pen, on_top), run = pens[curve.shown], curve.shown.run
+        panel.trail(curve, pen, dots=len(curves) <= _MOST_DOTTED, on_top=on_top)
+        panel.follow(curve.roughly)
+        if run.undefined_end is not None:
+            ends = landscape.projection.place(np.array([run.path[-1], run.undefined_end]))
+            domain.mark_exit(panel, curve.shown, ends)
+    return curves
 
 
 def _locate(landscape: Landscape, shown: ShownRun, iterations: Indices) -> Floats:

@@ -21,12 +21,13 @@ _AFFORDABLE_WORK = 3e7  # in rows of data
 _PIECE = 12  # rows
 _VISIBLE_MOVE = 0.05  # in ems
 _DOTTED_STEP = 0.6  # a longer step gets a dot at its start
-_FEW_STEPS = 60  # can be counted, so shorter ones are dotted too
+_FEW_STEPS = 30  # can be counted, so shorter ones are dotted too
+_COUNTED_STEP = 0.15
 _LEAP = 2.5  # over a longer step, the head jumps rather than glides
 
 _ARRIVED = 0.06  # a head this near a goal has reached it
 # A path that is so many times as long as it is wide:
-_NOISY = 2.2  # would break dashes up
+
 _RETRACING = 4.5  # would cut itself to pieces with a halo
 _TANGLED = 14  # has no room for dots
 _BURYING = 25  # covers what it crosses
@@ -139,7 +140,8 @@ class Trail:
         lengths = np.cumsum(steps)
         moved = np.diff(lengths // (_VISIBLE_MOVE * style.em), prepend=-1) != 0
         moved[-1] = True
-        dotted_step = _DOTTED_STEP * style.em / (1.4 if shown.run.iterations <= _FEW_STEPS else 1)
+        is_countable = shown.run.iterations <= _FEW_STEPS
+        dotted_step = (_COUNTED_STEP if is_countable else _DOTTED_STEP) * style.em
         is_long = (np.r_[steps[1:], 0] > dotted_step) & (np.diff(rows, append=0) == 1)
         self._leaps = set(rows[:-1][(steps[1:] > _LEAP * style.em) & (np.diff(rows) == 1)].tolist())
         self._rows, self._points = rows[moved], curve.points[:kept][moved]
@@ -149,18 +151,21 @@ class Trail:
         self.tangle, self.stays_on_top = float(tangle), on_top
         pen = replace(pen, width=pen.width * float(np.clip(1.9 / np.sqrt(max(tangle, 1)), 0.4, 1)))
         across = pen.width + 3.6 * style.unit * min(1, 8 / max(tangle, 1)) ** 0.5
+        if is_countable and is_long.any():  # or they would run together
+            usual_step = float(np.median(np.r_[steps[1:], 0][is_long]))
+            across = min(across, max(0.8 * usual_step, 1.6 * pen.width))
         dot = Marker("o", across, pen.colour, pen.colour, 0)
-        if shown.marker != "o" and tangle <= _RETRACING:  # it tells the run, in place of colour
+        if shown.marker != "o":  # it tells the run, in place of colour
+            dots = dots and tangle <= _RETRACING
             dot = Marker(shown.marker, 0.9 * across, style.panel, pen.colour, 0.8 * style.unit)
-        if pen.dashes and tangle > _NOISY:
-            pen = replace(pen, dashes=(), width=0.6 * pen.width)
+
         self._head = panel.head(shown, pen.colour) if head else None
         if tangle > _RETRACING:
             pen = replace(pen, halo=None)
         if tangle > _SOLID:
             pen = replace(pen, colour=style.tint(pen.colour, 0.6))
         self._line = panel.stroke(
-            pen, dot if dots and tangle <= _TANGLED and not pen.dashes else None
+            pen, dot if dots and tangle <= _TANGLED and (is_countable or not pen.dashes) else None
         )
         self._dot = self._head.marker if self._head else None
         if self._line.marker:

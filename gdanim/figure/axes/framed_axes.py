@@ -243,7 +243,7 @@ class FramedAxes:
 
     def spaced_ticks(self, axis: Axis, length: float) -> Ticks:
         """As many as stand side by side along this length."""
-        for most in range(int(np.clip(length / (3.3 * self.style.em), 2, 8)), 1, -1):
+        for most in range(int(np.clip(length / (3.3 * self.style.em), 3, 8)), 1, -1):
             ticks = Ticks(axis, most, self.words)
             values = np.array(ticks.tick_values(axis.low, axis.high))
             pitch = np.diff(axis.shares(values)).min(initial=np.inf) * length

@@ -87,7 +87,9 @@ class TimeAxis:
         words = self._panel.words
         if x.low <= 0 and x.high < self.whole.high:
             counts = (words.numerals.short(own.high, 7) for own in (x, self.whole))
-            self._panel.keys.append(Key(words("first_of", *counts)))
+            self._panel.keys.append(
+                Key(words("first_epochs" if self._in_epochs else "first_iterations", *counts))
+            )
 
     def overrun_marks(self, curves: Sequence[Curve]) -> Update:
         """A run that goes on past the end of the axis leaves an arrowhead there."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats
 from gdanim.figure.artists.live_text import LiveText
@@ -30,31 +31,58 @@ def margin_for(panel: PanelAxes, names: Iterable[str]) -> float:
     return float(min(1.02 * widest, most)) + (_LEADER + 0.4) * style.small
 
 
+class _Name(NamedTuple):
+    """In points."""
+
+    text: str
+    place: tuple[float, float]
+    size: float
+    leader: Floats
+
+
 def name_ends(panel: PanelAxes, ends: Sequence[End], margin: float) -> dict[End, LiveText]:
-    """Where there are too many, those that are farthest from zero. Returns their suffixes."""
-    style, (width, height) = panel.style, panel.size
+    """Returns their suffixes, for the view to show."""
+    style, suffixes = panel.style, {}
+    for end, (text, (x, y), size, leader) in _names(panel, ends, margin).items():
+        pen = Pen(end.colour, style.unit)
+        panel.fix(leader, pen, transform=panel.points, clip_on=False, zorder=0)
+        panel.write(text, (x, y), size, color=end.colour, zorder=0)
+        if end.suffix:
+            place = x + style.regular.width(text, size), y
+            suffixes[end] = panel.live_text(size, end.colour).show(end.suffix, place)
+    return suffixes
+
+
+def live_names(panel: PanelAxes, ends: Sequence[End], margin: float) -> dict[End, list[Artist]]:
+    """The same names with their leaders, for the view to show when it will."""
+    artists: dict[End, list[Artist]] = {}
+    for end, (text, place, size, leader) in _names(panel, ends, margin).items():
+        line = panel.stroke(Pen(end.colour, panel.style.unit)).set_points(leader)
+        line.set(transform=panel.points, clip_on=False)
+        artists[end] = [line, panel.live_text(size, end.colour).show(text, place)]
+    return artists
+
+
+def _names(panel: PanelAxes, ends: Sequence[End], margin: float) -> dict[End, _Name]:
+    """Where there are too many, those that are farthest from zero."""
+    style, face, (width, height) = panel.style, panel.style.regular, panel.size
     room = margin - (_LEADER + 0.4) * style.small
-    size = min(style.regular.fit(end.name + end.suffix, style.small, room, 0.85)[1] for end in ends)
+    size = min(face.fit(end.name + end.suffix, style.small, room, 0.85)[1] for end in ends)
     size = max(min(size, height / (_LINE_HEIGHT * len(ends))), 0.85 * style.small)
     pitch = _LINE_HEIGHT * size
     named = sorted(ends, key=lambda end: -abs(end.height))[: max(int(height / pitch), 1)]
     named.sort(key=lambda end: end.height)
     wanted = panel.to_points(np.array([(0, end.height) for end in named]))[:, 1].clip(0, height)
     levels = _spread_apart(wanted, pitch, pitch / 2, height - pitch / 2)
-    suffixes = {}
-    for end, own, level in zip(named, wanted, levels, strict=True):
-        name, colour, _, suffix = end
-        leader = np.array([(width, own), (width + (_LEADER - 0.2) * size, level)])
-        panel.fix(leader, Pen(colour, style.unit), transform=panel.points, clip_on=False, zorder=0)
-        text, _ = style.regular.fit(
-            name, size, room - style.regular.width(suffix, size), least=0.99
+    return {
+        end: _Name(
+            face.fit(end.name, size, room - face.width(end.suffix, size), least=0.99)[0],
+            (width + _LEADER * size, level - size / 3),
+            size,
+            np.array([(width, own), (width + (_LEADER - 0.2) * size, level)]),
         )
-        x, y = width + _LEADER * size, level - size / 3
-        panel.write(text, (x, y), size, color=colour, zorder=0)
-        if suffix:
-            place = x + style.regular.width(text, size), y
-            suffixes[end] = panel.live_text(size, colour).show(suffix, place)
-    return suffixes
+        for end, own, level in zip(named, wanted, levels, strict=True)
+    }
 
 
 def _spread_apart(heights: Floats, pitch: float, low: float, high: float) -> Floats:

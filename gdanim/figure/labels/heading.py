@@ -35,7 +35,8 @@ def draw_heading(panel: Panel, heading: Heading, samples: Sequence[Moment]) -> N
     style, ax, (title, colour, numbers) = panel.style, panel.ax, heading
     is_in_line = bool(title and panel.cell and not panel.cell.headroom)
     left = 0.0
-    room = panel.size[0] + 0.8 * style.em
+    is_last = not panel.cell or panel.cell.column == panel.cell.columns - 1
+    room = panel.size[0] + 0.8 * style.em * is_last
     has_note = bool(numbers or panel.keys or (panel.cell and len(panel.context.runs) > 1))
     if title:
         title, size = style.bold.fit(title, style.em, room) if panel.cell else (title, style.em)

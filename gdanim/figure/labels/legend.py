@@ -45,7 +45,7 @@ class Legend:
         panel: PanelAxes,
         needed: Sequence[Entry],
         optional: Sequence[Entry] = (),
-        shape: float = 1,
+        shape: float = 1.3,
     ) -> None:
         self._panel, self._cell, style = panel, panel.cell, panel.style
         self._how: dict[str, Any] = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from gdanim.text.run_labels import describe, method
 
 Printer = Callable[[Moment], str]
 
+_FEW_RUNS = 3  # have room for their default momentum too
 _SCORE, _SUBJECT, _EQUATION, _METHOD = range(1, 5)  # ranks
 
 
@@ -54,11 +56,13 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
         unsaid = _unsaid_settings(context) if "rate" in wanted else {}
         has_keys = bool(numbers or needs_legend)
         for own in runs if has_keys else unsaid:
-            name = joined(own.label, " ", unsaid[own]) if own in unsaid else own.label
-            key = own if has_keys or style.is_grey else None
-            readouts.append(
-                Readout(_labelled(own, name, numbers), own.colour, key=key, is_listed=True)
+            is_named = has_keys or len(unsaid) > 1
+            name = separated(
+                " ", [part for part in (own.label if is_named else "", unsaid.get(own)) if part]
             )
+            key = own if has_keys else None
+            text = _labelled(own, name, numbers) if has_keys else partial(_constant, name)
+            readouts.append(Readout(text, own.colour, key=key, is_listed=True))
     last = Moment(max(shown.end for shown in runs))
     return [replace(own, rank=0) if asked else own for own in readouts if own.text(last)]
 
@@ -166,7 +170,9 @@ def _unsaid_settings(context: Context) -> dict[ShownRun, str]:
         settings |= {
             name: value
             for name, value in own.items()
-            if name in symbols and any(other.get(name) != value for other in methods.values())
+            if name in symbols
+            and (name in run.settings or len(methods) <= _FEW_RUNS)
+            and any(other.get(name) != value for other in methods.values())
         }
         if "label" in run.settings or isinstance(run.settings.get("lr"), str):
             settings = {name: value for name, value in settings.items() if name not in run.settings}
@@ -174,6 +180,10 @@ def _unsaid_settings(context: Context) -> dict[ShownRun, str]:
         if parts := [part for part in said if part not in shown.label]:
             unsaid[shown] = words.numerals.joined(parts)
     return unsaid
+
+
+def _constant(text: str, moment: Moment) -> str:
+    return text
 
 
 def _failure(shown: ShownRun) -> Printer:
@@ -184,7 +194,7 @@ def _run_numbers(shown: ShownRun, wanted: Sequence[str]) -> Printer:
     """One of several runs, in a line."""
     printers = [_equation(shown)] * ("equation" in wanted) + scores(shown) * ("loss" in wanted)
     separator = shown.quantities.words.numerals.separator
-    failure = _failure(shown)
+    failure = _failure(shown) if wanted or shown.unsaid_failure else lambda _: ""
     return lambda moment: (
         failure(moment) or separator.join(filter(None, (printer(moment) for printer in printers)))
     )

@@ -15,6 +15,7 @@ from gdanim.figure.timeline import Moment
 Anchor = Callable[[Moment], Floats]  # a point in data coordinates
 
 _MOST_KEYS = 52  # moments at which the labels' places are chosen
+_LONGEST_WAIT = 0.15  # of the animation
 _LEADER_FROM = 1.1  # ems between a label and its point
 
 
@@ -48,7 +49,8 @@ class RunNames:
             np.clip([self._point(anchor, key) for key in keys], 0, panel.size)
             for anchor in anchors.values()
         ]
-        self._start_apart = len({tuple(own[0]) for own in places}) == len(places)
+        starts = np.unique([own[0] for own in places], axis=0)
+        self._common_start = starts[0] if len(starts) == 1 else None
         sizes = [np.array([max(own) + 0.5 * size, 1.3 * size]) for own in self._widths]
         self._routes = route_labels(panel.space, places, sizes, size)
         for route, box, own in zip(self._routes, sizes, places, strict=True):
@@ -60,23 +62,26 @@ class RunNames:
         point: Floats = np.nan_to_num(self._panel.to_points(anchor(moment)[np.newaxis])[0])
         return point.clip(-self._panel.size, 2 * self._panel.size)
 
+    def _is_waiting(self, point: Floats, moment: Moment) -> bool:
+        """Around a start that all share, names would have nothing to tell apart."""
+        if self._common_start is None or moment.progress > _LONGEST_WAIT:
+            return False
+        return bool(np.hypot(*(point - self._common_start)) < self._size)
+
     def at(self, moment: Moment) -> Iterator[Artist]:
         key = float(np.interp(moment.progress, self._times, range(len(self._times))))
         texts = []
         for index, (shown, anchor) in enumerate(self._anchors.items()):
             has_left = shown.position(moment) >= min(shown.framed, shown.run.iterations)
             centre, point = between_rows(self._routes[index], key), self._point(anchor, moment)
+            if self._is_waiting(point, moment):
+                continue
             half = (
                 np.array([self._widths[index][has_left] + 0.3 * self._size, 1.2 * self._size]) / 2
             )
             nearest = point.clip(centre - half, centre + half)
             is_in_view = (point > -1).all() and (point < self._panel.size + 1).all()
-            # Among names that all wait at the start, a leader would pass for a path.
-            if (
-                is_in_view
-                and (moment.position or self._start_apart)
-                and np.hypot(*(point - nearest)) > self._leader_from
-            ):
+            if is_in_view and np.hypot(*(point - nearest)) > self._leader_from:
                 yield self._leaders[index].set_points(np.array([nearest, point]))
             baseline = centre[0], centre[1] - 0.33 * self._size
             texts.append(self._texts[index].show(self._words[index][has_left], baseline))

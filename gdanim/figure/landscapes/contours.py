@@ -80,6 +80,8 @@ def label_contours(
         return
     style, lines = panel.style, contours.lines
     size, paths = 0.92 * style.small, list(lines.get_paths())
+    numerals = panel.words.numerals
+    is_scientific = "×" in numerals.exact(max(abs(level) for level in lines.levels))
     on_panel = [panel.to_points(np.asarray(path.vertices)) for path in paths]
     is_crowded = panel.space.crowding(
         np.full(2, 4 * style.em)
@@ -88,7 +90,11 @@ def label_contours(
         is_hidden = np.zeros(len(places), bool)
         for centre, box in words:
             is_hidden |= (np.abs(places - centre) < box / 2).all(axis=1)
-        text = panel.words.numerals.exact(level)
+        text = (
+            numerals.scientific(level)
+            if is_scientific and abs(level) >= 1e5
+            else numerals.exact(level)
+        )
         half = (style.regular.width(text, size) + 0.5 * size) / 2
         others = [own for at, own in enumerate(on_panel) if abs(at - index) == 1]
         if spot := _best_spot(panel, paths[index], places, others, half, size, is_crowded):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 
 import numpy as np
 from PIL import Image
@@ -67,10 +68,12 @@ class Landscape:
         note = "profiled_intercept" if others == ["intercept"] else "profiled"
         if pairing.is_slice:
             self.key, note = own, "sliced"
-        elif len(panel.peers) == 1 and own.run.status == "stopped" and own.run.target is not None:
+        elif len(panel.peers) == 1 and own.run.target is not None and not own.leaves:
             path = own.run.path[sorted({*range(min(own.framed, _FIRST_STEPS)), own.framed - 1})]
             if section := truer_section(pairing, path, own.run.target):
-                self.key, note, pairing = own, "through_path", section
+                self.key, pairing = own, section
+            if pairing.has_losses_of(path):
+                return pairing
         panel.keys.append(Key(panel.words(note)))
         return pairing
 
@@ -81,23 +84,23 @@ class Landscape:
             -1, len(self._panel.objective.names)
         )
 
-    @property
+    @cached_property
     def aspect(self) -> float:
         """The span of y to draw as long as a unit of x: one, unless their sizes are far apart."""
-        if not self.pair:
+        if not isinstance(self.projection, ParameterPair):
             return 1.0
-        across, up = self._panel.objective.balanced_spans()[self.pair]
+        across, up = self.projection.balanced_spans()
         ratio = float(up / across)
         if max(ratio, 1 / ratio) <= _EQUAL_ASPECT_RATIO:
             return 1.0
-        # Where scalings are compared, the narrow valley is the point, and must stay narrow.
-        scalings = {
-            own.run.objective.model.scaling
-            for own in self._panel.context.runs
-            if own.run.objective.model
-        }
-        kept = 6.0 if len(scalings) > 1 else 1.5
+        kept = 4.0 if self.compares_scalings else 1.5
         return ratio / kept if ratio > 1 else ratio * kept
+
+    @property
+    def compares_scalings(self) -> bool:
+        """The narrow valley is then the point, and must stay narrow."""
+        models = (own.run.objective.model for own in self._panel.context.runs)
+        return len({model.scaling for model in models if model}) > 1
 
     def axes(self, beyond: float) -> tuple[Axis, Axis]:
         """They hold the paths and the minima, and go on past those by `beyond` of the way."""
@@ -121,7 +124,13 @@ class Landscape:
             points = np.vstack([points, free[is_near], *origin])
             least = float(objective.parameter_sizes()[self.pair[0]]) if self.pair else 1
             limits = window.around(points, centres, np.array([1, self.aspect]), beyond, least)
-            if not objective.model and not objective.is_convex and self.projection.cost < 100:
+            is_race = (
+                len(panel.runs) > 1 and len({own.run.path[0].tobytes() for own in panel.runs}) == 1
+            )
+            if (
+                not (objective.model or objective.is_convex or is_race)
+                and self.projection.cost < 100
+            ):
                 limits = window.with_neighbours(limits, centres[0], self.projection.loss)
         x, y = (
             Axis(low, high, label, self._qualifier)

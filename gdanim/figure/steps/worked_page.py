@@ -113,15 +113,18 @@ class WorkedPage:
 
     def at(self, moment: Moment) -> list[Artist]:
         number = self._shown.step(moment)
-        if not self._printed or self._printed[0] != number:
-            self._printed = number, list(self._print(number))
+        reached = self._shown.iteration(moment)
+        if not self._printed or self._printed[0] != reached:
+            self._printed = reached, list(self._print(number, is_done=reached > number))
         return self._printed[1]
 
-    def _print(self, number: int) -> Iterator[Artist]:
-        words, has_steps = self._panel.words, self._shown.run.iterations
-        yield self._title.show(
-            words("step", number, number + 1) if has_steps else words("no_steps")
+    def _print(self, number: int, *, is_done: bool) -> Iterator[Artist]:
+        """At the end, the header has this step's results, and not its start."""
+        words = self._panel.words
+        title = (
+            words("step", number, number + 1) if self._shown.run.iterations else words("no_steps")
         )
+        yield self._title.show(words("last_step", title) if is_done else title)
         for layout, block in zip(self._layouts, self._blocks(number), strict=True):
             yield from layout.show(block)
         notes = self._notes(number, self._note_size)

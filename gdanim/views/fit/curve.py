@@ -109,7 +109,7 @@ class CurvePicture(Picture):
         self.draw_rows()
         self.name_lines(self._draw_exact())
         self._prepare_kinks()
-        shares = np.linspace(0.9, 0.3, len(panel.runs))
+        shares = list(map(self._clearest_share, panel.runs, np.linspace(0.9, 0.3, len(panel.runs))))
         panel.name_runs(
             {
                 own: partial(self._anchor, own, share)
@@ -130,7 +130,7 @@ class CurvePicture(Picture):
         )
         if self.data.classes:
             return None
-        return Squares(panel, self._sampled, self._fitted[shown](shown.usual_points[-1]), stem)
+        return Squares(panel, self._sampled, *map(self._fitted[shown], shown.usual_points[[0, -1]]))
 
     @property
     def _has_fixed_intercept(self) -> bool:
@@ -177,6 +177,20 @@ class CurvePicture(Picture):
                 for point in self.panel.points_of(shown, iterations)
             ]
         )
+
+    def _clearest_share(self, shown: ShownRun, usual: float) -> float:
+        """Of the way across: near the usual place, but where its last curve parts from the rest."""
+        panel, shares = self.panel, np.linspace(0.08, 0.92, 43)
+        lasts = {
+            own: panel.to_points(self._curves(own, own.usual_points[-1])[0]) for own in panel.runs
+        }
+        heights = {own: np.interp(shares * panel.size[0], *last.T) for own, last in lasts.items()}
+        gaps = [
+            np.abs(own - heights[shown]) for other, own in heights.items() if other is not shown
+        ]
+        clear = np.nan_to_num(np.min([*gaps, 0 * shares + self.style.em], axis=0)) / self.style.em
+        is_in_view = (heights[shown] > 0) & (heights[shown] < panel.size[1])
+        return float(shares[(clear * is_in_view - 0.5 * np.abs(shares - usual)).argmax()])
 
     def _anchor(self, shown: ShownRun, share: float, moment: Moment) -> Floats:
         """The point of the curve that is nearest to this share of the way across, and in view."""

@@ -43,9 +43,7 @@ class Picture(ABC):
         self._batches = {
             shown: self._highlight(shown) for shown in panel.runs if shown.run.batch(0) is not None
         }
-        if len(panel.runs) == len(self._batches) == 1 and (
-            marker := self._batches[panel.runs[0]].marker
-        ):
+        if marker := next((own.marker for own in reversed(self._batches.values())), None):
             size = min(marker.size, 0.9 * self.style.em)
             panel.keys.append(Key(self.words("batch"), replace(marker, size=size)))
 
@@ -166,6 +164,8 @@ class Picture(ABC):
         first, *others = (shown.run for shown in self.panel.runs)
         if not self.shows_exact or first.target is None:
             return None
+        if self.panel.context.settings.still == "last" and first.status == "converged":
+            return None  # it would lie under the fit, and its name would name nothing
         same = all(
             run.objective.names == first.objective.names
             and run.objective.penalties == first.objective.penalties

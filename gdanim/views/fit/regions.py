@@ -84,8 +84,10 @@ class RegionsPicture(Picture):
     def _frame(self) -> None:
         panel = self.panel
         x, y = (self.x_axis(variable) for variable in self.data.predictors)
-        gap = max(abs(x.low - y.low), abs(x.high - y.high))
-        is_alike = gap < _ALIKE * max(x.span, y.span) and (x.unit, x.kind) == (y.unit, y.kind)
+        # Standardized columns always look alike, so it is the file's own numbers that count.
+        ends = np.array([self.data.x.min(axis=0), self.data.x.max(axis=0)])
+        is_near = np.abs(np.diff(ends)).max() < _ALIKE * np.ptp(ends, axis=0).max()
+        is_alike = is_near and (x.unit, x.kind) == (y.unit, y.kind)
         is_free = not (panel.settings.xlim or panel.settings.ylim)
         panel.set_axes(x, y, aspect=1 if is_alike and is_free else None)
         if self._is_lone:

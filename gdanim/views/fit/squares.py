@@ -10,14 +10,15 @@ from gdanim.figure.artists.stroke import Marker, Pen, Stroke
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Panel
 
-_GOOD_SIDE = 0.17  # of the panel's height
-_FEW_ROWS = 12  # all get a square; of more, one stands for the rest
+_FEW_ROWS = 12  # have squares with strong outlines
+_MOST_SQUARES = 40  # of more rows, one stands for the rest
+_GOOD_SIDE = 0.1  # of the panel's height
 
 
 class Squares:
-    """`rows` are the data's places, and `fitted` the heights of the last fit there."""
+    """`rows` are the data's places. `first` and `fitted` are the first and last fits there."""
 
-    def __init__(self, panel: Panel, rows: Floats, fitted: Floats, stem: Pen) -> None:
+    def __init__(self, panel: Panel, rows: Floats, first: Floats, fitted: Floats) -> None:
         style, limits = panel.style, panel.ax.viewLim
         self._chosen, self._rows = slice(None), rows
         x_per_y = limits.width / limits.height * panel.size[1] / panel.size[0]
@@ -25,18 +26,23 @@ class Squares:
         rises = (rows[:, 0] - rows[:, 0].mean()) @ fitted > 0
         self._widths = np.full(len(rows), x_per_y * (1 if rises else -1))
         self._widths[[not panel.holds(corner) for corner in self._corners(fitted)]] *= -1
-        if len(rows) > _FEW_ROWS:
-            example = int(
-                np.nan_to_num(
-                    np.abs(np.abs(fitted - rows[:, 1]) / limits.height - _GOOD_SIDE)
-                ).argmin()
-            )
+        is_whole = len(rows) <= _MOST_SQUARES
+        if not is_whole:  # one that shrinks, as their mean does, and can still be seen at the end
+            before, after = (np.abs(own - rows[:, 1]) / limits.height for own in (first, fitted))
+            misfits = np.abs(after - _GOOD_SIDE) + np.abs(before - 2.5 * _GOOD_SIDE) / 2
+            example = int(np.nan_to_num(misfits, nan=np.inf).argmin())
             self._chosen = slice(example, example + 1)
         colour = panel.runs[0].colour
-        self._areas = panel.stroke(Pen(stem.colour, style.unit, fill=(colour, 0.14)))
-        sample = Marker("s", 0.7 * style.em, style.tint(colour, 0.14), stem.colour, style.unit)
-        meaning = panel.words(f"squares={panel.objective.loss_name}", panel.quantities.error_name)
-        panel.keys.append(Key(meaning, sample))
+        edge = style.tint(colour, 0.3 if _FEW_ROWS < len(rows) <= _MOST_SQUARES else 0.8)
+        self._areas = panel.stroke(Pen(edge, style.unit, fill=(colour, 0.12)))
+        sample = Marker("s", 0.7 * style.em, style.tint(colour, 0.12), edge, style.unit)
+        words, quantities, data = panel.words, panel.quantities, panel.objective.data
+        assert data
+        count = words.numerals.fixed(len(data.y), 0)
+        panel.keys += [
+            Key(words("square" if is_whole else "one_square"), sample),
+            Key(words(f"squares={panel.objective.loss_name}", quantities.error_name, count)),
+        ]
         panel.space.add_line(panel.to_points(self._outlines(fitted)))
 
     def _corners(self, fitted: Floats) -> Floats:

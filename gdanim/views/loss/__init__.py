@@ -13,7 +13,7 @@ from gdanim.errors import GdanimError
 from gdanim.figure.artists.trail import Curve
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.time_axis import TimeAxis
-from gdanim.figure.labels.end_labels import margin_for, name_ends
+from gdanim.figure.labels.end_labels import margin_for
 from gdanim.figure.landscapes.landmarks import minima
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.settings import FigureSettings
@@ -22,7 +22,7 @@ from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
 from gdanim.settings import choice
 from gdanim.views.loss.held_out import explain, held_out_pen
-from gdanim.views.loss.ranking import ranked_ends
+from gdanim.views.loss.ranking import ranked_ends, show_on_arrival
 from gdanim.views.view import View
 
 _SCALES = ("linear", "log")
@@ -85,7 +85,7 @@ class Loss(View):
         margin = margin_for(panel, (end.name for end in ranking)) if ranking else 0
         x, y = panel.set_axes(x, y, right=margin)
         if ranking:
-            name_ends(panel, ranking, margin)
+            show_on_arrival(panel, curves[panel.runs[0]], ranking, margin)
 
         for shown in panel.runs:
             curve, pen = curves[shown], panel.pen(shown, 0.85)

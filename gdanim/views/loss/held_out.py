@@ -32,9 +32,11 @@ def explain(panel: Panel, pairs: list[tuple[Curve, Curve]]) -> None:
     training = words("training")
     if any(shown.run.objective.penalties for shown in panel.runs):
         training = words("penalized", training)
+    turning = [own for _, own in pairs if own.shown.run.best_iteration != own.shown.run.iterations]
     for _, held_out in pairs:
-        shown = held_out.shown
         panel.follow(held_out.roughly, is_main=len(pairs) == 1)
+    for held_out in turning if len(pairs) > 1 else pairs[0][1:]:
+        shown = held_out.shown
         mark = panel.stroke(marker=_diamond(style, held_out_pen(panel, shown).colour))
         mark.set_clip_on(not panel.holds(_best(held_out)[0]))  # whole, even on the edge
         panel.updates.append(partial(_once_reached, shown, mark.set_points(_best(held_out))))
@@ -45,8 +47,8 @@ def explain(panel: Panel, pairs: list[tuple[Curve, Curve]]) -> None:
     panel.keys += [
         Key(training, pen=solid),
         Key(words("validation"), pen=replace(solid, dashes=_DASHES)),
-        Key(words("best_iteration"), _diamond(style, style.muted)),
     ]
+    panel.keys += [Key(words("best_iteration"), _diamond(style, style.muted))] * bool(turning)
 
 
 def _label(panel: Panel, fitted: Curve, held_out: Curve, training: str) -> None:

@@ -6,12 +6,19 @@ import numpy as np
 
 from gdanim.figure.artists.trail import Curve
 from gdanim.figure.axes.axis import Axis
-from gdanim.figure.labels.end_labels import End
+from gdanim.figure.labels.end_labels import End, live_names
 from gdanim.figure.panel import Panel
 
 _FEWEST = {False: 4, True: 3}  # runs; fewer colours, or fewer dashes, are easily carried over
 _LEAST_CELL = 20  # ems each way
 _LEAST_SPREAD = 0.15  # of the height
+
+
+def show_on_arrival(panel: Panel, curve: Curve, ends: Sequence[End], margin: float) -> None:
+    """Any sooner, they would point at nothing, and give the result away."""
+    artists = [artist for own in live_names(panel, ends, margin).values() for artist in own]
+    edge = panel.ax.viewLim.x1
+    panel.updates.append(lambda moment: artists if curve.at(moment)[0] >= edge else ())
 
 
 def ranked_ends(panel: Panel, curves: Sequence[Curve], x: Axis, y: Axis) -> list[End]:

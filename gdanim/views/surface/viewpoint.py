@@ -12,6 +12,7 @@ from gdanim.figure.three_d.horizon import Horizon
 _ELEVATIONS = (28, 35, 44, 55)
 _TALLNESS = (1, 0.65)
 _PROBES = 60
+_PLAIN_FALL = 0.3  # of a path's size
 _SHORT_TURN = 72  # degrees, which fit between two sides
 
 
@@ -30,7 +31,9 @@ def best_camera(
 
     def merit(first: Camera) -> float:
         merits = [_visibility(view, heights, probes, goals) for view in first.views(orbit, 60)]
-        aside = max(abs(first.azimuth + 90) - 30, 0)  # x should lie across, as it does on a map
+        aside = min(
+            max(abs(first.azimuth + 90) - 30, 0), 40
+        )  # x should lie across, as it does on a map
         # Square on it looks flat. A turn must not end so, nor pass that way if it is short.
         stops = first.views(orbit, 10) if abs(orbit) < _SHORT_TURN else [first.turned(orbit)]
         ends_square_on = any(abs((own.azimuth + 45) % 90 - 45) < 9 for own in stops)
@@ -40,6 +43,8 @@ def best_camera(
     azimuths: list[float] = [*UPRIGHT_AZIMUTHS[: 4 if abs(orbit) >= 180 else None]]
     if 0 < abs(orbit) < _SHORT_TURN:
         azimuths += [corner - orbit / 2 for corner in (-45, -135)]
+    if not len(goals) and not orbit:  # a path that falls away behind a ridge would seem to climb
+        azimuths += [own + 180 for own in UPRIGHT_AZIMUTHS[:6]]
     # From high up, a turning surface would look like a flat picture that spins.
     elevations = _ELEVATIONS[: -1 if orbit else None]
     cubes = [(*sides[:2], share * sides[2]) for share in _TALLNESS]
@@ -52,7 +57,9 @@ def _visibility(camera: Camera, heights: Floats, paths: list[Floats], goals: Flo
     for path in paths:
         is_seen, size = horizon.sees(path), np.linalg.norm(np.ptp(path, axis=0) * camera.sides)
         spread = np.hypot(*np.ptp(camera.project(path), axis=0)) / (size or 1)
-        merits.append(1.5 * is_seen.mean() + is_seen[-1] + 0.5 * spread)
+        first, last = camera.project(path[[0, -1]])[:, 1]
+        fall = min((first - last) / (size or 1), _PLAIN_FALL)  # as it seems on the screen
+        merits.append(1.5 * is_seen.mean() + is_seen[-1] + 0.5 * spread + 2 * fall)
     overview = 1.1 * horizon.share_seen() + 0.5 * int(horizon.sees(goals).sum()) / max(
         len(goals), 1
     )

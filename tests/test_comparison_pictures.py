@@ -1,0 +1,160 @@
+"""Figures of several runs: who is who, who is ahead, and what their panels share."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx  # noqa: PT013
+from reading_figures import drawn_texts, header, moving, ticks
+from support import figure, panels
+
+import gdanim
+from gdanim.figure.artists.live_text import LiveText
+from gdanim.figure.timeline import Moment
+
+RATES = {"dataset": "mtcars", "lr": [0.01, 0.3, 0.9, 1.05], "iterations": 15}
+SIX = ["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
+BANANA = {"function": "(1.5-x)^2 + 20(y-x^2)^2", "init": [-1.5, 2]}
+
+
+def said(animation, frame=-1):
+    return [own.text for own in drawn_texts(animation, frame)]
+
+
+def test_rates_on_one_line_get_a_landscape_each():
+    assert list(figure(**RATES).axes) == ["contour", "contour 2", "contour 3", "contour 4", "loss"]
+    assert list(figure(**RATES, view="contour").axes) == ["contour"]
+    assert "fit" in figure(**RATES, residuals=True).axes
+    assert list(figure(function="beale", lr=[0.001, 0.01]).axes) == ["contour", "loss"]
+
+
+def test_the_first_swings_along_one_line_are_numbered_at_their_iterates():
+    animation = figure(dataset="mtcars", lr=0.85, iterations=15, view="contour")
+    (panel,), (run,) = panels(animation), animation.runs
+    numbers = [own for own in moving(animation, panel, -1) if isinstance(own, LiveText)]
+    assert [own.content for own in numbers] == ["1", "2", "3", "4"]
+    for number, spot in zip(numbers, panel.to_points(run.path[1:]), strict=False):
+        assert np.hypot(*(number.get_position() - spot)) < 2 * panel.style.em
+    assert not [own for own in moving(animation, panel, 0) if isinstance(own, LiveText)]
+
+
+def test_a_path_under_another_is_wider():
+    (panel,) = panels(figure(dataset="mtcars", lr=[0.1, 0.2], view="contour"))
+    lower, upper = (trail.whole(Moment(1000)).pen for trail in panel.trails)
+    assert lower.width > 1.5 * upper.width
+    assert not upper.halo
+
+
+def test_a_grid_labels_its_axes_once_and_keeps_them_together():
+    long = "Average weekly study time outside of class (hours)"
+    animation = figure(dataset="sine", degree=[1, 3, 9], view="fit", xlabel=long, size="1200x400")
+    texts = said(animation)
+    assert texts.count(f"{long} (standardized)") == texts.count("y (standardized)") == 1
+    first, *others = animation.axes.values()
+    assert {round(ax.bbox.width) for ax in others} == {round(first.bbox.width)}
+    others[-1].set_ylim(-5, 5)
+    assert first.get_ylim() == (-5, 5)
+
+
+def test_panels_with_other_limits_keep_their_own_ticks():
+    animation = figure(dataset="cars", scale=["none", "standard"], view="contour")
+    for ax in animation.axes.values():
+        assert ax.get_yticklabels()
+        assert approx(ticks(ax.yaxis)[0]) == ticks(ax.yaxis)[1]
+
+
+def test_a_strip_has_one_legend():
+    animation = figure(dataset="moons", view="fit", strip=True, iterations=50)
+    with animation._movie.style.applied(), animation._movie.still() as chart:
+        texts = [own.get_text() for ax in chart.figure.axes for own in ax.texts]
+    assert len(chart.sections) == 4
+    assert texts.count("misclassified") == 1
+
+
+def test_a_race_s_curves_are_named_in_the_order_of_their_losses():
+    animation = figure(function="beale", optimizer=SIX, iterations=400)
+    early, last = (moving(animation, panels(animation)[1], frame) for frame in (50, -1))
+    assert not [own for own in early if isinstance(own, LiveText)]
+    names = {own.content: own.get_position()[1] for own in last if isinstance(own, LiveText)}
+    runs = sorted(animation._movie.scene.context.runs, key=lambda shown: shown.run.loss)
+    heights = [names[shown.label] for shown in runs]
+    assert heights == sorted(heights)
+
+
+def test_a_saddle_that_holds_a_run_up_is_marked_where_it_is():
+    formula = {"function": "(x-1)^2 + (y-2)^4 - 2(y-2)^2", "lr": 0.05, "iterations": 200}
+    ax = figure(**formula, init=[-1, 2.001]).axes["contour"]
+    (label,) = (own for own in ax.texts if own.get_text() == "saddle point")
+    assert label.xy == approx((1, 2))
+    assert "saddle point" not in said(figure(**formula, init=[-1, 3.5]))
+
+
+def test_a_run_that_is_still_in_view_is_not_called_unbounded():
+    race = {"function": "x^2 - y^2", "init": [1.5, 0.001], "lr": 0.05, "iterations": 60}
+    texts = said(figure(**race, optimizer=["gd", "momentum"]))
+    assert {"gradient descent", "momentum: unbounded"} <= set(texts)
+
+
+def test_a_name_stays_where_its_run_left():
+    animation = figure(function="0.1x^2 + 2y^2", init=[-5, -2], lr=[0.4, 0.6], iterations=20)
+    panel = panels(animation)[0]
+    names = (own for own in moving(animation, panel, -1) if isinstance(own, LiveText))
+    (name,) = (own for own in names if "diverged" in own.content)
+    path = animation.runs[1].path
+    last = max(row for row, point in enumerate(path) if panel.holds(point))
+    assert abs(name.get_position()[0] - panel.to_points(path[last])[0]) < 7 * panel.style.em
+
+
+def test_a_momentum_that_only_one_run_has_is_printed():
+    animation = figure(function="ravine", optimizer=["gd", "momentum"], momentum=0.6, lr=0.1)
+    assert header(animation, 0)[-1] == "μ = 0.6"
+
+
+def test_in_greys_the_header_says_whose_each_dash_is():
+    settings = {"function": "beale", "lr": [0.001, 0.01]}
+    assert header(figure(**settings, theme="print"), 0)[-2:] == ["α = 0.001", "α = 0.01"]
+    assert "α = 0.01" not in header(figure(**settings), 0)
+
+
+def test_rivals_run_equally_long():
+    runs = gdanim.compare(**BANANA, optimizer=["gd", "momentum", "rmsprop"])
+    assert {run.iterations for run in runs} == {1000}
+
+
+def test_a_default_rate_is_stable_at_the_minimum():
+    (run,) = gdanim.compare(**BANANA)
+    assert run.lr < 2 / np.linalg.eigvalsh([[2 + 160 * 1.5**2, -120], [-120, 40]]).max()
+
+
+def test_a_stuck_run_is_drawn_at_its_own_heights():
+    """On the profile it would seem to climb, since its intercept is far from the best."""
+    random = np.random.default_rng(0)
+    age = random.uniform(1, 15, 80)
+    miles = 12_000 * age + random.normal(0, 20_000, 80)
+    price = 30_000 - 800 * age - 0.08 * miles + random.normal(0, 1500, 80)
+    table = {"age": age, "miles": miles, "price": price}
+    animation = figure(
+        dataset=pd.DataFrame(table), x=["age", "miles"], y="price", scale=["none", "standard"]
+    )
+    ax, run = animation.axes["contour"], animation.runs[0]
+    (lines,) = (own for own in ax.collections if hasattr(own, "levels"))
+
+    def levels_around(point):
+        """The heights of the two contours that lie nearest to a point."""
+        gaps = [
+            np.hypot(*(ax.transData.transform(path.vertices) - ax.transData.transform(point)).T)
+            for path in lines.get_paths()
+        ]
+        return np.sort(lines.levels[np.argsort([own.min(initial=np.inf) for own in gaps])[:2]])
+
+    for row in (0, -1):
+        low, high = levels_around(run.path[row, 1:])
+        assert 0.7 * low < run.losses[row] < 1.4 * high
+
+
+@pytest.mark.parametrize("size", ["8.5x6cm", "12x6cm"])
+def test_a_book_s_header_keeps_to_one_line(size):
+    settings = {"function": "(x1^2+10x2^2)/2", "init": [10, 1], "lr": "exact", "size": size}
+    texts = figure(**settings)._movie.section.header.moving(Moment(0))
+    assert len({own.get_position()[1] for own in texts}) == 1
+    assert [own.get_text() for own in texts][-1] == "f = 55.00"
+    assert len(header(figure(**settings, readout="iteration,equation,loss,rate"), 0)) == 4
