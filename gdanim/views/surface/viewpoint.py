@@ -12,7 +12,7 @@ from gdanim.figure.three_d.horizon import Horizon
 _ELEVATIONS = (28, 35, 44, 55)
 _TALLNESS = (1, 0.65)
 _PROBES = 60
-_PLAIN_FALL = 0.3  # of a path's size
+
 _SHORT_TURN = 72  # degrees, which fit between two sides
 
 
@@ -57,9 +57,11 @@ def _visibility(camera: Camera, heights: Floats, paths: list[Floats], goals: Flo
     for path in paths:
         is_seen, size = horizon.sees(path), np.linalg.norm(np.ptp(path, axis=0) * camera.sides)
         spread = np.hypot(*np.ptp(camera.project(path), axis=0)) / (size or 1)
-        first, last = camera.project(path[[0, -1]])[:, 1]
-        fall = min((first - last) / (size or 1), _PLAIN_FALL)  # as it seems on the screen
-        merits.append(1.5 * is_seen.mean() + is_seen[-1] + 0.5 * spread + 2 * fall)
+        merit = 1.5 * is_seen.mean() + is_seen[-1] + 0.5 * spread
+        if not len(goals):  # a run that falls without end is best seen coming
+            way = (path[-1] - path[len(path) // 2])[:2]
+            merit += 0.6 * min(-way @ camera.bearings[1] / (np.hypot(*way) or 1), 0.5)
+        merits.append(merit)
     overview = 1.1 * horizon.share_seen() + 0.5 * int(horizon.sees(goals).sum()) / max(
         len(goals), 1
     )
