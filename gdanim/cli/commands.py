@@ -27,6 +27,7 @@ from gdanim.problems.problem import Problem
 from gdanim.request import FitRequest, Labels, RenderRequest
 from gdanim.settings import Settings
 from gdanim.spelling import as_flags
+from gdanim.startup import load_matplotlib
 from gdanim.text.languages import LANGUAGES
 from gdanim.text.notations import NOTATIONS
 from gdanim.version import __version__
@@ -83,6 +84,7 @@ main.command_class = Command
 )
 def render(**options: Any) -> None:
     """Draw the descent as an animation, slides or a still."""
+    load_matplotlib()
     with reporting():
         request = RenderRequest.of(given(options))
         runs = execution.render_request(request).runs

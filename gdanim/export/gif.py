@@ -3,25 +3,27 @@
 imageio's and Pillow's own writers hold every frame in memory, so only the compression is Pillow's.
 """
 
+import os
 import struct
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import BinaryIO
+from tempfile import TemporaryFile
+from typing import IO
 
 import numpy as np
 from PIL import GifImagePlugin, Image, ImageFile
 
 from gdanim.arrays import Bytes, Mask
-from gdanim.export.colour_table import ColourTable
-from gdanim.export.palette import choose_palette, nearest
+from gdanim.export.palette import Indexer, choose_palette
 from gdanim.export.worker import in_background
 from gdanim.rendering.movie import Movie
 from gdanim.rendering.painter import Frame
 from gdanim.rendering.rectangles import Rectangle, around, holding
 
+_MOST_THREADS = 3  # keep up with the painting at any size
 _SAMPLED_FRAMES = 8
 _UNCHANGED = 0  # the transparent index
 _OVER_THE_LAST = 0b101  # a frame's flags: it stays under the next, and has a transparent index
@@ -34,7 +36,7 @@ class _Screen:
     """What a viewer has on screen, in indices of the palette."""
 
     def __init__(self, palette: Bytes, width: int, height: int) -> None:
-        self._indices = ColourTable(lambda colours: 1 + nearest(palette, colours), np.uint8)
+        self._indices = Indexer(palette)
         self._shown = np.full((height, width), _UNCHANGED, np.uint8)
 
     def update(self, frame: Frame) -> tuple[Bytes, Rectangle]:
@@ -43,7 +45,7 @@ class _Screen:
         for rectangle, changed in frame.changes:
             shown = self._shown[rectangle]
             before = shown.copy()
-            shown[changed] = self._indices[frame.pixels[rectangle][changed]]
+            shown[changed] = self._indices(frame.pixels[rectangle][changed])
             differs = shown != before
             if crop := holding(differs):
                 part = shown[crop] * _bridged(differs[crop]).view(np.uint8)
@@ -63,26 +65,38 @@ def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
     blank = Image.new("P", movie.size)
     blank.putpalette(bytes(3) + palette.tobytes())
     info = {"background": 1, "comment": movie.made_with} | ({} if settings.no_loop else {"loop": 0})
-    with path.open("wb") as file:
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    with path.open("wb") as file, _scratch_files(threads, path.parent) as scratch:
         file.writelines(GifImagePlugin.getheader(blank, info=info)[0])
-        with in_background() as queue:
+        with in_background(threads, file.write) as queue:
             yield lambda frame: queue(
-                partial(_write_patch, file, next(delays), *screen.update(frame))
+                partial(_encoded, scratch, next(delays), *screen.update(frame))
             )
         file.write(_TRAILER)
 
 
-def _write_patch(file: BinaryIO, delay: int, patch: Bytes, box: Rectangle) -> None:
+@contextmanager
+def _scratch_files(count: int, folder: Path) -> Iterator[list[IO[bytes]]]:
+    """Pillow lets other threads run only while it compresses into a real file."""
+    with ExitStack() as stack:
+        yield [stack.enter_context(TemporaryFile(buffering=0, dir=folder)) for _ in range(count)]
+
+
+def _encoded(scratch: list[IO[bytes]], delay: int, patch: Bytes, box: Rectangle) -> bytes:
     height, width = patch.shape
     bits = max(int(patch.max()).bit_length(), 2)
-    file.write(
-        struct.pack("<3sBHBx", b"!\xf9\x04", _OVER_THE_LAST, delay, _UNCHANGED)
-        + struct.pack("<c4HxB", b",", box.columns.start, box.rows.start, width, height, bits)
-    )
-    # As Pillow's plugins do. Only in writing to a file does it let other threads run.
-    tile = ImageFile._Tile("gif", (0, 0, width, height), 0, ("L", bits))
-    ImageFile._save(Image.fromarray(patch), file, [tile])
-    file.write(b"\0")
+    control = struct.pack("<3sBHBx", b"!\xf9\x04", _OVER_THE_LAST, delay, _UNCHANGED)
+    place = struct.pack("<c4HxB", b",", box.columns.start, box.rows.start, width, height, bits)
+    file = scratch.pop()
+    try:
+        file.seek(0)
+        tile = ImageFile._Tile("gif", (0, 0, width, height), 0, ("L", bits))
+        ImageFile._save(Image.fromarray(patch), file, [tile])  # as Pillow's plugins do
+        length = file.tell()
+        file.seek(0)
+        return control + place + file.read(length) + b"\0"
+    finally:
+        scratch.append(file)
 
 
 def _centiseconds(frames: int, fps: int, pause: float) -> list[int]:

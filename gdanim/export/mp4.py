@@ -6,13 +6,11 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 
 import imageio_ffmpeg
 
 from gdanim.errors import GdanimError
-from gdanim.export.worker import in_background
 from gdanim.export.yuv import Planes
 from gdanim.rendering.movie import Movie
 from gdanim.rendering.painter import Frame
@@ -52,19 +50,19 @@ def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
     # The system limits a command's length; only a huge list of iterations comes near it.
     arguments = [*options.split(), "-metadata", f"comment={movie.made_with[:16000]}"]
 
-    def add(frame: Frame) -> None:
-        planes.update(frame)
-        queue(partial(feed, planes.buffer.tobytes()))
+    with _ffmpeg([*arguments, f"file:{path}"]) as feed:
 
-    with _ffmpeg([*arguments, f"file:{path}"]) as feed, in_background() as queue:
+        def add(frame: Frame) -> None:
+            planes.update(frame)
+            feed(planes.buffer.data)
+
         yield add
-        last = planes.buffer.tobytes()
         for _ in range(held):
-            queue(partial(feed, last))
+            feed(planes.buffer.data)
 
 
 @contextmanager
-def _ffmpeg(arguments: list[str]) -> Iterator[Callable[[bytes], None]]:
+def _ffmpeg(arguments: list[str]) -> Iterator[Callable[[memoryview], None]]:
     """imageio's own writer ignores ffmpeg's exit status, so a failed file could pass for whole."""
     with tempfile.TemporaryFile() as log:
 
@@ -75,7 +73,7 @@ def _ffmpeg(arguments: list[str]) -> Iterator[Callable[[bytes], None]]:
             ending = signal.strsignal(-status) if status < 0 else f"it ended with status {status}"
             return GdanimError(f"the video encoder failed: {words[-1] if words else ending}")
 
-        def feed(frame: bytes) -> None:
+        def feed(frame: memoryview) -> None:
             try:
                 pipe.write(frame)
                 pipe.flush()

@@ -8,10 +8,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gdanim.arrays import Bytes, Floats, Indices, Mask, Pixels, rgb
+from gdanim.arrays import Bytes, Floats, Indices, Mask, Pixels, blocks, rgb
 from gdanim.rendering.painter import Frame
 
 _MOST_COLOURS = 255  # a GIF keeps one more index for "unchanged"
+_CUBE = 0x3F3F3F  # six bits of each channel
 _MOST_FLAT = 96
 _FLAT_SHARE = 1e-4  # of a frame: so many pixels of one colour in rows are an area or a stroke
 _CONTRAST_SHARE = 0.25  # of the distance in RGB across an edge: how far off its pixels may be
@@ -42,11 +43,31 @@ def choose_palette(samples: Iterable[Frame]) -> Bytes:
     return rgb(colours[chosen])
 
 
-def nearest(palette: Bytes, colours: Bytes) -> Indices:
-    choices = palette.astype(np.float32)
-    nearness = 2 * colours.astype(np.float32) @ choices.T - np.square(choices).sum(axis=1)
-    indices: Indices = nearness.argmax(axis=1)
-    return indices
+class Indexer:
+    """Finds the nearest of a palette's colours, counted from 1.
+
+    It is worked out once for each small cube of colours that turns up.
+    """
+
+    def __init__(self, palette: Bytes) -> None:
+        self._choices = palette.astype(np.float32)
+        self._known = np.zeros(_CUBE + 1, np.uint8)
+        own = np.pad(palette, ((0, 0), (0, 1))).view(np.uint32)[::-1, 0]
+        self._known[own >> 2 & _CUBE] = np.arange(
+            len(palette), 0, -1
+        )  # the first chosen stay exact
+
+    def __call__(self, pixels: Pixels) -> Bytes:
+        cubes = pixels >> 2 & _CUBE
+        indices: Bytes = self._known.take(cubes)
+        if not indices.all():
+            new = np.unique(cubes[indices == 0])
+            for block in blocks(len(new), 16):
+                middles = rgb(new[block] << 2) + np.float32(1.5)
+                nearness = 2 * middles @ self._choices.T - np.square(self._choices).sum(axis=1)
+                self._known[new[block]] = 1 + nearness.argmax(axis=1)
+            indices = self._known.take(cubes)
+        return indices
 
 
 def _runs(pixels: Pixels, wanted: Mask) -> tuple[Pixels, Indices, Floats]:

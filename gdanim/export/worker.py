@@ -1,24 +1,29 @@
-"""Lets an encoder work on one frame while the next ones are painted."""
+"""Lets encoders work on frames while the next ones are painted."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 _WAITING = 4
 
 
 @contextmanager
-def in_background() -> Iterator[Callable[[Callable[[], None]], None]]:
-    """Yields a function that queues a task. One thread does them in order; errors surface here."""
-    waiting: deque[Future[None]] = deque()
+def in_background(
+    threads: int, take: Callable[[Result], object]
+) -> Iterator[Callable[[Callable[[], Result]], None]]:
+    """Yields a function that queues a task. Results are taken in order, and errors surface here."""
+    waiting: deque[Future[Result]] = deque()
 
-    def queue(task: Callable[[], None]) -> None:
-        waiting.append(worker.submit(task))
+    def queue(task: Callable[[], Result]) -> None:
+        waiting.append(pool.submit(task))
         if len(waiting) > _WAITING:
-            waiting.popleft().result()
+            take(waiting.popleft().result())
 
-    with ThreadPoolExecutor(1) as worker:
+    with ThreadPoolExecutor(threads) as pool:
         yield queue
         for task in waiting:
-            task.result()
+            take(task.result())

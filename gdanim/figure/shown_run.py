@@ -44,6 +44,8 @@ class ShownRun:
         return self.quantities.shown_loss(self.run.series("loss", iterations))
 
     def position(self, moment: Moment) -> float:
+        if self.pace == 1:  # asked many times in every frame
+            return min(moment.position, self.run.iterations)
         return float(self.positions(np.array(moment.position)))
 
     def positions(self, of_figure: Floats) -> Floats:

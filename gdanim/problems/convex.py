@@ -126,7 +126,11 @@ class Convex(Training):
             return np.inf
         moves = self.all_parameters(point) - self.all_parameters(optimum)
         distance = np.abs(moves.reshape(self.model.outputs, -1) @ self._to_standard.T).max()
-        return float(distance / self.model.parameter_sizes()[0])
+        return float(distance / self._response_size)
+
+    @cached_property
+    def _response_size(self) -> float:
+        return float(self.model.parameter_sizes()[0])
 
     @cached_property
     def _to_standard(self) -> Floats:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -103,14 +104,16 @@ class TimeAxis:
         for mark in marks:
             mark.set_clip_on(False)
 
+        @cache
+        def exit_point(curve: Curve, end: float) -> Floats:
+            times, values = curve.points[np.isfinite(curve.points[:, 0])].T
+            return np.array([end, np.interp(end, times, values)])
+
         def update(moment: Moment) -> Iterator[Artist]:
             end = panel.ax.viewLim.x1
             for curve, mark in zip(curves, marks, strict=True):
-                if curve.at(moment)[0] > end:
-                    times, values = curve.points[np.isfinite(curve.points[:, 0])].T
-                    exit_point = np.array([end, np.interp(end, times, values)])
-                    if panel.holds(exit_point):
-                        yield mark.set_points(exit_point[np.newaxis])
+                if curve.at(moment)[0] > end and panel.holds(point := exit_point(curve, end)):
+                    yield mark.set_points(point[np.newaxis])
 
         return update
 

@@ -73,12 +73,13 @@ class Typeface:
         """The text's shape at size 1."""
         if isinstance(text, Markup):
             return Path(*_shape(self._properties, text, is_maths=True))
-        vertices, codes = [np.empty((0, 2))], [np.empty(0, np.uint8)]
-        for piece, left in self.pieces(text):
-            piece_vertices, piece_codes = self._pieces.shape(piece)
-            vertices.append(piece_vertices + np.array((left, 0)))
-            codes.append(piece_codes)
-        return Path(np.concatenate(vertices), np.concatenate(codes))
+        if not text:
+            return Path(np.empty((0, 2)))
+        pieces, lefts = zip(*self.pieces(text), strict=True)
+        shapes, codes = zip(*map(self._pieces.shape, pieces), strict=True)
+        vertices = np.concatenate(shapes)
+        vertices[:, 0] += np.repeat(lefts, [len(own) for own in codes])
+        return Path(vertices, np.concatenate(codes))
 
 
 class _Pieces:
