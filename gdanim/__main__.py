@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import signal
 import sys
 from contextlib import suppress
@@ -15,6 +16,8 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Between its calls, numpy's linear algebra would keep busy the cores that the encoders need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     gc.set_threshold(100_000)  # a figure makes little garbage, and pandas loads many objects
     try:
         with interruptible(signal.SIGTERM, *FROM_TERMINAL):

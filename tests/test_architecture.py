@@ -8,7 +8,7 @@ from support import ROOT
 
 # Each imports only from itself and those before it.
 LAYERS = [
-    {"version", "limits", "errors", "phrases", "arrays", "progress", "interrupts"},
+    {"version", "limits", "errors", "phrases", "arrays", "progress", "interrupts", "startup"},
     {"spelling", "checks", "settings"},
     {"data"},
     {"problems"},

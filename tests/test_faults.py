@@ -189,7 +189,8 @@ def test_two_processes_write_one_path():
 
 def test_a_read_only_folder():
     # Root may write anywhere, so the program gives that up once it has loaded.
-    script = "import difflib, os, gdanim.cli; os.getuid() or os.setuid(65534); gdanim.cli.run()"
+    script = "import difflib, os, gdanim.__main__, gdanim.cli, gdanim.rendering.movie;"
+    script += "os.getuid() or os.setuid(65534); gdanim.__main__.run()"
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o555)
         command = [sys.executable, "-c", script, *QUICK.split(), "-o", "a.gif"]

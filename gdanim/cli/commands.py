@@ -20,6 +20,7 @@ from gdanim.export import FORMATS
 from gdanim.export.files import check_writable
 from gdanim.export.history import write_history
 from gdanim.export.outputs import Outputs
+from gdanim.figure.loading import load_matplotlib
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.styling.themes import THEMES
 from gdanim.problems.landscapes import LANDSCAPES
@@ -27,7 +28,6 @@ from gdanim.problems.problem import Problem
 from gdanim.request import FitRequest, Labels, RenderRequest
 from gdanim.settings import Settings
 from gdanim.spelling import as_flags
-from gdanim.startup import load_matplotlib
 from gdanim.text.languages import LANGUAGES
 from gdanim.text.notations import NOTATIONS
 from gdanim.version import __version__

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Self, TypeVar
 
 from gdanim.errors import GdanimError
+from gdanim.figure.loading import load_matplotlib
 from gdanim.interrupts import Interrupted, interruptible, shielding_children
 
 Item = TypeVar("Item")
@@ -83,6 +84,7 @@ def _start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows too, Ctrl-C is the parent's affair
     threading.Thread(target=stop_with_parent, daemon=True).start()
+    load_matplotlib()
 
 
 def _run(task: Callable[[Item], Result], item: Item) -> Result | Failure:

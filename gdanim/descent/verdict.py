@@ -20,7 +20,7 @@ from gdanim.spelling import option
 
 _GAP_AT_TOL = 1e-2  # near enough for a run that `tol` ended
 _FAR_GAP = 5e-2
-_STRETCHES = 2000
+_STRETCHES = 200
 
 _REASONS = {
     Ending.STUCK: "no step in its direction lowers the loss",

@@ -16,6 +16,7 @@ from gdanim.views import view_class
 from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
+_LONGEST_NAME = 19  # in ems: beside its path, a longer one would cover too much
 _WITHOUT_AXES = ("step", "network")
 _NEEDS = {
     "residuals": "the fit view of a line, a curve or a plane through data",
@@ -64,6 +65,9 @@ def choose_views(
 def plan_panels(views: Sequence[View], context: Context, apart: View | None) -> list[list[Part]]:
     """The panels of each view. The one to draw `apart` has one for each run."""
     groups, is_named = [], len(context.runs) == 1
+    are_short = all(
+        context.style.regular.width(own.label, 1) <= _LONGEST_NAME for own in context.runs
+    )
     for view in views:
         panels: dict[Hashable, list[ShownRun]] = {}
         peers: dict[Hashable, list[ShownRun]] = {}
@@ -73,7 +77,7 @@ def plan_panels(views: Sequence[View], context: Context, apart: View | None) -> 
             )
             panels.setdefault(key, []).append(shown)
             peers.setdefault(view.limits_key(shown, context), []).append(shown)
-        names_runs = view.names_runs and not is_named
+        names_runs = view.names_runs and are_short and not is_named
         groups.append(
             [
                 Part(

@@ -37,8 +37,10 @@ def choose(
         return Choice(replace(usual, lr=max(usual.lr, safe)))
     search = ConvexSearch(usual, start, optimum)
     may_change_rule = may_change_rule and not usual.batches and not usual.decay
+    if may_change_rule and must_change_rule:
+        return search.by_rule()
     choice, arrives = search.by_rate_and_length()
-    return search.by_rule() if may_change_rule and (must_change_rule or not arrives) else choice
+    return search.by_rule() if may_change_rule and not arrives else choice
 
 
 def fastest(usual: Stepper) -> Stepper | None:

@@ -82,8 +82,13 @@ class ConvexSearch:
     def _lengthened(self, stepper: Stepper, lengths: tuple[int, ...]) -> Choice | None:
         for iterations in lengths:
             is_affordable = iterations * max(self._step_work, 20 * len(self.start)) <= _MOST_WORK
-            if is_affordable and self._arrives(self._try(stepper, iterations)):
+            if not is_affordable:
+                break
+            trial = self._try(stepper, iterations)
+            if self._arrives(trial):
                 return Choice(stepper, iterations)
+            if trial.excess > 0 and not trial.has_broken_off and _is_hopeless(trial, lengths[-1]):
+                break
         return None
 
     def _try(self, stepper: Stepper, iterations: int = USUAL_ITERATIONS) -> Diagnostics:
@@ -98,3 +103,17 @@ class ConvexSearch:
         if self.usual.is_proximal and (differs * self.usual.lasso).any():
             return False
         return trial.has_least_loss(ARRIVED_EXCESS / (1 if self._surrogate is None else 4))
+
+
+def _is_hopeless(trial: Diagnostics, iterations: int) -> bool:
+    """On a quadratic, plain descent never gains faster than it has lately."""
+    trace, stepper = trial.trace, trial.trace.stepper
+    if (
+        not (stepper and stepper.has_exact_limit and stepper.optimizer.name == "gd")
+        or trial.target is None
+    ):
+        return False
+    half = trace.iterations // 2
+    before = float(trial.objective.excess(trace.path[-1 - half], trial.target))
+    at_best = trial.excess * (trial.excess / before) ** ((iterations - trace.iterations) / half)
+    return at_best > 2 * ARRIVED_EXCESS * abs(float(trial.objective.loss(trial.target))) > 0

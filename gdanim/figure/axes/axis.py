@@ -55,6 +55,7 @@ class Ticks(Locator):
 
     def __init__(self, axis: Axis, most: int, words: Words) -> None:
         self._axis, self._most, self._words = axis, max(most, 2), words
+        self._stride = 1 if most > 1 else 2  # a round step may give three where one was wanted
 
     def __call__(self) -> Sequence[float]:
         assert self.axis
@@ -76,7 +77,9 @@ class Ticks(Locator):
             )
             values = list(even.tick_values(low, high))
         slack = 1e-9 * (high - low if self._axis.scale == "linear" else low)
-        return [float(value) for value in values if low - slack <= value <= high + slack]
+        return [float(value) for value in values if low - slack <= value <= high + slack][
+            :: self._stride
+        ]
 
     def _logarithmic(self, low: float, high: float) -> list[float]:
         first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))

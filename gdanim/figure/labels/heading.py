@@ -34,22 +34,33 @@ def draw_heading(panel: Panel, heading: Heading, samples: Sequence[Moment]) -> N
     """Without any headroom in its cell, the title starts the line of the numbers."""
     style, ax, (title, colour, numbers) = panel.style, panel.ax, heading
     is_in_line = bool(title and panel.cell and not panel.cell.headroom)
-    left = 0.0
+    formatter, left = ax.yaxis.get_major_formatter(), 0.0
+    formatter.format_ticks(list(ax.get_yticks()))
+    if offset := formatter.get_offset():  # matplotlib writes it at the start of the line above
+        left = style.regular.width(offset, style.small) + style.em
     is_last = not panel.cell or panel.cell.column == panel.cell.columns - 1
     room = panel.size[0] + 0.8 * style.em * is_last
     has_note = bool(numbers or panel.keys or (panel.cell and len(panel.context.runs) > 1))
     if title:
-        title, size = style.bold.fit(title, style.em, room) if panel.cell else (title, style.em)
+        title, size = (
+            style.bold.fit(title, style.em, room - left * is_in_line)
+            if panel.cell
+            else (title, style.em)
+        )
         pad = (_BASELINE + NOTE_HEIGHT * (has_note and not is_in_line)) * style.em
         how: dict[str, Any] = (
-            {"size": size, "weight": "bold", "color": colour, "loc": "left"} if panel.cell else {}
+            {
+                "size": size,
+                "weight": "bold",
+                "color": colour,
+                "loc": "left",
+                "x": left * is_in_line / panel.size[0],
+            }
+            if panel.cell
+            else {}
         )
         ax.set_title(title, y=1, pad=pad, parse_math=isinstance(title, Markup), **how)
     y = panel.size[1] + _BASELINE * style.em
-    formatter = ax.yaxis.get_major_formatter()
-    formatter.format_ticks(list(ax.get_yticks()))
-    if offset := formatter.get_offset():  # matplotlib writes it at the start of this line
-        left = style.regular.width(offset, style.small) + style.em
     if is_in_line:
         left += style.bold.width(title, size) + _GAP * style.em
     if numbers:

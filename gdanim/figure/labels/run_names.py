@@ -23,7 +23,7 @@ class RunNames:
     def __init__(
         self, panel: PanelAxes, anchors: Mapping[ShownRun, Anchor], moments: Sequence[Moment]
     ) -> None:
-        self._panel, self._anchors, style = panel, anchors, panel.style
+        self._panel, self._anchors, self._room, style = panel, anchors, panel.size, panel.style
         size = min(style.em, panel.size[1] / (2.2 * len(anchors) + 4))
         room = panel.size[0] * (0.8 if len(anchors) <= 4 else 0.55)
         is_bold = not style.is_grey  # in ink, they would outweigh their lines
@@ -59,8 +59,8 @@ class RunNames:
                 panel.space.add_box(centre, box - 0.5 * size)
 
     def _point(self, anchor: Anchor, moment: Moment) -> Floats:
-        point: Floats = np.nan_to_num(self._panel.to_points(anchor(moment)[np.newaxis])[0])
-        return point.clip(-self._panel.size, 2 * self._panel.size)
+        point: Floats = self._panel.to_points(anchor(moment)[np.newaxis])[0]
+        return np.fmin(np.fmax(point, -self._room), 2 * self._room)
 
     def _is_waiting(self, point: Floats, moment: Moment) -> bool:
         """Around a start that all share, names would have nothing to tell apart."""
@@ -80,7 +80,7 @@ class RunNames:
                 np.array([self._widths[index][has_left] + 0.3 * self._size, 1.2 * self._size]) / 2
             )
             nearest = point.clip(centre - half, centre + half)
-            is_in_view = (point > -1).all() and (point < self._panel.size + 1).all()
+            is_in_view = (point > -1).all() and (point < self._room + 1).all()
             if is_in_view and np.hypot(*(point - nearest)) > self._leader_from:
                 yield self._leaders[index].set_points(np.array([nearest, point]))
             baseline = centre[0], centre[1] - 0.33 * self._size

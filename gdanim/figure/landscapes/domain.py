@@ -65,7 +65,7 @@ def exits(panel: Panel) -> Floats:
 
 
 def extended(heights: Floats) -> Floats:
-    """Carried a little past the domain's edge, so that colour reaches the shade all along it."""
+    """Carried a little past the domain's edge, since the cells along that are drawn in part."""
     for _ in range(2):
         padded = np.pad(heights, 1, constant_values=np.nan)
         beside = [padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]]

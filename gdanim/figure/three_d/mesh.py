@@ -9,6 +9,7 @@ from matplotlib.colors import to_hex, to_rgba
 from gdanim.arrays import Floats, Mask
 from gdanim.figure.artists.field import Shape, shade
 from gdanim.figure.artists.stroke import Pen
+from gdanim.figure.landscapes.domain import extended
 from gdanim.figure.styling.style import Style, contrasting, mix
 from gdanim.figure.three_d.camera import Camera
 from gdanim.figure.three_d.grid import Outlines, on_grid
@@ -40,7 +41,7 @@ class Mesh:
         outlines = Outlines(heights)
         bands = [outlines.between(*own) for own in pairwise([_BELOW_ALL, *levels, _ABOVE_ALL])]
         lines = [*map(outlines.level, levels), outlines.between(_BELOW_ALL, _ABOVE_ALL)]
-        self._heights = _extended(heights)
+        self._heights = np.nan_to_num(extended(heights))
         self._areas = _Draped(self._heights, bands)
         self._lines = _Draped(self._heights, lines)
         beneath = slice(-1 if turns else 0, None)  # while it turns, only the rim
@@ -80,15 +81,6 @@ class Mesh:
         yield self._edge, horizon.folds()
 
 
-def _extended(heights: Floats) -> Floats:
-    """A cell on the edge of a function's domain is drawn in part, so its gaps need heights."""
-    padded = np.pad(heights, 1, "edge")
-    beside = np.fmax.reduce(
-        [padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]]
-    )
-    return np.where(np.isnan(heights), np.nan_to_num(beside), heights)
-
-
 class _Draped:
     """Outlines on the surface, kept in one array so that they are projected at once."""
 
@@ -119,7 +111,9 @@ class Light:
 
     def __init__(self, heights: Floats, camera: Camera) -> None:
         (width, depth, height), steps = camera.sides, len(heights) - 1
-        rise_y, rise_x = np.gradient(height * _extended(heights), depth / steps, width / steps)
+        rise_y, rise_x = np.gradient(
+            height * np.nan_to_num(extended(heights)), depth / steps, width / steps
+        )
         normals = np.stack([-rise_x, -rise_y, np.where(np.isnan(heights), np.nan, 1)], axis=-1)
         self._normals = normals / np.linalg.norm(normals, axis=-1, keepdims=True)
         dimmest, self._brightest = np.percentile(np.nan_to_num(self._brightness(camera)), [1, 85])

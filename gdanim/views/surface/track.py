@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache, partial
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.figure.artists.stroke import ABOVE_FIXED, Marker, Pen, Stroke
 from gdanim.figure.artists.trail import head_marker
 from gdanim.figure.panel import Panel
@@ -27,9 +28,15 @@ class Marks:
     def __init__(self, cube: Cube, colour: str, zorder: float) -> None:
         self._cube, self._colour = cube, colour
         self._seen, self._hidden = (cube.stroke(zorder=zorder) for _ in range(2))
+        self._last: tuple[object, Mask] = None, np.empty(0, bool)
+
+    def sees(self, points: Floats, horizon: Horizon) -> Mask:
+        if (key := (points.tobytes(), horizon)) != self._last[0]:
+            self._last = key, horizon.sees(points)
+        return self._last[1]
 
     def at(self, points: Floats, marker: Marker, horizon: Horizon) -> Iterator[Stroke]:
-        places, is_seen = self._cube.camera.project(points), horizon.sees(points)
+        places, is_seen = self._cube.camera.project(points), self.sees(points, horizon)
         is_hidden = ~is_seen & np.isfinite(points).all(axis=1)
         if is_hidden.any():
             self._hidden.marker = replace(
@@ -59,19 +66,26 @@ class Track:
         self._behind = cube.stroke(Pen(pen.colour, 0.4 * pen.width, (2, 2.5)))
         self._head, self._dot = Marks(cube, shown.colour, _HEAD), panel.head(shown).marker
         self._stem = cube.stroke(Pen(shown.colour, 1.3 * panel.style.unit), None, _OWN_LOSS)
+        # Under a still camera, each is asked for again and again.
+        self._head_point = lru_cache(1)(partial(relief.head, shown))
+        self._route_seen = lru_cache(1)(
+            lambda horizon: (horizon.camera.project(route.points), horizon.sees(route.points))
+        )
 
     def line_at(self, moment: Moment, horizon: Horizon) -> Iterator[Stroke]:
-        route, head = self._route, self._relief.head(self._shown, moment)
-        points = np.vstack([route.up_to(self._shown.position(moment)), head])
-        places, is_seen = self._cube.camera.project(points), horizon.sees(points)
+        route, head = self._route, self._head_point(moment)
+        count = len(route.up_to(self._shown.position(moment)))
+        passed, is_seen = (own[:count] for own in self._route_seen(horizon))
+        places = np.vstack([passed, self._cube.camera.project(head)])
+        is_seen = np.append(is_seen, self._head.sees(head[np.newaxis], horizon))
         if (is_hidden := ~is_seen & np.isfinite(places[:, 1])).any():
             is_behind = np.convolve(is_hidden, [1, 1, 1])[1:-1] > 0
             yield self._behind.set_points(np.where(is_behind[:, np.newaxis], places, np.nan))
-        dotted = np.flatnonzero(route.is_dotted[: len(points) - 1] & is_seen[:-1])
+        dotted = np.flatnonzero(route.is_dotted[:count] & is_seen[:-1])
         yield self._line.set_points(np.where(is_seen[:, np.newaxis], places, np.nan), dotted)
 
     def head_at(self, moment: Moment, horizon: Horizon) -> Iterator[Stroke]:
-        head = self._relief.head(self._shown, moment)
+        head = self._head_point(moment)
         if self._dot and np.isfinite(head).all():
             marker = head_marker(self._panel, self._dot, self._relief.limits.on_floor(head[:2]))
             yield from self._head.at(head[np.newaxis], marker, horizon)
