@@ -22,6 +22,11 @@ def spread_over(length: int, count: int) -> Indices:
     return np.linspace(0, length - 1, min(length, count)).round().astype(np.intp)
 
 
+def log_spread_over(length: int, count: int) -> Indices:
+    """Likewise, but closer together at the start, where a descent moves most."""
+    return np.unique(np.geomspace(1, length, count).round().astype(np.intp)) - 1
+
+
 def distances_along(line: Floats) -> Floats:
     """From the start of a line in a plane to each of its points."""
     return np.cumsum(np.r_[0, np.hypot(*np.diff(line, axis=0).T)])

@@ -158,3 +158,24 @@ def test_a_book_s_header_keeps_to_one_line(size):
     assert len({own.get_position()[1] for own in texts}) == 1
     assert [own.get_text() for own in texts][-1] == "f = 55.00"
     assert len(header(figure(**settings, readout="iteration,equation,loss,rate"), 0)) == 4
+
+
+def test_a_book_s_figure_has_only_the_default_views_that_it_has_room_for():
+    assert list(figure(dataset="mtcars", size="8.5x6cm").axes) == ["fit"]
+    assert list(figure(dataset="mtcars", size="16x9cm").axes) == ["fit", "contour", "loss"]
+    assert list(figure(dataset="mtcars", size="8.5x6cm", view="fit,loss").axes) == ["fit", "loss"]
+
+
+def test_a_minimum_that_several_reach_has_the_colour_of_none():
+    animation = figure(function="x^2 + 4y^2", optimizer=["gd", "adam"], view="contour")
+    (panel,) = panels(animation)
+    star = moving(animation, panel, -1)[-1].marker
+    assert star.shape == "*"
+    assert star.face not in [shown.colour for shown in panel.runs]
+
+
+def test_names_too_long_for_their_paths_go_in_a_legend():
+    long = "The rate that we chose in last week's exercise class"
+    animation = figure(function="beale", lr=[0.001, 0.01], label=[long, "b"])
+    assert long in header(animation, 0)
+    assert sum(long in text for text in said(animation)) == 1

@@ -1,5 +1,6 @@
 """What a figure prints agrees with what it draws, and with sums done here."""
 
+import math
 import re
 
 import numpy as np
@@ -291,3 +292,14 @@ def test_numbers_are_typeset():
     ]
     assert list(map(english.significant, (2, 999.96, 1e-7))) == ["2.000", "1000", "1.000×10⁻⁷"]
     assert list(map(english.percent, (0.001, 0.999, 1))) == ["1%", "99%", "100%"]
+
+
+def test_a_short_run_s_header_says_when_a_step_is_under_way():
+    animation = figure(dataset="mtcars", lr=0.3, iterations=4)
+    said = set()
+    for frame in range(len(animation)):
+        position = moment_of(animation, frame).position
+        numbers = [int(own) for own in re.findall(r"\d+", header(animation, frame)[0])]
+        assert numbers == sorted({math.floor(position), math.ceil(position)})
+        said.add(len(numbers))
+    assert said == {1, 2}

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats
 from gdanim.figure.artists.stroke import ABOVE_FIXED, Pen
-from gdanim.figure.artists.trail import Curve, Trail, stacked
+from gdanim.figure.artists.trail import Curve, Trail, shared_goals, stacked
 from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.kept import Kept
 from gdanim.figure.axes.panel_axes import PanelAxes
@@ -97,9 +97,9 @@ class Panel(PanelAxes):
         self, curve: Curve, pen: Pen, *, dots: bool = True, head: bool = True, on_top: bool = False
     ) -> None:
         """Draw a run's path as far as it has come, with a dot at its head."""
-        self.trails = stacked(
-            [*self.trails, Trail(self, curve, pen, dots=dots, head=head, on_top=on_top)]
-        )
+        company = self.runs.index(curve.shown), len(self.runs)
+        trail = Trail(self, curve, pen, dots=dots, head=head, on_top=on_top, company=company)
+        self.trails = stacked([*self.trails, trail])
         self.space.add_line(self.to_points(curve.points))
 
     def follow(
@@ -169,8 +169,8 @@ class Panel(PanelAxes):
         yield from (artist for artist in layers if artist.zorder >= ABOVE_FIXED)
         if self._names:
             yield from self._names.at(moment)
-        for trail in sorted(self.trails, key=lambda own: own.curve.shown.standing):
-            yield from trail.head(moment)
+        trails = sorted(self.trails, key=lambda own: own.curve.shown.standing)
+        yield from shared_goals([head for own in trails for head in own.head(moment)], self.style)
 
     def faded(self, pen: Pen, strength: float, weight: float = 1) -> Pen:
         colour = self.style.tint(pen.colour, strength)

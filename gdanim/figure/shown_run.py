@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices, between_rows, spread_over
+from gdanim.arrays import Floats, Indices, between_rows, log_spread_over, spread_over
 from gdanim.descent.ending import Ending
 from gdanim.descent.run import Run
 from gdanim.figure.styling.style import MARKERS, Style
@@ -95,9 +95,7 @@ class ShownRun:
     def last_away(self, goal: Floats, share: float) -> int:
         """About the last iteration at which it has more than this share of its way still to go."""
         path = self.run.path
-        rows = (
-            np.unique(np.geomspace(1, len(path), _SAMPLED_ITERATIONS).round().astype(np.intp)) - 1
-        )
+        rows = log_spread_over(len(path), _SAMPLED_ITERATIONS)
         gaps = np.abs(path[rows] - goal).max(axis=1)
         return int(rows[gaps > share * gaps[0]].max(initial=0))
 

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from gdanim.problems.objective import Objective, Pair
 _MOST_NUMBERS = 10_000_000  # longer paths are thinned
 _SUBSPACE = 10
 _PASSES = 5
-_CLIMB = 0.03  # of the path's greatest height
+
 _MISS = 0.03  # of a loss
 
 
@@ -27,11 +27,15 @@ class Projection(ABC):
     @abstractmethod
     def loss(self, plane_points: Floats) -> Floats: ...
 
+    def misses(self, points: Floats) -> Floats:
+        """By what share of their own losses the heights at their places are off."""
+        own = self.objective.loss(points)
+        with np.errstate(all="ignore"):
+            return np.nan_to_num(np.abs(self.loss(self.place(points)) / own - 1))
+
     def has_losses_of(self, points: Floats) -> bool:
-        """Whether the heights at their places are their own losses, as far as contours can tell."""
-        return bool(
-            np.allclose(self.loss(self.place(points)), self.objective.loss(points), _MISS, 0)
-        )
+        """As far as contours can tell."""
+        return bool((self.misses(points) <= _MISS).all())
 
 
 class ParameterPair(Projection):
@@ -75,18 +79,23 @@ class PairSection(ParameterPair):
         return _loss_on_plane(self.objective, self._origin, self._axes, plane_points)
 
 
-def truer_section(profile: ParameterPair, path: Floats, minimum: Floats) -> PairSection | None:
-    """A run whose other parameters are stuck far from their best can seem to climb the profile.
+def truest_pairing(
+    objective: Objective, pairs: Sequence[Pair], path: Floats, minimum: Floats
+) -> ParameterPair:
+    """The first pair's profile, unless the path stalls with some other parameter far off.
 
-    The plane through its start, its end and the minimum then has its true losses, if it holds it.
+    It would seem to stop on a slope there, or even to climb. The plane through its start, its end
+    and the minimum may then hold the path, or else another pair may show the one that lags.
     """
-    objective, places = profile.objective, profile.place(path)
-    least = objective.loss(minimum)
-    own, heights = objective.loss(path) - least, profile.loss(places) - least
-    if not (heights[-1] - heights.min() > _CLIMB * heights.max() and own[-1] <= own.min()):
-        return None
-    section = PairSection(objective, profile.pair, np.array([path[0], path[-1], minimum]))
-    return section if section.has_losses_of(np.vstack([path, minimum])) else None
+    profiles = [ParameterPair(objective, pair) for pair in pairs]
+    last, least = objective.loss(path[-1]), objective.loss(minimum)
+    hidden = last - profiles[0].loss(profiles[0].place(path[-1:]))[0]
+    if not hidden > _MISS * max(last - least, _MISS * last):
+        return profiles[0]
+    ends, points = np.array([path[0], path[-1], minimum]), np.vstack([path, minimum])
+    sections = [PairSection(objective, pair, ends) for pair in pairs]
+    true = (section for section in sections if section.has_losses_of(points))
+    return next(true, None) or min(profiles, key=lambda profile: profile.misses(path[-1:])[0])
 
 
 class PrincipalPlane(Projection):

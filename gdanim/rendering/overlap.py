@@ -7,16 +7,16 @@ import numpy as np
 from gdanim.arrays import evenly_along, share_near, spread_over
 from gdanim.figure.shown_run import ShownRun
 
-_RUNS = range(3, 5)  # two can be told apart by their heads, and more would have no room
+_RUNS = (3, 4, 6)  # fill a grid. Two can be told apart by their heads, and more have no room
 _NEAR = 0.025  # of the way that the paths cover
 _HIDDEN_SHARE = 0.85
 _SAMPLES = 120
 
 
 def paths_coincide(runs: Sequence[ShownRun]) -> bool:
-    """As those of several rates do on a round bowl. A race of optimizers keeps to one track."""
-    kinds = {(shown.run.objective.key, type(shown.run.optimizer)) for shown in runs}
-    if len(runs) not in _RUNS or len(kinds) > 1 or runs[0].run.path.shape[1] != 2:
+    """As those of several rates do on a round bowl, or of several optimizers in one valley."""
+    objectives = {shown.run.objective.key for shown in runs}
+    if len(runs) not in _RUNS or len(objectives) > 1 or runs[0].run.path.shape[1] != 2:
         return False
     paths = [own.run.path[_shape_rows(own.framed)] for own in runs]
     spans = runs[0].run.objective.balanced_spans()

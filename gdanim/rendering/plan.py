@@ -65,9 +65,7 @@ def choose_views(
 def plan_panels(views: Sequence[View], context: Context, apart: View | None) -> list[list[Part]]:
     """The panels of each view. The one to draw `apart` has one for each run."""
     groups, is_named = [], len(context.runs) == 1
-    are_short = all(
-        context.style.regular.width(own.label, 1) <= _LONGEST_NAME for own in context.runs
-    )
+
     for view in views:
         panels: dict[Hashable, list[ShownRun]] = {}
         peers: dict[Hashable, list[ShownRun]] = {}
@@ -77,7 +75,7 @@ def plan_panels(views: Sequence[View], context: Context, apart: View | None) -> 
             )
             panels.setdefault(key, []).append(shown)
             peers.setdefault(view.limits_key(shown, context), []).append(shown)
-        names_runs = view.names_runs and are_short and not is_named
+        names_runs = not is_named and _can_name_runs(view, context)
         groups.append(
             [
                 Part(
@@ -96,6 +94,16 @@ def plan_panels(views: Sequence[View], context: Context, apart: View | None) -> 
         has_titles = len(panels) == len(context.runs)
         is_named |= has_titles or (names_runs and len(panels) < len(context.runs))
     return groups
+
+
+def _can_name_runs(view: View, context: Context) -> bool:
+    """If none can, the header has a legend."""
+    style, runs = context.style, context.runs
+    if view.name == "fit" and style.is_grey and len(runs) > 2:
+        return False  # fits cross and recross, and only colour could say which a name is for
+    return view.names_runs and all(
+        style.regular.width(own.label, 1) <= _LONGEST_NAME for own in runs
+    )
 
 
 def needs_legend(groups: Sequence[Sequence[Part]], context: Context) -> bool:

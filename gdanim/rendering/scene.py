@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from gdanim import limits
+from gdanim.arrays import log_spread_over
 from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
 from gdanim.figure.axes.cell import Cell
@@ -83,10 +83,9 @@ class Scene:
         """Enough of them to show how wide each printed number gets."""
         last = self.recorded[-1]
         ends = [round(shown.end) for shown in self.context.runs]
-        spread = np.geomspace(1, last + 1, _SAMPLED_MOMENTS).round() - 1
-        return [
-            Moment(t) for t in sorted({*spread.tolist(), *ends, *(max(t - 1, 0) for t in ends)})
-        ]
+        spread = log_spread_over(last + 1, _SAMPLED_MOMENTS)
+        before_ends = (max(t - 0.5, 0) for t in ends)
+        return [Moment(t) for t in sorted({*spread.tolist(), *ends, *before_ends})]
 
     def iteration(self, asked: int | str, name: str) -> int:
         """The figure's iteration for a number or "last", which the setting `name` gave."""

@@ -63,6 +63,12 @@ WORDS = {
         "as curvas omitem o erro do intercepto",
         "Höhen ohne Fehler des Achsenabschnitts",
     ),
+    "scaled_data": ("on {} data", "descida: {}", "Abstieg: {}"),
+    "own_units": (
+        "{} in the data’s own units",
+        "{} nas unidades dos dados",
+        "{} in den Einheiten der Daten",
+    ),
     "stretched": (
         "axes stretched about {} to 1",
         "eixos esticados cerca de {} para 1",

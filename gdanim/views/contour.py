@@ -80,7 +80,7 @@ class Contour(LandscapeView):
             panel.kept.once(("domain", landscape.key), shade)
         has_numbers = len(curves) == 1 and number_swings(panel, curves[0])
         mark_starts(panel, np.array([curve.points[0] for curve in curves]))
-        if len(lowest) == 1 and len(panel.context.runs) == 1:
+        if len(lowest) == 1 and len(panel.runs) == len(panel.context.runs) <= 2:
             name = "minimum" if panel.objective.is_global(lowest[0]) else "local_minimum"
             panel.label(panel.words(name), place(lowest), panel.style.ink, needed=False)
         if panel.objective.model and not panel.keys and not panel.has_title:
@@ -106,7 +106,7 @@ class Contour(LandscapeView):
         x, y = panel.set_axes(x, y, aspect=aspect)
         if aspect and aspect != 1 and landscape.compares_scalings:
             stretch = panel.words.numerals.short(float(f"{max(aspect, 1 / aspect):.1g}"))
-            panel.keys.insert(0, Key(panel.words("stretched", stretch)))
+            panel.keys.append(Key(panel.words("stretched", stretch)))
         panel.parameters = landscape.pair or ()
         return x, y, wanted
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
 from gdanim.arrays import Floats, Indices, Mask, between_rows
 from gdanim.figure.artists.stroke import Marker, Pen, Stroke
+from gdanim.figure.artists.trail_style import tangle_of, trail_style
 from gdanim.figure.axes.panel_axes import PanelAxes
 from gdanim.figure.labels.free_space import LINE
 from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
 
 Locate = Callable[[Indices], Floats]  # iterations → a point in data coordinates for each
@@ -20,18 +22,9 @@ _BUCKETS = 300  # the stretches that it is then cut into
 _AFFORDABLE_WORK = 3e7  # in rows of data
 _PIECE = 12  # rows
 _VISIBLE_MOVE = 0.05  # in ems
-_DOTTED_STEP = 0.6  # a longer step gets a dot at its start
-_FEW_STEPS = 30  # can be counted, so shorter ones are dotted too
-_COUNTED_STEP = 0.15
 _LEAP = 2.5  # over a longer step, the head jumps rather than glides
-
 _ARRIVED = 0.06  # a head this near a goal has reached it
-# A path that is so many times as long as it is wide:
-
-_RETRACING = 4.5  # would cut itself to pieces with a halo
-_TANGLED = 14  # has no room for dots
-_BURYING = 25  # covers what it crosses
-_SOLID = 50  # is a blot, and must be paler than its own head
+_BURYING = 25  # a path this many times as long as it is wide covers what it crosses
 _NOT_YET: tuple[Moment, Floats] = Moment(-1), np.empty(2)
 
 
@@ -114,12 +107,23 @@ def _shape_rows(points: Floats) -> Indices:
 
 
 def head_marker(panel: PanelAxes, dot: Marker, point: Floats) -> Marker:
-    """A run that has reached a goal fills that goal's marker with its colour."""
+    """A run that has reached a goal fills that goal's marker. Near one, it leaves that in sight."""
     for goal, marker in panel.goals:
-        gap = (point - goal) / panel.ax.viewLim.size * panel.size
-        if np.hypot(*gap) < _ARRIVED * panel.style.em:
+        gap = np.hypot(*(point - goal) / panel.ax.viewLim.size * panel.size) / panel.style.em
+        if gap < _ARRIVED:
             return replace(marker, face=dot.face, edge=panel.style.panel)
+        if gap < 1:
+            return replace(dot, size=dot.size * round(0.65 + 0.35 * gap, 1))
     return dot
+
+
+def shared_goals(heads: Sequence[Stroke], style: Style) -> Sequence[Stroke]:
+    """A goal that several have reached takes the colour of none."""
+    arrived = [head for head in heads if head.marker and head.marker.shape == "*"]
+    for one, other in combinations(arrived, 2):
+        if other.marker and np.abs(one.pixels(None) - other.pixels(None)).max() < 3:
+            other.marker = replace(other.marker, face=style.muted)
+    return heads
 
 
 class Trail:
@@ -128,7 +132,15 @@ class Trail:
     """
 
     def __init__(
-        self, panel: PanelAxes, curve: Curve, pen: Pen, *, dots: bool, head: bool, on_top: bool
+        self,
+        panel: PanelAxes,
+        curve: Curve,
+        pen: Pen,
+        *,
+        dots: bool,
+        head: bool,
+        on_top: bool,
+        company: tuple[int, int],
     ) -> None:
         self.curve, self._panel, style, shown = curve, panel, panel.style, curve.shown
         places = np.nan_to_num(panel.to_points(curve.points)).clip(-panel.size, 2 * panel.size)
@@ -140,36 +152,19 @@ class Trail:
         lengths = np.cumsum(steps)
         moved = np.diff(lengths // (_VISIBLE_MOVE * style.em), prepend=-1) != 0
         moved[-1] = True
-        is_countable = shown.run.iterations <= _FEW_STEPS
-        dotted_step = (_COUNTED_STEP if is_countable else _DOTTED_STEP) * style.em
-        is_long = (np.r_[steps[1:], 0] > dotted_step) & (np.diff(rows, append=0) == 1)
         self._leaps = set(rows[:-1][(steps[1:] > _LEAP * style.em) & (np.diff(rows) == 1)].tolist())
-        self._rows, self._points = rows[moved], curve.points[:kept][moved]
-        self._lengths, self._dotted = lengths[moved], is_long[moved] & (self._rows > 0)
-
-        tangle = lengths[-1] / max(float(np.hypot(*np.ptp(places, axis=0))), 4 * style.em)
-        self.tangle, self.stays_on_top = float(tangle), on_top
-        pen = replace(pen, width=pen.width * float(np.clip(1.9 / np.sqrt(max(tangle, 1)), 0.4, 1)))
-        across = pen.width + 3.6 * style.unit * min(1, 8 / max(tangle, 1)) ** 0.5
-        if is_countable and is_long.any():  # or they would run together
-            usual_step = float(np.median(np.r_[steps[1:], 0][is_long]))
-            across = min(across, max(0.8 * usual_step, 1.6 * pen.width))
-        dot = Marker("o", across, pen.colour, pen.colour, 0)
-        if shown.marker != "o":  # it tells the run, in place of colour
-            dots = dots and tangle <= _RETRACING
-            dot = Marker(shown.marker, 0.9 * across, style.panel, pen.colour, 0.8 * style.unit)
-
+        self.tangle, self.stays_on_top = tangle_of(places, style), on_top
         self._head = panel.head(shown, pen.colour) if head else None
-        if tangle > _RETRACING:
-            pen = replace(pen, halo=None)
-        if tangle > _SOLID:
-            pen = replace(pen, colour=style.tint(pen.colour, 0.6))
-        self._line = panel.stroke(
-            pen, dot if dots and tangle <= _TANGLED and (is_countable or not pen.dashes) else None
-        )
         self._dot = self._head.marker if self._head else None
-        if self._line.marker:
-            panel.space.add_points(places[moved][self._dotted], 2 * LINE, across / 2)
+
+        pen, dot, is_dotted = trail_style(
+            style, shown, rows, places, pen, dots=dots, company=company
+        )
+        moved |= is_dotted
+        self._rows, self._points = rows[moved], curve.points[:kept][moved]
+        self._lengths, self._dotted = lengths[moved], is_dotted[moved]
+        self._line = panel.stroke(pen, dot if is_dotted.any() else None)
+        panel.space.add_points(places[is_dotted], 2 * LINE, dot.size / 2)
 
     def piece_ends(self) -> list[float]:
         """For each piece, the figure's iteration that finishes it."""

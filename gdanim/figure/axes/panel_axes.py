@@ -137,7 +137,7 @@ class PanelAxes(FramedAxes):
         anchors = anchors[spread_over(len(anchors), 30)]
         text, size = style.regular.fit(text, style.small, 0.8 * self.size[0])
         box = np.array([style.regular.width(text, size) + 0.2 * size, 1.05 * size])
-        centre, covered = self.space.place(box, anchors, 1.2 * size)
+        centre, covered = self.space.place(box, anchors, 1.35 * size)
         if covered > (LABEL if needed else 2):
             return None
         anchor = anchors[np.abs(anchors - centre).sum(axis=1).argmin()]

@@ -67,7 +67,9 @@ class TimeAxis:
             if (
                 plunges and y.scale == "log"
             ):  # beside those, a slow run's line only goes on as it began
-                ends = [min(end, _AFTER_PLUNGING * max(plunges)) for end in ends]
+                is_one_problem = len({own.run.objective.key for own in peers}) == 1
+                after = _AFTER_PLUNGING if is_one_problem else _AFTER_PLUNGING**2
+                ends = [min(end, after * max(plunges)) for end in ends]
         end = max(*ends, least, 1 if self._in_epochs else 10)
         power = 10 ** math.floor(math.log10(end))
         end = next(lead * power for lead in _ROUND_ENDS if lead * power >= end)

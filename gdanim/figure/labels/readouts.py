@@ -17,6 +17,7 @@ from gdanim.text.run_labels import describe, method
 
 Printer = Callable[[Moment], str]
 
+_FEW_STEPS = 30
 _FEW_RUNS = 3  # have room for their default momentum too
 _SCORE, _SUBJECT, _EQUATION, _METHOD = range(1, 5)  # ranks
 
@@ -39,7 +40,9 @@ class Readout:
 def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
     style, runs, asked = context.style, context.runs, context.settings.readout
     wanted = asked or READOUTS
-    readouts = [Readout(counter(context), style.ink, bold=True)] * ("iteration" in wanted)
+    readouts = [Readout(_counter_with_steps(context), style.ink, bold=True)] * (
+        "iteration" in wanted
+    )
     subjects = {shown.quantities.subject for shown in runs}
     subject = subjects.pop() if len(subjects) == 1 and not asked else ""
     if len(runs) == 1:
@@ -52,6 +55,11 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
             Readout(lambda _: subject, style.ink, rank=_SUBJECT),
             Readout(lambda _: shared, style.muted, rank=_METHOD),
         ]
+        if len({own.quantities.parameter_scaling for own in runs}) > 1 and not asked:
+            units = context.words("own_units", runs[0].quantities.loss_name) * any(
+                own.quantities.loss_factor != 1 for own in runs
+            )
+            readouts.append(Readout(lambda _: units, style.muted, rank=_METHOD))
         numbers = [name for name in ("equation", "loss") if asked and name in asked]
         unsaid = _unsaid_settings(context) if "rate" in wanted else {}
         has_keys = bool(numbers or needs_legend)
@@ -62,7 +70,7 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
             )
             key = own if has_keys else None
             text = _labelled(own, name, numbers) if has_keys else partial(_constant, name)
-            readouts.append(Readout(text, own.colour, key=key, is_listed=True))
+            readouts.append(Readout(text, own.colour, key=key, is_listed=is_named))
     last = Moment(max(shown.end for shown in runs))
     return [replace(own, rank=0) if asked else own for own in readouts if own.text(last)]
 
@@ -80,6 +88,14 @@ def counter(context: Context) -> Printer:
         return f"{words('epoch')} {words.numerals.fixed(reached, places)}"
 
     return epoch
+
+
+def _counter_with_steps(context: Context) -> Printer:
+    """While one of a few long steps is under way, the picture is between two iterations."""
+    reached, runs = counter(context), [shown.run for shown in context.runs]
+    if counts_epochs(runs) or max(run.iterations for run in runs) > _FEW_STEPS:
+        return reached
+    return lambda moment: reached(moment) + f" → {moment.iteration + 1}" * (moment.position % 1 > 0)
 
 
 def _lone_readouts(style: Style, shown: ShownRun, wanted: Sequence[str]) -> list[Readout]:
@@ -136,7 +152,7 @@ def _method(shown: ShownRun) -> Printer:
     if not varies:
         line = separated(words.numerals.separator, fixed)
         if run.lr and shown.quantities.is_original and _equation(shown)(Moment(0)):
-            line = words.qualified(line, shown.quantities.parameter_scaling)  # unlike the equation
+            line = _on_scaled_data(shown, line)  # unlike the equation
         return lambda _: line
 
     def with_rate(moment: Moment) -> str:
@@ -144,6 +160,11 @@ def _method(shown: ShownRun) -> Printer:
         return separated(words.numerals.separator, [*fixed, f"{words.notation.rate} = {rate}"])
 
     return with_rate
+
+
+def _on_scaled_data(shown: ShownRun, method: str) -> str:
+    words, scaling = shown.quantities.words, shown.quantities.parameter_scaling
+    return words.qualified(method, words("scaled_data", scaling) if scaling else "")
 
 
 def _shared_method(context: Context) -> str:

@@ -16,6 +16,7 @@ Anchor = Callable[[Moment], Floats]  # a point in data coordinates
 
 _MOST_KEYS = 52  # moments at which the labels' places are chosen
 _LONGEST_WAIT = 0.15  # of the animation
+_FEW_RUNS = 3  # among more, a name is always near some other path, and needs its leader
 _LEADER_FROM = 1.1  # ems between a label and its point
 
 
@@ -34,7 +35,10 @@ class RunNames:
             for own in anchors
         ]
         self._widths = [[face.width(text, size) for text in own] for own in self._words]
-        self._size, self._leader_from = size, 0 if style.is_grey else _LEADER_FROM * size
+        self._size, self._leader_from = (
+            size,
+            0 if style.is_grey or len(anchors) > _FEW_RUNS else _LEADER_FROM * size,
+        )
         self._texts = [
             panel.live_text(size, shown.colour, bold=is_bold, halo=True, ha="center")
             for shown in anchors

@@ -47,7 +47,7 @@ def mark_minima(panel: Panel, points: Floats, places: Floats) -> None:
         _show_above_paths(panel, own, star)
         panel.goals += [(place, star) for place in own]
         for spot in panel.to_points(own):
-            panel.space.add_box(spot, np.full(2, 0.75 * star.size))
+            panel.space.add_box(spot, np.full(2, 0.95 * star.size))
 
 
 def _show_above_paths(panel: Panel, places: Floats, marker: Marker) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, log_spread_over
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.landscapes import window
@@ -19,10 +19,10 @@ from gdanim.figure.landscapes.options import (
 from gdanim.figure.panel import Panel
 from gdanim.problems.local_minimum import level_point
 from gdanim.problems.objective import Pair
-from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection, truer_section
+from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection, truest_pairing
 
 BEYOND = 0.6  # how far a landscape goes on past its minimum, as a share of the way there
-_FIRST_STEPS = 20
+_SAMPLED_STEPS = 20
 _SHARED_LEVELS = 9
 _GRID_WORK = 2e7
 _COARSEST_GRID = 15
@@ -46,9 +46,9 @@ class Landscape:
             self._labels = [words("direction", number) for number in (1, 2)]
             panel.keys.append(Key(words("explained", words.numerals.percent(plane.explained))))
         else:
-            self.pair = list(pair)
-            self._labels = [quantities.parameter_label(index) for index in pair]
-            self.projection = self._pairing(pair)
+            self.projection = pairing = self._pairing(pair)
+            self.pair = list(pairing.pair)
+            self._labels = [quantities.parameter_label(index) for index in self.pair]
         # Beside data in its own units, the parameters would pass for being in those too.
         is_said = quantities.is_original or (
             objective.model and objective.model.scaling == "whiten"
@@ -59,22 +59,24 @@ class Landscape:
         self._framed = self.projection.place(np.vstack(framed))
 
     def _pairing(self, pair: Pair) -> ParameterPair:
-        """With more than two parameters, the panel says what becomes of the others."""
+        """With more than two parameters, the panel says so if its heights aren't the run's."""
         panel, objective, own = self._panel, self._panel.objective, self._panel.runs[0]
         pairing = ParameterPair(objective, pair, anchor=own.run.path[own.framed - 1])
-        others = [name for at, name in enumerate(objective.names) if at not in pair]
-        if not others:
+        if len(objective.names) == 2:
             return pairing
-        note = "profiled_intercept" if others == ["intercept"] else "profiled"
+        settings, target = panel.context.settings, own.run.target
         if pairing.is_slice:
-            self.key, note = own, "sliced"
-        elif len(panel.peers) == 1 and own.run.target is not None and not own.leaves:
-            path = own.run.path[sorted({*range(min(own.framed, _FIRST_STEPS)), own.framed - 1})]
-            if section := truer_section(pairing, path, own.run.target):
-                self.key, pairing = own, section
+            self.key = own
+        elif len(panel.peers) == 1 and not (settings.slider or own.leaves or target is None):
+            path = own.run.path[log_spread_over(own.framed, _SAMPLED_STEPS)]
+            if self.compares_scalings and objective.scaling == "none" and not settings.parameters:
+                others = [(0, at) for at in pair if 0 not in pair]
+                pairing = truest_pairing(objective, [pair, *others], path, target)
             if pairing.has_losses_of(path):
                 return pairing
-        panel.keys.append(Key(panel.words(note)))
+        hidden = [name for at, name in enumerate(objective.names) if at not in pairing.pair]
+        note = "profiled_intercept" if hidden == ["intercept"] else "profiled"
+        panel.keys.append(Key(panel.words("sliced" if pairing.is_slice else note)))
         return pairing
 
     def unpenalized_minima(self) -> Floats:

@@ -17,7 +17,7 @@ _HIDDEN_SHARE = 0.55
 _SAMPLES = 250
 _SHARP_TURN = 0.7  # a cosine
 _FEW_TURNS = 3
-_WEIGHTS = (0.65, 1.4, 2.1, 2.8, 3.4)  # from the top down
+_WEIGHTS = (0.65, 1.3, 1.9)  # from the top down
 _GREY_WEIGHT = 0.75
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, log_spread_over
 from gdanim.descent.run import Run
 from gdanim.figure.panel import Panel
 from gdanim.problems.local_minimum import level_point
@@ -31,7 +31,7 @@ def saddle_passed(panel: Panel) -> Floats | None:
 
 def _lulls(run: Run, count: int) -> Iterator[Floats]:
     """The flattest place that the run came down to and then left by a steeper slope."""
-    rows = np.unique(np.geomspace(1, count, _SAMPLES).round().astype(np.intp)) - 1
+    rows = log_spread_over(count, _SAMPLES)
     slopes = run.series("gradient", rows)
     around = np.minimum(np.maximum.accumulate(slopes), np.maximum.accumulate(slopes[::-1])[::-1])
     with np.errstate(all="ignore"):

@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.patches import Rectangle
 
 from gdanim.arrays import Floats
-from gdanim.figure.artists.stroke import Arrow, Pen
+from gdanim.figure.artists.stroke import Arrow, Marker, Pen
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
@@ -42,7 +42,14 @@ class StepArrows:
         for name in self._parts:
             grey, colour = style.tint(style.ink, _GREYS[name]), style.colour(_COLOURS[name])
             pens[name] = Pen(grey if style.is_grey else colour, _WEIGHTS[name] * width)
-        panel.keys += [Key(panel.words(f"arrow_{name}"), pen=pen) for name, pen in pens.items()]
+        panel.keys += [
+            Key(
+                panel.words(f"arrow_{name}"),
+                Marker(">", 0.6 * style.em, pen.colour, pen.colour, 0),
+                pen,
+            )
+            for name, pen in pens.items()
+        ]
         self._arrows, self._enlarged = (
             [panel.adopt(Arrow(pen.colour, style.panel, pen.width)) for pen in pens.values()]
             for _ in range(2)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from matplotlib.artist import Artist
 
+from gdanim.arrays import log_spread_over
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.steps.worked_table import PITCH, BlockLayout, Writer
@@ -135,5 +136,5 @@ class WorkedPage:
 def _sampled_steps(count: int) -> list[int]:
     if count <= _SAMPLED_STEPS:
         return list(range(count or 1))
-    spread = np.geomspace(1, count, _SAMPLED_STEPS).round().astype(int) - 1
-    return sorted(set(spread.tolist()))
+    steps: list[int] = log_spread_over(count, _SAMPLED_STEPS).tolist()
+    return steps

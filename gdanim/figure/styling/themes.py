@@ -77,7 +77,7 @@ THEMES = {
         border="#6E6E6E",
         grid="#E8E8E8",
         colours=("#000000", "#4A4A4A", "#222222", "#5E5E5E"),
-        heights=("#ADADAD", "#FCFCFC"),
+        heights=("#BDBDBD", "#FCFCFC"),
         classes=("#000000", "#6A6A6A", "#333333", "#8C8C8C"),
     ),
 }

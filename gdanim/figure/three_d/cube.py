@@ -73,7 +73,10 @@ class Cube:
         framing = self._framing
         for view, ruler in product(self.camera.views(self.orbit, _SAMPLED_TURN), framing.rulers):
             cost = POINT if self.orbit and (ruler.axis < 2 or framing.corner is not None) else LABEL
-            for labels in map(ruler.labels, framing.edges(ruler, view)):
+            for edge in framing.edges(ruler, view):
+                labels, ends = ruler.labels(edge), np.array([edge.start, edge.end])
+                if ruler.axis == 2:
+                    self._panel.space.add_line(self.scale * ends + framing.origin, cost)
                 for middle, half in zip(labels.middles(self.scale), labels.halves, strict=True):
                     self._panel.space.add_box(middle + framing.origin, 2 * half, cost)
 

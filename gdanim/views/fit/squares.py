@@ -25,7 +25,10 @@ class Squares:
         # Each lies on the side of its residual that is away from the line, if it has room there.
         rises = (rows[:, 0] - rows[:, 0].mean()) @ fitted > 0
         self._widths = np.full(len(rows), x_per_y * (1 if rises else -1))
-        self._widths[[not panel.holds(corner) for corner in self._corners(fitted)]] *= -1
+        reaches = [self._corners(heights)[:, 0] for heights in (first, fitted)]
+        self._widths[
+            (np.min(reaches, axis=0) < limits.x0) | (np.max(reaches, axis=0) > limits.x1)
+        ] *= -1
         is_whole = len(rows) <= _MOST_SQUARES
         if not is_whole:  # one that shrinks, as their mean does, and can still be seen at the end
             before, after = (np.abs(own - rows[:, 1]) / limits.height for own in (first, fitted))
@@ -33,8 +36,9 @@ class Squares:
             example = int(np.nan_to_num(misfits, nan=np.inf).argmin())
             self._chosen = slice(example, example + 1)
         colour = panel.runs[0].colour
-        edge = style.tint(colour, 0.3 if _FEW_ROWS < len(rows) <= _MOST_SQUARES else 0.8)
+        edge = style.tint(colour, 0.5 if _FEW_ROWS < len(rows) <= _MOST_SQUARES else 0.8)
         self._areas = panel.stroke(Pen(edge, style.unit, fill=(colour, 0.12)))
+        self._areas.set_zorder(2.5)  # under the points
         sample = Marker("s", 0.7 * style.em, style.tint(colour, 0.12), edge, style.unit)
         words, quantities, data = panel.words, panel.quantities, panel.objective.data
         assert data

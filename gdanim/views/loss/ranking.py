@@ -28,6 +28,8 @@ def ranked_ends(panel: Panel, curves: Sequence[Curve], x: Axis, y: Axis) -> list
         return []
     if min(cell.width, cell.height) < _LEAST_CELL * style.em:
         return []
+    if max(style.regular.width(own.shown.label, style.small) for own in curves) > cell.width / 3.3:
+        return []
     if any(curve.points[-1, 0] < x.high for curve in curves):
         return []
     heights = np.array([np.interp(x.high, *curve.points[1:].T) for curve in curves])
