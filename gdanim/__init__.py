@@ -33,13 +33,17 @@ __all__ = [
 _MODULES = {"Optimizer": "descent.optimizers", "Step": "descent.step"}
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     """Names load on first use, so that the command line can choose how it loads."""
     if name == "views":
         return pkgutil.resolve_name(f"{__name__}.views")
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return pkgutil.resolve_name(f"{__name__}.{_MODULES.get(name, 'api')}:{name}")
+
+
+if not TYPE_CHECKING:  # or type checkers would accept any name
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

@@ -179,3 +179,37 @@ def test_names_too_long_for_their_paths_go_in_a_legend():
     animation = figure(function="beale", lr=[0.001, 0.01], label=[long, "b"])
     assert long in header(animation, 0)
     assert sum(long in text for text in said(animation)) == 1
+
+
+def test_the_landscapes_of_a_grid_have_one_size_window_and_set_of_levels():
+    axes = figure(
+        dataset="mtcars", optimizer=SIX[:4], iterations=30, view="contour", facet=True
+    ).axes
+    looks = {
+        (round(ax.bbox.width), ax.get_xlim(), tuple(ax.collections[-1].levels))
+        for ax in axes.values()
+    }
+    assert len(looks) == 1
+
+
+def test_networks_side_by_side_keep_their_own_legends():
+    both = {"dataset": "xor", "hidden": 3, "activation": ["tanh", "relu"], "iterations": 20}
+    assert {"−1", "high"} <= set(said(figure(**both, view="network")))
+
+
+def test_numbered_swings_leave_one_panel_its_heights():
+    axes = figure(dataset="mtcars", lr=[0.8, 0.9, 0.95], iterations=20).axes
+    assert any(own.get_text()[0].isdigit() for own in axes["contour"].texts)
+
+
+def test_a_view_that_an_option_needs_stays_on_a_small_page():
+    batches = {"dataset": "mtcars", "batch_size": ["full", 4], "epochs": 5, "size": "8.5x6cm"}
+    assert "fit" not in figure(**batches).axes
+    assert "fit" in figure(**batches, residuals=True).axes
+
+
+def test_a_race_lasts_until_one_has_arrived():
+    race = {"function": "(1-x)^2+10(y-x^2)^2", "init": [-1, 1], "optimizer": ["gd", "adadelta"]}
+    first, second = gdanim.compare(**race)
+    assert first.status == "converged"
+    assert first.iterations == second.iterations > 1000

@@ -213,7 +213,7 @@ def test_both_losses_are_drawn_and_the_best_iteration_is_marked():
 def test_a_race_prints_rates_that_differ():
     animation = figure(function="beale", optimizer=["gd", "adam"])
     assert header(animation, 0)[2:] == [
-        f"{name} α = {run.lr:g}"
+        f"{name}, α = {run.lr:g}"
         for name, run in zip(("gradient descent", "Adam"), animation.runs, strict=True)
     ]
 

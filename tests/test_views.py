@@ -52,7 +52,7 @@ def test_the_exact_solution_is_drawn_and_named(mtcars):
 
 def test_residuals_join_each_point_to_the_line():
     (fit,) = panels(figure(**BY_HAND, view="fit", residuals=True))
-    ends = at(fit, 0)[1].points.reshape(3, 3, 2)[:, :2]
+    ends = at(fit, 0)[-2].points.reshape(3, 3, 2)[:, :2]
     assert ends.tolist() == [[[2, 3], [2, 0]], [[4, 4], [4, 0]], [[6, 7], [6, 0]]]
 
 
@@ -242,7 +242,7 @@ def test_a_still_shows_a_few_earlier_lines(mtcars):
 
 def test_a_residual_s_square_is_square_on_the_screen():
     (fit,) = panels(figure(**BY_HAND, view="fit", residuals=True))
-    corners = fit.to_points(at(fit, 0)[0].points).reshape(3, 6, 2)[:, :4]
+    corners = np.array([square.pixels(None)[:4] for square in at(fit, 0)[:3]])
     widths, heights = np.ptp(corners, axis=1).T
     assert widths == approx(heights)
     assert heights / heights[0] == approx(np.array([3, 4, 7]) / 3)

@@ -47,9 +47,8 @@ def descend(
 def with_length(run: Run, iterations: int) -> Run:
     assert run.stepper
     trace = iterate(run.stepper, run.path[0], iterations, run.origin.method.tol)
-    return replace(
-        run, trace=trace, verdict=Verdict(Diagnostics(trace), iterations, run.origin.method.tol)
-    )
+    verdict = replace(run.verdict, diagnostics=Diagnostics(trace), asked=iterations)
+    return replace(run, trace=trace, verdict=verdict)
 
 
 def retrace(objective: Objective, path: Floats, origin: Origin) -> Run:

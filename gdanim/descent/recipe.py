@@ -86,7 +86,14 @@ def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
             descend(run.objective, run.origin, must_change_rule=True) if run in left_open else run
             for run in runs
         ]
-    return labelled(record(_at_one_length(_at_one_rate(runs)), runs[0].origin.method.at))
+    return labelled(side_by_side(_at_one_rate(runs)))
+
+
+def side_by_side(runs: Sequence[Run]) -> list[Run]:
+    """With lengths that are fair to each, and the same recorded iterations."""
+    left_open = [run for run in runs if not run.settings.keys() & LENGTHS]
+    fair = [_as_long_as_rivals(run, left_open) if run in left_open else run for run in runs]
+    return record(fair, runs[0].origin.method.at)
 
 
 def _at_one_rate(runs: list[Run]) -> list[Run]:
@@ -105,22 +112,21 @@ def _at_one_rate(runs: list[Run]) -> list[Run]:
     return runs
 
 
-def _at_one_length(runs: list[Run]) -> list[Run]:
+def _as_long_as_rivals(run: Run, runs: Sequence[Run]) -> Run:
     """A run that gdanim had stopped sooner than a rival would seem to lose the race."""
-    left_open = [run for run in runs if not run.settings.keys() & LENGTHS]
-
-    def length(run: Run) -> int:
-        rivals = [own for own in left_open if own.objective is run.objective]
-        # A model is fitted to the end. A race on a function is over when the first has arrived.
-        is_race = not run.objective.model and len({type(own.optimizer) for own in rivals}) > 1
-        return (min if is_race else max)(own.verdict.asked or 0 for own in rivals)
-
-    return [
-        with_length(run, length(run))
-        if run in left_open and length(run) != run.verdict.asked
-        else run
-        for run in runs
-    ]
+    rivals = [own for own in runs if own.objective.key == run.objective.key]
+    length = max(own.verdict.asked or 0 for own in rivals)
+    if not run.objective.model and len({type(own.optimizer) for own in rivals}) > 1:
+        # A model is fitted to the end, but a race on a function is over once one has arrived.
+        arrived = (own for own in rivals if own.status == "converged")
+        length = min((own.verdict.asked or 0 for own in arrived), default=length)
+    if length == run.verdict.asked:
+        return run
+    other = with_length(run, length)
+    has_lost_its_end = (
+        other.iterations > run.iterations and run.status == "converged" != other.status
+    )
+    return run if has_lost_its_end else other
 
 
 def vary(run: Run, **settings: Any) -> Run:

@@ -52,10 +52,9 @@ class Indexer:
     def __init__(self, palette: Bytes) -> None:
         self._choices = palette.astype(np.float32)
         self._known = np.zeros(_CUBE + 1, np.uint8)
+        # Where two of its colours share a cube, the one chosen first stays exact.
         own = np.pad(palette, ((0, 0), (0, 1))).view(np.uint32)[::-1, 0]
-        self._known[own >> 2 & _CUBE] = np.arange(
-            len(palette), 0, -1
-        )  # the first chosen stay exact
+        self._known[own >> 2 & _CUBE] = np.arange(len(palette), 0, -1)
 
     def __call__(self, pixels: Pixels) -> Bytes:
         cubes = pixels >> 2 & _CUBE

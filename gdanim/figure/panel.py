@@ -61,7 +61,9 @@ class Panel(PanelAxes):
         self.kept = share.kept or self.kept
         self.context, self.runs, self.peers = context, share.runs, share.peers
         self.is_lead, self.names_runs = share.is_lead, share.names_runs
-        self.has_title, self.given_box = bool(share.title), cell.box if cell else None
+        self.has_title = bool(share.title)
+        self.grid_box = cell.box if cell else None
+        """That of its cell before any legend took from it, which the panels of a grid share."""
         self.has_neighbours = len(context.view_names) > 1
         self.objective, self.quantities = self.runs[0].run.objective, self.runs[0].quantities
         self.parameters: Sequence[int] = ()
@@ -97,8 +99,8 @@ class Panel(PanelAxes):
         self, curve: Curve, pen: Pen, *, dots: bool = True, head: bool = True, on_top: bool = False
     ) -> None:
         """Draw a run's path as far as it has come, with a dot at its head."""
-        company = self.runs.index(curve.shown), len(self.runs)
-        trail = Trail(self, curve, pen, dots=dots, head=head, on_top=on_top, company=company)
+
+        trail = Trail(self, curve, pen, dots=dots, head=head, on_top=on_top, runs=self.runs)
         self.trails = stacked([*self.trails, trail])
         self.space.add_line(self.to_points(curve.points))
 
@@ -169,7 +171,7 @@ class Panel(PanelAxes):
         yield from (artist for artist in layers if artist.zorder >= ABOVE_FIXED)
         if self._names:
             yield from self._names.at(moment)
-        trails = sorted(self.trails, key=lambda own: own.curve.shown.standing)
+        trails = sorted(self.trails, key=lambda own: own.curve.shown.rank_in_race)
         yield from shared_goals([head for own in trails for head in own.head(moment)], self.style)
 
     def faded(self, pen: Pen, strength: float, weight: float = 1) -> Pen:

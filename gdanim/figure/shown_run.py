@@ -16,6 +16,7 @@ from gdanim.text.quantities import Quantities
 from gdanim.text.run_labels import failure
 from gdanim.text.words import Words
 
+_FEW_STEPS = 40
 _SWINGS_FRAMED = 4
 _FRAMED_GROWTH = 20  # of the loss
 _RUNAWAY_GROWTH = 1000
@@ -86,7 +87,7 @@ class ShownRun:
         return self.framed < len(self.run.path)
 
     @cached_property
-    def standing(self) -> tuple[float, float]:
+    def rank_in_race(self) -> tuple[float, float]:
         """Higher for a run that ends lower or, as low, arrives sooner. Its head is on top."""
         run = self.run
         away = run.iterations if run.target is None else self.last_away(run.target, _ARRIVED)
@@ -98,6 +99,11 @@ class ShownRun:
         rows = log_spread_over(len(path), _SAMPLED_ITERATIONS)
         gaps = np.abs(path[rows] - goal).max(axis=1)
         return int(rows[gaps > share * gaps[0]].max(initial=0))
+
+    @property
+    def is_short(self) -> bool:
+        """Whether its steps are few enough to be followed one by one."""
+        return self.run.iterations <= _FEW_STEPS
 
     @property
     def has_diverged(self) -> bool:

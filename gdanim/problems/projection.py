@@ -2,17 +2,19 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from gdanim.arrays import Floats, blocks
+from gdanim.problems.local_minimum import newton_step
 from gdanim.problems.objective import Objective, Pair
 
 _MOST_NUMBERS = 10_000_000  # longer paths are thinned
 _SUBSPACE = 10
 _PASSES = 5
 
+_NEWTON_STEPS = 20
 _MISS = 0.03  # of a loss
 
 
@@ -27,15 +29,10 @@ class Projection(ABC):
     @abstractmethod
     def loss(self, plane_points: Floats) -> Floats: ...
 
-    def misses(self, points: Floats) -> Floats:
-        """By what share of their own losses the heights at their places are off."""
-        own = self.objective.loss(points)
-        with np.errstate(all="ignore"):
-            return np.nan_to_num(np.abs(self.loss(self.place(points)) / own - 1))
-
     def has_losses_of(self, points: Floats) -> bool:
-        """As far as contours can tell."""
-        return bool((self.misses(points) <= _MISS).all())
+        """Whether the heights at their places are their own losses, as far as contours can tell."""
+        own = self.objective.loss(points)
+        return bool(np.allclose(self.loss(self.place(points)), own, _MISS, 0))
 
 
 class ParameterPair(Projection):
@@ -48,10 +45,6 @@ class ParameterPair(Projection):
         self._origin = np.zeros(len(objective.names)) if anchor is None else anchor.copy()
         self._origin[list(pair)] = 0
 
-    def balanced_spans(self) -> Floats:
-        """Along its axes, over which the loss curves alike."""
-        return self.objective.balanced_spans()[list(self.pair)]
-
     def place(self, points: Floats) -> Floats:
         return self.objective.centred(points)[..., list(self.pair)]
 
@@ -62,40 +55,23 @@ class ParameterPair(Projection):
         return _loss_on_plane(self.objective, self._origin, axes, plane_points)
 
 
-class PairSection(ParameterPair):
-    """Two parameters, with the others on the plane through three points."""
+class Slice(ParameterPair):
+    """Two parameters, with the others held at the anchor even where their best is known."""
 
-    def __init__(self, objective: Objective, pair: Pair, points: Floats) -> None:
-        super().__init__(objective, pair)
-        self.cost, places = objective.cost, self.place(points)
-        self._axes = np.linalg.pinv(places[1:] - places[0]) @ (points[1:] - points[0])
-        self._origin = points[0] - places[0] @ self._axes
-        self._hessian = objective.hessian(points[-1])
+    def __init__(self, objective: Objective, pair: Pair, anchor: Floats) -> None:
+        super().__init__(objective, pair, anchor)
+        self.is_slice, self.cost, self._anchor = True, objective.cost, anchor
 
-    def balanced_spans(self) -> Floats:
-        return np.asarray(np.vecdot(self._axes @ self._hessian, self._axes) ** -0.5)
-
-    def loss(self, plane_points: Floats) -> Floats:
-        return _loss_on_plane(self.objective, self._origin, self._axes, plane_points)
-
-
-def truest_pairing(
-    objective: Objective, pairs: Sequence[Pair], path: Floats, minimum: Floats
-) -> ParameterPair:
-    """The first pair's profile, unless the path stalls with some other parameter far off.
-
-    It would seem to stop on a slope there, or even to climb. The plane through its start, its end
-    and the minimum may then hold the path, or else another pair may show the one that lags.
-    """
-    profiles = [ParameterPair(objective, pair) for pair in pairs]
-    last, least = objective.loss(path[-1]), objective.loss(minimum)
-    hidden = last - profiles[0].loss(profiles[0].place(path[-1:]))[0]
-    if not hidden > _MISS * max(last - least, _MISS * last):
-        return profiles[0]
-    ends, points = np.array([path[0], path[-1], minimum]), np.vstack([path, minimum])
-    sections = [PairSection(objective, pair, ends) for pair in pairs]
-    true = (section for section in sections if section.has_losses_of(points))
-    return next(true, None) or min(profiles, key=lambda profile: profile.misses(path[-1:])[0])
+    def lowest(self) -> Floats | None:
+        """The parameters at its lowest place, if Newton's method finds that from the anchor."""
+        objective, free, point = self.objective, list(self.pair), self._anchor.copy()
+        for _ in range(_NEWTON_STEPS):
+            hessian = objective.hessian(point)[np.ix_(free, free)]
+            step = newton_step(hessian, objective.gradient(point)[free])
+            point[free] -= step
+            if (np.abs(step) <= 1e-6 * np.abs(point[free])).all():
+                return point if objective.loss(point) <= objective.loss(self._anchor) else None
+        return None
 
 
 class PrincipalPlane(Projection):

@@ -1,19 +1,13 @@
 """The views and units that suit a figure whose user chose none."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 
-from gdanim.figure.settings import PRINT_EM, FigureSettings
-from gdanim.figure.shown_run import ShownRun
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
-from gdanim.rendering.overlap import paths_coincide
 from gdanim.views import view_class
-from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
 _MOST_LANDSCAPES = 3
-_PANEL_AREA = 270  # in square ems, with its labels
 
 
 def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
@@ -36,36 +30,6 @@ def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
         has_planes = first.data and len(first.data.predictors) > 1 and not first.data.classes
         return ("contour", "loss") if has_planes else ("fit", "contour", "loss")
     return shared or ("loss",)
-
-
-def suited_to_runs(
-    views: Sequence[View], runs: Sequence[ShownRun], settings: FigureSettings, chosen: ViewSettings
-) -> tuple[list[View], View | None]:
-    """The default views once the paths are known, and any that must draw each run apart."""
-    names, first = {view.name for view in views}, runs[0].quantities
-    contour = next((view for view in views if view.name == "contour"), None)
-    apart = contour if contour and paths_coincide(runs) else None
-    needless = set()
-    if all(shown.run.undefined_end is not None and not shown.run.iterations for shown in runs):
-        needless.add("loss")
-    if apart and not (settings.residuals or settings.xlabel or settings.ylabel):
-        needless.add("fit")
-    if "fit" in names and first.is_original and first.parameter_scaling and len(first.names) == 3:
-        needless.add("coefficients")  # they would seem to contradict the equation
-    needless -= {name for name, _, _ in chosen.set}
-    kept = [view for view in views if view.name not in needless]
-    if apart or len({shown.run.steps_per_epoch for shown in runs}) > 1:
-        kept.sort(key=lambda view: view is not contour)  # the lesson is in the paths
-    return kept, apart
-
-
-def as_many_as_fit(counts: Sequence[int], settings: FigureSettings) -> int:
-    """Of default views with so many panels each. On paper, text can't shrink to make room."""
-    if not settings.size or not settings.size.inches or settings.strip:
-        return len(counts)
-    width, height = settings.size.inches
-    room = width * height * (72 / (settings.font_size or PRINT_EM)) ** 2 / _PANEL_AREA
-    return max(sum(total <= room for total in accumulate(counts)), 1)
 
 
 def _compared_model_views(

@@ -62,17 +62,16 @@ def choose_views(
     return views
 
 
-def plan_panels(views: Sequence[View], context: Context, apart: View | None) -> list[list[Part]]:
-    """The panels of each view. The one to draw `apart` has one for each run."""
+def plan_panels(views: Sequence[View], context: Context, faceted: View | None) -> list[list[Part]]:
+    """The panels of each view. One may be `faceted` although the others aren't."""
     groups, is_named = [], len(context.runs) == 1
 
     for view in views:
         panels: dict[Hashable, list[ShownRun]] = {}
         peers: dict[Hashable, list[ShownRun]] = {}
         for shown in context.runs:
-            key = (
-                shown if context.settings.facet or view is apart else view.panel_key(shown, context)
-            )
+            is_apart = context.settings.facet or view is faceted
+            key = shown if is_apart else view.panel_key(shown, context)
             panels.setdefault(key, []).append(shown)
             peers.setdefault(view.limits_key(shown, context), []).append(shown)
         names_runs = not is_named and _can_name_runs(view, context)
@@ -101,6 +100,13 @@ def _can_name_runs(view: View, context: Context) -> bool:
     style, runs = context.style, context.runs
     if view.name == "fit" and style.is_grey and len(runs) > 2:
         return False  # fits cross and recross, and only colour could say which a name is for
+    if (
+        style.is_grey
+        and len(context.view_names) > 1
+        and context.settings.size
+        and context.settings.size.inches
+    ):
+        return False  # the other panels need the legend anyway, and paper has no room for both
     return view.names_runs and all(
         style.regular.width(own.label, 1) <= _LONGEST_NAME for own in runs
     )
@@ -111,7 +117,6 @@ def needs_legend(groups: Sequence[Sequence[Part]], context: Context) -> bool:
     shared = [part.share for group in groups for part in group if len(part.share.runs) > 1]
     if context.style.is_grey:
         return not all(share.names_runs for share in shared)
-    has_titles = any(len(group) == len(context.runs) for group in groups)
     has_titles = any(len(group) == len(context.runs) for group in groups)
     return bool(shared) and not has_titles and not any(share.names_runs for share in shared)
 

@@ -32,6 +32,8 @@ def _is_under_its_title(part: Part, box: Box, boxed: Sequence[tuple[Part, Box]])
 
 
 def _axes_key(part: Part) -> Hashable:
+    if not part.view.shares_labels:
+        return object()
     return id(part.view), tuple(part.share.peers), bool(part.share.title)
 
 

@@ -19,8 +19,9 @@ from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import show_runs
 from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
-from gdanim.rendering.defaults import as_many_as_fit, is_original, suited_to_runs
+from gdanim.rendering.defaults import is_original
 from gdanim.rendering.plan import Part, choose_views, plan_panels
+from gdanim.rendering.suiting import suited_views
 from gdanim.spelling import option
 from gdanim.text.markup import joined, typed
 from gdanim.text.run_labels import run_labels
@@ -63,20 +64,14 @@ class Scene:
             for own in typed_by_user:  # bad maths is refused before any work
                 self.style.regular.width(typed(own), 1)
         shown = show_runs(runs, labels, self.style, words, is_original(objectives, settings.units))
-        apart = None
-        if not (chosen.view or settings.slider or settings.facet or settings.strip or host):
-            self.views, apart = suited_to_runs(self.views, shown, settings, chosen)
         self.context = Context(settings, self.style, words, shown, ())
-        self._plan(apart)
-        if not (chosen.view or chosen.set or settings.parameters):
-            self.views = self.views[: as_many_as_fit(list(map(len, self.groups)), settings)]
-            self._plan(apart)
+        faceted = None
+        if not (chosen.view or host):
+            self.views, faceted = suited_views(self.views, self.context, chosen)
+        self.context = replace(self.context, view_names=tuple(view.name for view in self.views))
+        self.groups = plan_panels(self.views, self.context, faceted)
         self.recorded = sorted({round(t / own.pace) for own in shown for t in own.run.recorded})
         """The iterations that the figure stops at."""
-
-    def _plan(self, apart: View | None) -> None:
-        self.context = replace(self.context, view_names=tuple(view.name for view in self.views))
-        self.groups = plan_panels(self.views, self.context, apart)
 
     @cached_property
     def sample_moments(self) -> list[Moment]:
@@ -108,7 +103,7 @@ class Scene:
             )
             is_in_line = cell.rows > 1 and widest < cell.width - _MARGINS * style.em
             cell = replace(cell, headroom=0 if is_in_line else TITLE_HEIGHT * style.em)
-        in_grid = [other for other in beside if cell and other.given_box == cell.box]
+        in_grid = [other for other in beside if cell and other.grid_box == cell.box]
         panel = Panel(ax, view, context, replace(share, first=next(iter(in_grid), None)), cell)
 
         if update := view.draw(ax, panel):

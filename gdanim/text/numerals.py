@@ -58,8 +58,9 @@ class Numerals:
         digits = magnitude(value) + places
         return self._typeset(f"{value:.{min(digits, 15)}e}") if value and digits >= 0 else "0"
 
-    def fixed(self, value: float, places: int) -> str:
-        grouping = "," if abs(value) >= _FIRST_GROUPED else ""
+    def fixed(self, value: float, places: int, beside: float = 0) -> str:
+        """Its thousands are grouped if it is large, or stands `beside` a number that is."""
+        grouping = "," if max(abs(value), beside) >= _FIRST_GROUPED else ""
         return self._typeset(f"{value:z{grouping}.{places}f}")
 
     def percent(self, share: float, places: int = 0) -> str:

@@ -43,10 +43,14 @@ def view_class(name: str) -> "type[View]":
     return found
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return view_class(name.lower())
+
+
+if not TYPE_CHECKING:  # or type checkers would accept any name
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

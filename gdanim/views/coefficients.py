@@ -1,11 +1,12 @@
 """Each parameter over the iterations, on its way to the exact solution."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats, Indices
@@ -17,10 +18,10 @@ from gdanim.figure.axes.time_axis import TimeAxis
 from gdanim.figure.labels.end_labels import End, margin_for, name_ends
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.timeline import Moment
 from gdanim.views.view import Room, View
 
 _MOST_LINES = 40  # of all the runs together: the largest parameters stand for the rest
-_ZERO = " = 0"
 _FEW_LINES = 6
 _MOST_HEADS = 12  # more would hide each other, and the lines
 
@@ -34,96 +35,82 @@ class Coefficients(View):
     def room(self, shown: ShownRun) -> Room:
         """Each name needs a line."""
         names = min(len(shown.run.objective.names), _MOST_HEADS)
-        return Room(
-            self.area,
-            self.shape if names <= _FEW_LINES else 1.1,
-            least_height=max(10, 5 + 1.4 * names),
-        )
+        shape = self.shape if names <= _FEW_LINES else 1.1
+        return Room(self.area, shape, least_height=max(10, 5 + 1.4 * names))
 
     def limits_key(self, shown: ShownRun, context: Context) -> Hashable:
         return shown.run.objective.names, shown.quantities.parameter_scaling
 
     def draw(self, ax: Axes, panel: Panel) -> Update | None:
-        style, quantities, time = panel.style, panel.quantities, TimeAxis(panel)
-        lead = min(panel.runs, key=lambda shown: shown.leaves)
-        target = lead.run.target
-        last = lead.run.path[lead.framed - 1] if target is None else target
-        largest = np.argsort(-np.abs(last), kind="stable")
-        drawn = np.sort(largest[: max(_MOST_LINES // len(panel.runs), 1)]).tolist()
+        time, lead = TimeAxis(panel), min(panel.runs, key=lambda shown: shown.leaves)
+        ends = _ends(panel, lead)
         curves = {
             (shown, index): Curve(shown, partial(_locate, time, shown, index))
             for shown in panel.peers
-            for index in drawn
+            for index in ends
         }
-        framed = [own.points[own.rows < panel.framed_rows(own.shown), 1] for own in curves.values()]
-        targets = [own.run.target[drawn] for own in panel.peers if own.run.target is not None]
-        values = np.concatenate([*framed, *targets])
-        if len(drawn) > _FEW_LINES and targets:  # their ends need the room more than their starts
-            low, high = min(np.min(targets), 0), max(np.max(targets), 0)
-            values = (
-                values.clip(low - 0.3 * (high - low), high + 0.3 * (high - low))
-                if high > low
-                else values
-            )
-        y = Axis.around(
-            values,
-            quantities.parameter_noun,
-            quantities.parameter_scaling,
+        margin = margin_for(panel, (end.name + end.suffix for end in ends.values()))
+        x, _ = panel.set_axes(
+            time.cropped(), _height(panel, curves.values(), list(ends)), right=margin
         )
-        # A lasso's point is its zeros, and a line near zero would look the same.
-        is_zero = (lead.run.path[-1] == 0) & bool(panel.objective.penalties.get("lasso"))
-        names = quantities.names
-        margin = margin_for(panel, (names[index] + _ZERO * bool(is_zero[index]) for index in drawn))
-        x, y = panel.set_axes(time.cropped(), y, right=margin)
-
-        # With one run, colour tells the parameters apart. With several, it tells the runs apart.
-        is_alone = len(panel.runs) == 1
-        is_intercept = [name == "intercept" for name in panel.objective.names]
-        hues = map(style.class_colour, count())
-        colours = {
-            index: next(hues) if is_alone and not is_intercept[index] else style.ink
-            for index in drawn
-        }
-        if y.low < 0 < y.high:
-            panel.fix(
-                np.array([(x.low, 0), (x.high, 0)]), Pen(style.border, style.unit), zorder=1.6
-            )
-        if target is not None and len(drawn) <= _MOST_HEADS:
-            panel.keys.append(Key(panel.words("exact"), pen=panel.guide()))
-            for index, colour in colours.items():
-                level = np.array([(x.low, target[index]), (x.high, target[index])])
-                panel.fix(level, panel.faded(panel.guide(colour), 0.55, 0.8))
-        if len(drawn) < len(last):
-            panel.keys.insert(0, Key(panel.words("largest", len(drawn), len(last))))
+        _draw_levels(panel, lead, x, ends)
         if "loss" not in panel.context.view_names:
             time.note_rest(x)
-        own = [curves[shown, index] for shown in panel.runs for index in drawn]
-        is_sparse = len(own) <= _MOST_HEADS
-        for curve, index in zip(own, drawn * len(panel.runs), strict=True):
+
+        drawn = [(curves[shown, index], end) for shown in panel.runs for index, end in ends.items()]
+        is_sparse = len(drawn) <= _MOST_HEADS
+        for curve, end in drawn:
             pen = panel.pen(curve.shown, 0.75 if is_sparse else 0.45)
-            pen = replace(pen, colour=colours[index], dashes=()) if is_alone else pen
+            pen = replace(pen, colour=end.colour, dashes=()) if len(panel.runs) == 1 else pen
             panel.trail(curve, pen, dots=False, head=is_sparse)
         panel.follow(
-            lambda times: np.stack([curve.roughly(times) for curve in own], axis=1), slice(1, 2)
+            lambda times: np.stack([curve.roughly(times) for curve, _ in drawn], axis=1),
+            slice(1, 2),
         )
-        ends = [
-            End(
-                names[index],
-                colours[index],
-                lead.usual_points[-1, index],
-                _ZERO * bool(is_zero[index]),
-            )
-            for index in drawn
-        ]
-        written = name_ends(panel, ends, margin)
-        zeros = {
-            index: written[end] for index, end in zip(drawn, ends, strict=True) if end in written
-        }
-        return lambda moment: (
-            text
-            for index, text in zeros.items()
-            if not lead.run.path[lead.iteration(moment), index]
-        )
+        suffixes = name_ends(panel, list(ends.values()), margin)
+
+        def zeros(moment: Moment) -> Iterator[Artist]:
+            point = lead.run.path[lead.iteration(moment)]
+            return (suffixes[end] for at, end in ends.items() if end in suffixes and not point[at])
+
+        return zeros
+
+
+def _ends(panel: Panel, lead: ShownRun) -> dict[int, End]:
+    """Of the parameters to draw. Colour tells those of one run apart, or else the runs."""
+    style, names, run = panel.style, panel.objective.names, lead.run
+    last = lead.usual_points[-1]
+    largest = np.argsort(-np.abs(last if run.target is None else run.target), kind="stable")
+    drawn = np.sort(largest[: max(_MOST_LINES // len(panel.runs), 1)]).tolist()
+    if len(drawn) < len(names):
+        panel.keys.append(Key(panel.words("largest", len(drawn), len(names))))
+    # A lasso's point is its zeros, and a line near zero would look the same.
+    is_zero = (run.path[-1] == 0) & bool(panel.objective.penalties.get("lasso"))
+    hues, ends = map(style.class_colour, count()), {}
+    for index in drawn:
+        colour = next(hues) if len(panel.runs) == 1 and names[index] != "intercept" else style.ink
+        suffix = " = 0" if is_zero[index] else ""
+        ends[index] = End(panel.quantities.names[index], colour, last[index], suffix)
+    return ends
+
+
+def _height(panel: Panel, curves: Iterable[Curve], drawn: list[int]) -> Axis:
+    framed = [own.points[own.rows < panel.framed_rows(own.shown), 1] for own in curves]
+    targets = [own.run.target[drawn] for own in panel.peers if own.run.target is not None]
+    quantities, values = panel.quantities, np.concatenate([*framed, *targets])
+    return Axis.around(values, quantities.parameter_noun, quantities.parameter_scaling)
+
+
+def _draw_levels(panel: Panel, lead: ShownRun, x: Axis, ends: dict[int, End]) -> None:
+    """Zero, and the exact solution."""
+    style, target, (low, high) = panel.style, lead.run.target, panel.ax.get_ylim()
+    if low < 0 < high:
+        panel.fix(np.array([(x.low, 0), (x.high, 0)]), Pen(style.border, style.unit), zorder=1.6)
+    if target is not None and len(ends) <= _MOST_HEADS:
+        panel.keys.append(Key(panel.words("exact"), pen=panel.guide()))
+        for index, end in ends.items():
+            level = np.array([(x.low, target[index]), (x.high, target[index])])
+            panel.fix(level, panel.faded(panel.guide(end.colour), 0.55, 0.8))
 
 
 def _locate(time: TimeAxis, shown: ShownRun, index: int, iterations: Indices) -> Floats:

@@ -17,7 +17,7 @@ from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.landscapes import domain
 from gdanim.figure.landscapes.contours import Contours, draw_contours, label_contours
-from gdanim.figure.landscapes.landmarks import mark_minima, mark_starts, mark_unpenalized, minima
+from gdanim.figure.landscapes.landmarks import mark_minima, mark_other_minimum, mark_starts
 from gdanim.figure.landscapes.landscape import BEYOND, Landscape
 from gdanim.figure.landscapes.levels import HeightScale
 from gdanim.figure.landscapes.path_pens import path_pens
@@ -66,9 +66,11 @@ class Contour(LandscapeView):
         if panel.objective.penalties and landscape.pair:
             self._mark_origin(panel)
         curves = _draw_paths(panel, landscape)
-        lowest = minima(panel)
+        lowest = landscape.minima()
         mark_minima(panel, lowest, place(lowest))
-        mark_unpenalized(panel, place(landscape.unpenalized_minima()))
+        mark_other_minimum(panel, place(landscape.unpenalized_minima()), "unpenalized")
+        if landscape.lowest is not None:
+            mark_other_minimum(panel, place(landscape.lowest[np.newaxis]), "lowest_here")
         mark_false_ends(panel, place)
         marks = [
             StepMarks(panel, shown, place)
@@ -83,14 +85,14 @@ class Contour(LandscapeView):
         if len(lowest) == 1 and len(panel.runs) == len(panel.context.runs) <= 2:
             name = "minimum" if panel.objective.is_global(lowest[0]) else "local_minimum"
             panel.label(panel.words(name), place(lowest), panel.style.ink, needed=False)
-        if panel.objective.model and not panel.keys and not panel.has_title:
+        is_said = panel.has_title or not all(key.has_sample for key in panel.keys)
+        if panel.objective.model and not is_said:
             panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))
         panel.name_paths(curves, at_starts=True)
-        if not has_numbers or len(panel.peers) == 1:  # or they are left to the panels beside it
-            words = (
-                [] if panel.context.settings.slider else panel.label_boxes
-            )  # a slider moves them
-            label = partial(label_contours, panel, lines, words)
+        # In a grid, heights beside the numbers of steps are left to the first panel.
+        if not (has_numbers and panel.cell) or panel.cell.is_first:
+            is_fixed = not panel.context.settings.slider
+            label = partial(label_contours, panel, lines, panel.label_boxes if is_fixed else [])
             panel.after_names.append(partial(panel.kept.once, ("labels", landscape.key), label))
         return lambda moment: (artist for own in marks for artist in own.at(moment))
 
@@ -123,7 +125,11 @@ class Contour(LandscapeView):
             # A wider window than the surface's has lines of its own, but no more colours.
             coloured = landscape.shared_levels(*wanted)
             low, high = coloured[[0, -1]] + np.array([-0.15, 0.15]) * np.ptp(coloured)
-            chosen = np.union1d(coloured, chosen[(chosen < low) | (chosen > high)])
+            beyond = chosen[(chosen < low) | (chosen > high)]
+            if len(beyond) > len(chosen) / 3:  # too much would be of one colour
+                coloured = chosen
+            else:
+                chosen = np.union1d(coloured, beyond)
         colours = self.height_colours(panel.style)
         return draw_contours(panel, (across, up, heights), chosen, coloured, colours)
 

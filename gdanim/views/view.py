@@ -37,6 +37,8 @@ class View(PanelSettings, ABC):
     shape: ClassVar[float] = 1.7  # the width over the height that suits it
     names_runs: ClassVar[bool] = False  # it can label compared runs, so they need no legend
 
+    shares_labels: ClassVar[bool] = True  # its panels with equal limits need axes and legend once
+
     def __init_subclass__(cls) -> None:
         cls.name = vars(cls).get("name", cls.__name__.lower())
 

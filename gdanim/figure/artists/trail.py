@@ -6,9 +6,9 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices, Mask, between_rows
+from gdanim.arrays import Floats, Indices, Mask, between_rows, distances_along
 from gdanim.figure.artists.stroke import Marker, Pen, Stroke
-from gdanim.figure.artists.trail_style import tangle_of, trail_style
+from gdanim.figure.artists.trail_style import trail_style
 from gdanim.figure.axes.panel_axes import PanelAxes
 from gdanim.figure.labels.free_space import LINE
 from gdanim.figure.shown_run import ShownRun
@@ -140,31 +140,33 @@ class Trail:
         dots: bool,
         head: bool,
         on_top: bool,
-        company: tuple[int, int],
+        runs: Sequence[ShownRun],
     ) -> None:
         self.curve, self._panel, style, shown = curve, panel, panel.style, curve.shown
         places = np.nan_to_num(panel.to_points(curve.points)).clip(-panel.size, 2 * panel.size)
-        is_inside = ((places >= 0) & (places <= panel.size)).all(axis=1)
+
         # Once it has left for good, its swings would only cross everything out.
-        kept = np.flatnonzero(is_inside).max(initial=0) + 2
+        kept = np.flatnonzero(panel.holds_points(places)).max(initial=0) + 2
         rows, places = curve.rows[:kept], places[:kept]
-        steps = np.r_[0, np.hypot(*np.diff(places, axis=0).T)]
-        lengths = np.cumsum(steps)
+        lengths = distances_along(places)
         moved = np.diff(lengths // (_VISIBLE_MOVE * style.em), prepend=-1) != 0
         moved[-1] = True
-        self._leaps = set(rows[:-1][(steps[1:] > _LEAP * style.em) & (np.diff(rows) == 1)].tolist())
-        self.tangle, self.stays_on_top = tangle_of(places, style), on_top
+        is_leap = (np.diff(lengths) > _LEAP * style.em) & (np.diff(rows) == 1)
+        self._leaps, self.stays_on_top = set(rows[:-1][is_leap].tolist()), on_top
+
         self._head = panel.head(shown, pen.colour) if head else None
         self._dot = self._head.marker if self._head else None
 
-        pen, dot, is_dotted = trail_style(
-            style, shown, rows, places, pen, dots=dots, company=company
+        pen, dot, is_dotted, self.tangle = trail_style(
+            style, shown, runs, rows, places, pen, dots=dots
         )
         moved |= is_dotted
         self._rows, self._points = rows[moved], curve.points[:kept][moved]
         self._lengths, self._dotted = lengths[moved], is_dotted[moved]
         self._line = panel.stroke(pen, dot if is_dotted.any() else None)
         panel.space.add_points(places[is_dotted], 2 * LINE, dot.size / 2)
+        if head:  # a label beside its last place would seem to name that
+            panel.space.add_points(places[-1:], 2 * LINE, 0.6 * style.em)
 
     def piece_ends(self) -> list[float]:
         """For each piece, the figure's iteration that finishes it."""

@@ -114,7 +114,8 @@ class Ticks(Locator):
     def _even(self, values: list[float], step: float) -> list[str]:
         numerals, last_digit = self._words.numerals, magnitude(1.01 * step)
         if -4 <= magnitude(max(map(abs, values))) < 7:
-            return [numerals.fixed(value, max(0, -last_digit)) for value in values]
+            largest = max(map(abs, values))
+            return [numerals.fixed(value, max(0, -last_digit), largest) for value in values]
         return [numerals.scientific(round(value, -last_digit)) for value in values]
 
     def _power(self, value: float) -> str:

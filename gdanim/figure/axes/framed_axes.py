@@ -9,12 +9,12 @@ from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
 from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation, Transform
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Mask
 from gdanim.errors import GdanimError
 from gdanim.figure.axes.axis import Axis, TickLabels, Ticks
 from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.dates import FIRST_YEAR, LAST_YEAR, DecimalYears
-from gdanim.figure.axes.kept import Frame, Kept
+from gdanim.figure.axes.kept import Frame, Kept, Margins
 from gdanim.figure.layout import Box
 from gdanim.figure.settings import PanelSettings
 from gdanim.figure.styling.style import Style
@@ -24,7 +24,7 @@ from gdanim.text.words import Words
 # In ems.
 NOTE_HEIGHT = 1.35
 TITLE_HEIGHT = 1.4
-_LABEL_WIDTH = 1.55
+LABEL_WIDTH = 1.55
 _LABEL_HEIGHT = 1.4
 _BOTTOM = 3.15
 _RIGHT = 1.15
@@ -63,7 +63,7 @@ class FramedAxes:
         self._figure, self.kept, self._first = figure, Kept(ax), first
         self.points = self.points_from(0, 0)
         """From points, counted from the Axes' lower left corner."""
-        self.place(3 * _LABEL_WIDTH * style.em, _BOTTOM * style.em)
+        self.place(3 * LABEL_WIDTH * style.em, _BOTTOM * style.em)
         self.is_framed = self.has_neighbours = False
 
     @property
@@ -86,6 +86,10 @@ class FramedAxes:
         (left, bottom), (right, top) = self.ax.viewLim.get_points().tolist()
         x, y = point.tolist()
         return bool((x - left) * (right - x) >= 0 and (y - bottom) * (top - y) >= 0)
+
+    def holds_points(self, places: Floats) -> Mask:
+        """Likewise for each of many places in points."""
+        return np.asarray(((places >= -1e-6) & (places <= self.size + 1e-6)).all(axis=1))
 
     def overridden(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
         """With the user's own labels and limits, or as they are held for a slider or a grid."""
@@ -127,8 +131,13 @@ class FramedAxes:
             if axis.kind == "date" and drawn.get_converter() is None:
                 drawn.set_converter(DecimalYears())
         y_label = self._fitted(y, self._height_for_label(), lines=3)
-        label_width = (_LABEL_WIDTH + _LINE_HEIGHT * (len(y_label.lines) - 1)) * em
-        x, y, y_ticks = self._settle(x, y, aspect, label_width + _TICK_ROOM * em, right)
+        label_width = (LABEL_WIDTH + _LINE_HEIGHT * (len(y_label.lines) - 1)) * em
+        if first := self._held:  # settling again would widen limits that are already wide enough
+            margins = first.margins._replace(right=max(first.margins.right, right))
+        else:
+            x, y, margins = self._settle(x, y, aspect, label_width + _TICK_ROOM * em, right)
+        self._place_in_grid(margins)
+        y_ticks = self._y_ticks(y)
         ax.set(xlim=(x.low, x.high), ylim=(y.low, y.high), autoscale_on=False)
         if aspect and (not self.cell or self.settings.xlim or self.settings.ylim):
             ax.set_aspect(1 / aspect)  # the limits or the place are someone else's choice
@@ -141,7 +150,7 @@ class FramedAxes:
         _write(ax.xaxis.label, self._fitted(x, self.size[0] + 2 * em, lines=1))
         if self.cell:
             self._place_labels(self.cell, x, self.widest_tick(y_ticks, y))
-        self.kept.frame = Frame(x, y, ax.get_position(original=True))
+        self.kept.frame = Frame(x, y, ax.get_position(original=True), margins)
         return x, y
 
     def _height_for_label(self) -> float:
@@ -170,29 +179,31 @@ class FramedAxes:
 
     def _settle(
         self, x: Axis, y: Axis, aspect: float | None, left: float, right: float
-    ) -> tuple[Axis, Axis, Ticks]:
+    ) -> tuple[Axis, Axis, Margins]:
         """The ticks set the margins, which set the limits, which set the ticks."""
         em = self.style.em
         tick_width, right = _USUAL_TICK_WIDTH * em * self.has_neighbours, max(right, _RIGHT * em)
         while True:
-            self._place_in_grid(left + tick_width, right)
+            self._place_in_grid(Margins(left + tick_width, right))
             filled, spare = (x, y), 0.0
             if aspect:
                 # A very wide landscape would mostly show places far from any path.
                 shape = max(_WIDEST_LANDSCAPE, 1.2 * aspect * x.span / y.span)
                 spare = max(self.size[0] - max(shape * self.size[1], _WIDE_PANEL * em), 0) / 2
-                self._place_in_grid(left + tick_width, right, spare)
+                self._place_in_grid(Margins(left + tick_width, right, spare))
                 shape = aspect * self.size[1] / self.size[0]
                 filled = (
                     x if self.settings.xlim else x.widened(y.span / shape),
                     y if self.settings.ylim else y.widened(x.span * shape),
                 )
-            most = np.interp(self.size[1] / em, *_Y_TICKS)
-            ticks = Ticks(filled[1], int(most), self.words)
-            widest, overhang = self.widest_tick(ticks, filled[1]), self._overhang(filled[0])
+            widest = self.widest_tick(self._y_ticks(filled[1]), filled[1])
+            overhang = self._overhang(filled[0])
             if widest <= tick_width and overhang <= right + spare:
-                return *filled, ticks
+                return *filled, Margins(left + tick_width, right, spare)
             tick_width, right = max(tick_width, widest), max(right, 1.1 * overhang - spare)
+
+    def _y_ticks(self, y: Axis) -> Ticks:
+        return Ticks(y, int(np.interp(self.size[1] / self.style.em, *_Y_TICKS)), self.words)
 
     def _overhang(self, x: Axis) -> float:
         """The room that x's outer tick labels need on the right of the Axes."""
@@ -207,9 +218,9 @@ class FramedAxes:
             overhang += max(first - shares[0] * self.size[0], 0) + 0.5 * style.em
         return overhang
 
-    def _place_in_grid(self, left: float, right: float, spare: float = 0) -> None:
+    def _place_in_grid(self, margins: Margins) -> None:
         """A grid needs the room for y's ticks and both labels only once."""
-        self.is_framed, em = True, self.style.em
+        self.is_framed, em, (left, right, spare) = True, self.style.em, margins
         if self.cell:
             shared = self.cell.inset(left, _LABEL_HEIGHT * em)
             self._pitch = shared.width, shared.box.height / shared.rows

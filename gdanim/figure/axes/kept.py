@@ -12,10 +12,19 @@ from gdanim.figure.axes.axis import Axis
 Result = TypeVar("Result")
 
 
+class Margins(NamedTuple):
+    """In points. `spare` is left on both sides of Axes that would be too wide."""
+
+    left: float
+    right: float
+    spare: float = 0
+
+
 class Frame(NamedTuple):
     x: Axis
     y: Axis
     position: Bbox
+    margins: Margins
 
 
 class Kept:

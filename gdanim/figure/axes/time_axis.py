@@ -23,7 +23,7 @@ _STILL_TO_GO = 0.15  # of the way to the minimum
 _AFTER_LEAVING = 1.15
 _AFTER_PLUNGING = 3.5
 
-_SHORT_RUN = 40  # iterations; such a run is shown whole
+
 _ROUND_ENDS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 
 
@@ -53,7 +53,7 @@ class TimeAxis:
     ) -> Axis:
         """It ends some time after the parameters, and any curves on `y`, have settled or left."""
         peers = self._panel.peers
-        if self._is_log or max(own.run.iterations for own in peers) <= _SHORT_RUN:
+        if self._is_log or all(own.is_short for own in peers):
             return self.whole
         # Beside the coefficients it waits as they do, so that the two axes agree.
         is_patient = "coefficients" in self._panel.context.view_names
@@ -64,9 +64,8 @@ class TimeAxis:
             plunges = [
                 end for end, own in zip(own_ends, curves, strict=True) if own.points[-1, 1] < y.low
             ]
-            if (
-                plunges and y.scale == "log"
-            ):  # beside those, a slow run's line only goes on as it began
+            # Beside those, a slow run's line only goes on as it began.
+            if plunges and y.scale == "log":
                 is_one_problem = len({own.run.objective.key for own in peers}) == 1
                 after = _AFTER_PLUNGING if is_one_problem else _AFTER_PLUNGING**2
                 ends = [min(end, after * max(plunges)) for end in ends]
@@ -87,12 +86,13 @@ class TimeAxis:
 
     def note_rest(self, x: Axis) -> None:
         """Say so if the axis ends before the header's count does."""
-        words = self._panel.words
+        panel, words = self._panel, self._panel.words
         if x.low <= 0 and x.high < self.whole.high:
-            counts = (words.numerals.short(own.high, 7) for own in (x, self.whole))
-            self._panel.keys.append(
-                Key(words("first_epochs" if self._in_epochs else "first_iterations", *counts))
-            )
+            counts = [words.numerals.short(own.high, 7) for own in (x, self.whole)]
+            note = words("first_epochs" if self._in_epochs else "first_iterations", *counts)
+            if panel.style.regular.width(note, 0.85 * panel.style.small) > panel.size[0]:
+                note = words("some_of", *counts)  # cut in its middle, it would give other numbers
+            panel.keys.append(Key(note))
 
     def overrun_marks(self, curves: Sequence[Curve]) -> Update:
         """A run that goes on past the end of the axis leaves an arrowhead there."""

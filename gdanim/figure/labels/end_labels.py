@@ -11,7 +11,8 @@ from gdanim.figure.artists.live_text import LiveText
 from gdanim.figure.artists.stroke import Pen
 from gdanim.figure.axes.panel_axes import PanelAxes
 
-_LINE_HEIGHT = 1.1  # these two in sizes of the text
+_LINE_HEIGHT = 1.1  # these three in sizes of the text
+_GAP = 0.7
 _LEADER = 1.1
 _MOST_WIDTH = 0.28  # of the panel
 
@@ -28,7 +29,7 @@ def margin_for(panel: PanelAxes, names: Iterable[str]) -> float:
     style = panel.style
     widest = max(style.regular.width(name, style.small) for name in names)
     most = _MOST_WIDTH * (panel.cell.width if panel.cell else panel.size[0])
-    return float(min(1.02 * widest, most)) + (_LEADER + 0.4) * style.small
+    return float(min(1.02 * widest, most)) + (_LEADER + _GAP) * style.small
 
 
 class _Name(NamedTuple):
@@ -66,7 +67,7 @@ def live_names(panel: PanelAxes, ends: Sequence[End], margin: float) -> dict[End
 def _names(panel: PanelAxes, ends: Sequence[End], margin: float) -> dict[End, _Name]:
     """Where there are too many, those that are farthest from zero."""
     style, face, (width, height) = panel.style, panel.style.regular, panel.size
-    room = margin - (_LEADER + 0.4) * style.small
+    room = margin - (_LEADER + _GAP) * style.small
     size = min(face.fit(end.name + end.suffix, style.small, room, 0.85)[1] for end in ends)
     size = max(min(size, height / (_LINE_HEIGHT * len(ends))), 0.85 * style.small)
     pitch = _LINE_HEIGHT * size

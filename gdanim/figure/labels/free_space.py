@@ -101,6 +101,6 @@ class FreeSpace:
         level = (
             np.abs(self.y[:, np.newaxis] - anchors[:, 1]).min(axis=1, keepdims=True) / self.size[1]
         )
-        total = covered + gaps / reach + 1e3 * (gaps > reach) + 2 * air + 5 * level
+        total = covered + 2 * gaps / reach + 1e3 * (gaps > reach) + 2 * air + 5 * level
         row, column = np.unravel_index(total.argmin(), total.shape)
         return np.array([self.x[column], self.y[row]]), float(covered[row, column])

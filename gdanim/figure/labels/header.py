@@ -94,11 +94,8 @@ class HeaderLayout:
         for readout, own in self.widths.items():
             size = listed_size if readout.is_listed else usual_size
             width = min(own * size, room)
-            if (
-                x
-                and x + (whole_list if readout in listed[:1] and whole_list <= room else width)
-                > room
-            ):
+            starts_whole_list = readout in listed[:1] and whole_list <= room
+            if x and x + (whole_list if starts_whole_list else width) > room:
                 x, line = 0, line + 1
             places.append(_Place(readout, x, line, width, size))
             x += width + _GAP * size

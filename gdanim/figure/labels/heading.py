@@ -32,50 +32,47 @@ class Heading(NamedTuple):
 
 def draw_heading(panel: Panel, heading: Heading, samples: Sequence[Moment]) -> None:
     """Without any headroom in its cell, the title starts the line of the numbers."""
-    style, ax, (title, colour, numbers) = panel.style, panel.ax, heading
-    is_in_line = bool(title and panel.cell and not panel.cell.headroom)
-    formatter, left = ax.yaxis.get_major_formatter(), 0.0
-    formatter.format_ticks(list(ax.get_yticks()))
-    if offset := formatter.get_offset():  # matplotlib writes it at the start of the line above
-        left = style.regular.width(offset, style.small) + style.em
-    is_last = not panel.cell or panel.cell.column == panel.cell.columns - 1
-    room = panel.size[0] + 0.8 * style.em * is_last
-    has_note = bool(numbers or panel.keys or (panel.cell and len(panel.context.runs) > 1))
-    if title:
-        title, size = (
-            style.bold.fit(title, style.em, room - left * is_in_line)
-            if panel.cell
-            else (title, style.em)
-        )
-        pad = (_BASELINE + NOTE_HEIGHT * (has_note and not is_in_line)) * style.em
-        how: dict[str, Any] = (
-            {
-                "size": size,
-                "weight": "bold",
-                "color": colour,
-                "loc": "left",
-                "x": left * is_in_line / panel.size[0],
-            }
-            if panel.cell
-            else {}
-        )
-        ax.set_title(title, y=1, pad=pad, parse_math=isinstance(title, Markup), **how)
-    y = panel.size[1] + _BASELINE * style.em
-    if is_in_line:
-        left += style.bold.width(title, size) + _GAP * style.em
+    style, cell, numbers = panel.style, panel.cell, heading.numbers
+    left, y = _after_offset(panel), panel.size[1] + _BASELINE * style.em
+    is_last = not cell or cell.column == cell.columns - 1
+    right = panel.size[0] + 0.8 * style.em * is_last
+    after_title = np.inf
+    if heading.title and cell and not cell.headroom:
+        left = _write_title(panel, heading, left, right, line=0)
+    elif heading.title:
+        has_note = bool(numbers or panel.keys or (cell and len(panel.context.runs) > 1))
+        after_title = _write_title(panel, heading, 0, right, line=has_note)
     if numbers:
-        width = min(numbers.width(style, samples) * style.small, room - left)
+        width = min(numbers.width(style, samples) * style.small, right - left)
         text = ReadoutText(numbers, panel.live_text(style.small, style.ink), style, width)
         text.artist.set_position((left, y))
         panel.updates.append(lambda moment: [text.at(moment)])
         left += width + _GAP * style.em
-    if (
-        numbers and title and panel.cell and not is_in_line
-    ):  # the title's line may have more room for the keys
-        beside = style.bold.width(title, size) + _GAP * style.em
-        if beside < left:
-            left, y = beside, y + NOTE_HEIGHT * style.em
-    _draw_keys(panel, left, y, room)
+        if after_title < left:  # its line has more room for the keys
+            left, y = after_title, y + NOTE_HEIGHT * style.em
+    _draw_keys(panel, left, y, right)
+
+
+def _after_offset(panel: Panel) -> float:
+    """matplotlib writes any offset of y's ticks at the start of the line above the Axes."""
+    formatter, style = panel.ax.yaxis.get_major_formatter(), panel.style
+    formatter.format_ticks(list(panel.ax.get_yticks()))
+    offset = formatter.get_offset()
+    return style.regular.width(offset, style.small) + style.em if offset else 0.0
+
+
+def _write_title(panel: Panel, heading: Heading, left: float, right: float, line: int) -> float:
+    """Returns where the next thing can start. In someone else's figure, titles are as theirs."""
+    style, title = panel.style, heading.title
+    how: dict[str, Any] = {"y": 1, "pad": (_BASELINE + NOTE_HEIGHT * line) * style.em}
+    how["parse_math"] = isinstance(title, Markup)
+    if not panel.cell:
+        panel.ax.set_title(title, **how)
+        return np.inf
+    title, size = style.bold.fit(title, style.em, right - left)
+    how |= {"size": size, "weight": "bold", "color": heading.colour}
+    panel.ax.set_title(title, loc="left", x=left / panel.size[0], **how)
+    return left + style.bold.width(title, size) + _GAP * style.em
 
 
 def _draw_keys(panel: Panel, left: float, y: float, right: float) -> None:
@@ -100,7 +97,8 @@ def _draw_keys(panel: Panel, left: float, y: float, right: float) -> None:
             if key.pen:
                 panel.fix(np.array([(x, middle), (x + 0.95 * size, middle)]), key.pen, **how)
             if key.marker:
-                panel.fix(np.array([(x + 0.48 * size, middle)]), marker=key.marker, **how)
+                along = 0.85 if key.marker.shape == ">" else 0.48  # an arrow's head, or any mark
+                panel.fix(np.array([(x + along * size, middle)]), marker=key.marker, **how)
             x += _SAMPLE * size
         text, _ = style.regular.fit(key.text, size, right - x + 0.2 * size, least=0.99)
         panel.write(text, (x, y), size, color=style.muted, zorder=0)

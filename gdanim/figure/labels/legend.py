@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.patches import Rectangle
 
 from gdanim.figure.artists.stroke import Stroke
+from gdanim.figure.axes.framed_axes import LABEL_WIDTH
 from gdanim.figure.axes.panel_axes import Key, PanelAxes
 
 # In sizes of the text.
@@ -16,7 +17,7 @@ _SCALE = 4.0
 _SPACE = 0.3
 _GAP = 1.0
 _PITCH = 1.4
-_Y_LABEL = 1.55  # ems
+
 _ROOMY = 20  # ems of height, from which a panel can spare a second line
 _BENEATH = 0  # a zorder under all that moves, so that it is drawn only once
 
@@ -56,15 +57,12 @@ class Legend:
         self._entries = [*needed, *optional]
         if not self._cell:
             return
-        width, height = self._cell.box.width - _Y_LABEL * style.em, self._cell.box.height
+        width, height = self._cell.box.width - LABEL_WIDTH * style.em, self._cell.box.height
         self._room, self._size = width - 0.6 * style.em, 0.88 * style.small
         pitch = _PITCH * self._size
         self._side = max(map(self._width, self._entries), default=0) + 0.8 * style.em
-        self._is_beside = (
-            width - self._side
-        ) / self._cell.columns > shape * self._cell.height and pitch * len(
-            self._entries
-        ) < height - 4 * style.em
+        is_wide = (width - self._side) / self._cell.columns > shape * self._cell.height
+        self._is_beside = is_wide and pitch * len(self._entries) < height - 4 * style.em
         if self._is_beside:
             self._lines = [[entry] for entry in self._entries]
             panel.cell = self._cell.inset(right=self._side * bool(self._entries))

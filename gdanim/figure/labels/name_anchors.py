@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from gdanim.arrays import Floats, Mask, spread_over
+from gdanim.arrays import Floats, distances_along, spread_over
 from gdanim.figure.artists.trail import Curve
 from gdanim.figure.axes.panel_axes import PanelAxes
 from gdanim.figure.labels.run_names import Anchor
@@ -31,7 +31,7 @@ def path_anchors(
     for curve, path in zip(curves, paths, strict=True):
         with np.errstate(all="ignore"):
             neighbours = (np.hypot(*(ends - path[-1]).T) < 2 * _CLEAR * panel.style.em).sum()
-        row = _last_in_view(path, panel.size)
+        row = _last_in_view(panel, path)
         if panel.style.is_grey or neighbours > _CROWD:
             others = [other for other in paths if other is not path]
             row = min(row, _clearest_row(panel, path, others))
@@ -40,27 +40,31 @@ def path_anchors(
     return anchors
 
 
-def _is_inside(path: Floats, size: Floats) -> Mask:
-    return np.asarray(((path >= -1e-6) & (path <= size + 1e-6)).all(axis=1))
-
-
-def _last_in_view(path: Floats, size: Floats) -> float:
+def _last_in_view(panel: PanelAxes, path: Floats) -> float:
     """The row, with a fraction, at which a path in points ends or crosses the edge."""
-    row = int(np.flatnonzero(_is_inside(path, size)).max(initial=-1))
+    row = int(np.flatnonzero(panel.holds_points(path)).max(initial=-1))
     if not 0 <= row < len(path) - 1:
         return len(path) - 1
     step = path[row + 1] - path[row]
     with np.errstate(all="ignore"):
-        shares = (np.where(step > 0, size, 0) - path[row]) / step
+        shares = (np.where(step > 0, panel.size, 0) - path[row]) / step
     return row + float(np.nan_to_num(shares[step != 0]).clip(0, 1).min(initial=1))
 
 
 def _clearest_row(panel: PanelAxes, path: Floats, others: Sequence[Floats]) -> int:
-    """The latest row of a path, in points, that is clear enough of the other paths."""
+    """The latest row of a path, in points, that is clear enough of the other paths.
+
+    It is never near the start, where a name would be left behind, nor in the crowd at the end.
+    """
     far_off = np.full((1, 2), 1e9)  # in case none of them is in view
     taken = np.vstack([*(panel.space.along(own, panel.style.em / 2) for own in others), far_off])
     rows = spread_over(len(path), 300)
-    rows = np.union1d(rows[_is_inside(path[rows], panel.size)], np.arange(min(len(path), 60)))
+    rows = np.union1d(rows, np.arange(min(len(path), 60)))
+    lengths = distances_along(np.nan_to_num(path).clip(0, panel.size))
+    with np.errstate(all="ignore"):
+        is_apart = np.hypot(*(path - path[-1]).T) > _CLEAR * panel.style.em
+    for is_good in (panel.holds_points(path), lengths > lengths[-1] / 4, is_apart):
+        rows = rows[is_good[rows]] if is_good[rows].any() else rows
     offsets = path[rows, np.newaxis] - taken[spread_over(len(taken), 600)]
     gaps = np.linalg.norm(offsets, axis=2).min(axis=1)
     is_clear = np.nan_to_num(gaps) >= min(np.nanmax(gaps, initial=0), _CLEAR * panel.style.em)

@@ -17,7 +17,7 @@ from gdanim.text.run_labels import describe, method
 
 Printer = Callable[[Moment], str]
 
-_FEW_STEPS = 30
+
 _FEW_RUNS = 3  # have room for their default momentum too
 _SCORE, _SUBJECT, _EQUATION, _METHOD = range(1, 5)  # ranks
 
@@ -66,7 +66,8 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
         for own in runs if has_keys else unsaid:
             is_named = has_keys or len(unsaid) > 1
             name = separated(
-                " ", [part for part in (own.label if is_named else "", unsaid.get(own)) if part]
+                context.words.numerals.separator,
+                [part for part in (own.label if is_named else "", unsaid.get(own)) if part],
             )
             key = own if has_keys else None
             text = _labelled(own, name, numbers) if has_keys else partial(_constant, name)
@@ -93,7 +94,7 @@ def counter(context: Context) -> Printer:
 def _counter_with_steps(context: Context) -> Printer:
     """While one of a few long steps is under way, the picture is between two iterations."""
     reached, runs = counter(context), [shown.run for shown in context.runs]
-    if counts_epochs(runs) or max(run.iterations for run in runs) > _FEW_STEPS:
+    if counts_epochs(runs) or not all(own.is_short for own in context.runs):
         return reached
     return lambda moment: reached(moment) + f" → {moment.iteration + 1}" * (moment.position % 1 > 0)
 

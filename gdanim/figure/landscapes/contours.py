@@ -17,6 +17,7 @@ from gdanim.figure.artists.thinning import thinned
 from gdanim.figure.axes.panel_axes import PanelAxes
 from gdanim.figure.landscapes.domain import extended
 from gdanim.figure.styling.style import contrasting, mix
+from gdanim.text.numerals import Numerals
 
 _PREFERRED = np.array([0.22, 0.6])  # of the panel: labels line up towards here, where they can
 _HUGE = 1e300
@@ -70,53 +71,54 @@ def _thinned(panel: PanelAxes, path: Path) -> Path:
 
 
 def label_contours(
-    panel: PanelAxes, contours: Contours | None, words: Sequence[tuple[Floats, Floats]]
+    panel: PanelAxes, contours: Contours | None, boxes: Sequence[tuple[Floats, Floats]]
 ) -> None:
     """Each level is named once, where its line is straight and nothing else is near.
 
-    Lines break for their names, and for the other `words`, which are boxes' centres and sizes.
+    Lines break for their names, and for the `boxes` of other labels: centres and sizes.
     """
     if contours is None:
         return
     style, lines = panel.style, contours.lines
     size, paths = 0.92 * style.small, list(lines.get_paths())
-    numerals = panel.words.numerals
-    is_scientific = "×" in numerals.exact(max(abs(level) for level in lines.levels))
     on_panel = [panel.to_points(np.asarray(path.vertices)) for path in paths]
-    is_crowded = panel.space.crowding(
-        np.full(2, 4 * style.em)
-    )  # beside a path, it might name a step
-    for index, (level, places) in enumerate(zip(lines.levels, on_panel, strict=True)):
-        is_hidden = np.zeros(len(places), bool)
-        for centre, box in words:
+    # Beside a path, a number might name a step.
+    is_crowded = panel.space.crowding(np.full(2, 4 * style.em))
+    for index, text in enumerate(_level_names(panel.words.numerals, list(lines.levels))):
+        places, is_hidden = on_panel[index], np.zeros(len(on_panel[index]), bool)
+        for centre, box in boxes:
             is_hidden |= (np.abs(places - centre) < box / 2).all(axis=1)
-        text = (
-            numerals.scientific(level)
-            if is_scientific and abs(level) >= 1e5
-            else numerals.exact(level)
-        )
         half = (style.regular.width(text, size) + 0.5 * size) / 2
         others = [own for at, own in enumerate(on_panel) if abs(at - index) == 1]
-        if spot := _best_spot(panel, paths[index], places, others, half, size, is_crowded):
-            centre, angle = spot
-            is_hidden |= np.hypot(*(places - centre).T) < half
-            x, y = (panel.points - panel.ax.transData).transform(centre)
-            panel.ax.text(
-                x,
-                y,
-                text,
-                size=size,
-                family=style.regular.families,
-                color=contours.colour,
-                rotation=angle,
-                rotation_mode="anchor",
-                ha="center",
-                va="center_baseline",
-                clip_on=True,
-            )
+        if text and (
+            spot := _best_spot(panel, paths[index], places, others, half, size, is_crowded)
+        ):
+            is_hidden |= np.hypot(*(places - spot[0]).T) < half
+            _write(panel, text, *spot, size=size, color=contours.colour)
         if is_hidden.any():
             paths[index] = _cut(paths[index], is_hidden)
     lines.set_paths([_thinned(panel, path) for path in paths])
+
+
+def _level_names(numerals: Numerals, levels: list[float]) -> list[str]:
+    """Powers of ten are long, so only every other level has one."""
+    names = [numerals.exact(level) for level in levels]
+    if "×" not in numerals.exact(max(map(abs, levels))):
+        return names
+    return [
+        ""
+        if index % 2 and len(levels) > 4
+        else numerals.scientific(level)
+        if abs(level) >= 1e5
+        else name
+        for index, (level, name) in enumerate(zip(levels, names, strict=True))
+    ]
+
+
+def _write(panel: PanelAxes, text: str, centre: Floats, angle: float, **how: Any) -> None:
+    x, y = (panel.points - panel.ax.transData).transform(centre)
+    how |= {"family": panel.style.regular.families, "ha": "center", "va": "center_baseline"}
+    panel.ax.text(x, y, text, rotation=angle, rotation_mode="anchor", clip_on=True, **how)
 
 
 def _best_spot(

@@ -55,7 +55,8 @@ def _show_above_paths(panel: Panel, places: Floats, marker: Marker) -> None:
     panel.updates.append(lambda moment: [marks])
 
 
-def mark_unpenalized(panel: Panel, places: Floats) -> None:
+def mark_other_minimum(panel: Panel, places: Floats, word: str) -> None:
+    """That of some other problem than the runs' own."""
     style = panel.style
     if len(places):
         panel.fix(
@@ -65,7 +66,7 @@ def mark_unpenalized(panel: Panel, places: Floats) -> None:
         )
         panel.space.add_points(panel.to_points(places), LABEL, 0.3 * style.em)
         if panel.holds(places[0]):
-            panel.label(panel.words("unpenalized"), places, style.ink)
+            panel.label(panel.words(word), places, style.ink)
 
 
 def mark_starts(panel: Panel, places: Floats) -> None:

@@ -11,6 +11,7 @@ from gdanim.arrays import Floats, log_spread_over
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.landscapes import window
+from gdanim.figure.landscapes.landmarks import minima
 from gdanim.figure.landscapes.levels import HeightScale
 from gdanim.figure.landscapes.options import (
     chosen_pair,
@@ -19,7 +20,7 @@ from gdanim.figure.landscapes.options import (
 from gdanim.figure.panel import Panel
 from gdanim.problems.local_minimum import level_point
 from gdanim.problems.objective import Pair
-from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection, truest_pairing
+from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection, Slice
 
 BEYOND = 0.6  # how far a landscape goes on past its minimum, as a share of the way there
 _SAMPLED_STEPS = 20
@@ -38,6 +39,8 @@ class Landscape:
         self.projection: Projection
         self.key: Hashable = objective.key
         """Within one panel, landscapes with equal keys have equal heights."""
+        self.lowest: Floats | None = None
+        """Where a stuck run's slice is lowest. The minimum itself isn't on it."""
         self.pair: list[int] | None = None
         """The parameters along its axes, or None on the principal plane."""
         if is_principal(objective, settings, projection):
@@ -46,8 +49,7 @@ class Landscape:
             self._labels = [words("direction", number) for number in (1, 2)]
             panel.keys.append(Key(words("explained", words.numerals.percent(plane.explained))))
         else:
-            self.projection = pairing = self._pairing(pair)
-            self.pair = list(pairing.pair)
+            self.projection, self.pair = self._pairing(pair), list(pair)
             self._labels = [quantities.parameter_label(index) for index in self.pair]
         # Beside data in its own units, the parameters would pass for being in those too.
         is_said = quantities.is_original or (
@@ -61,23 +63,39 @@ class Landscape:
     def _pairing(self, pair: Pair) -> ParameterPair:
         """With more than two parameters, the panel says so if its heights aren't the run's."""
         panel, objective, own = self._panel, self._panel.objective, self._panel.runs[0]
-        pairing = ParameterPair(objective, pair, anchor=own.run.path[own.framed - 1])
-        if len(objective.names) == 2:
+        anchor = own.run.path[own.framed - 1]
+        pairing = ParameterPair(objective, pair, anchor)
+        hidden = [name for at, name in enumerate(objective.names) if at not in pair]
+        if not hidden:
             return pairing
-        settings, target = panel.context.settings, own.run.target
         if pairing.is_slice:
             self.key = own
-        elif len(panel.peers) == 1 and not (settings.slider or own.leaves or target is None):
+        elif len(panel.peers) == 1 and not (panel.context.settings.slider or own.leaves):
             path = own.run.path[log_spread_over(own.framed, _SAMPLED_STEPS)]
-            if self.compares_scalings and objective.scaling == "none" and not settings.parameters:
-                others = [(0, at) for at in pair if 0 not in pair]
-                pairing = truest_pairing(objective, [pair, *others], path, target)
             if pairing.has_losses_of(path):
                 return pairing
-        hidden = [name for at, name in enumerate(objective.names) if at not in pairing.pair]
+            if self.compares_scalings and (stuck := self._stuck(pair, path)):
+                panel.keys.append(
+                    Key(panel.words("stuck_intercept" if hidden == ["intercept"] else "stuck"))
+                )
+                return stuck
         note = "profiled_intercept" if hidden == ["intercept"] else "profiled"
         panel.keys.append(Key(panel.words("sliced" if pairing.is_slice else note)))
         return pairing
+
+    def _stuck(self, pair: Pair, path: Floats) -> Slice | None:
+        """On raw data the intercept often hardly moves. The run then descends a slice, and on the
+        profile it would seem to stop on a slope, or even to climb.
+        """
+        held = Slice(self._panel.objective, pair, path[-1])
+        with np.errstate(all="ignore"):
+            self.lowest = held.lowest() if held.has_losses_of(path) else None
+        return None if self.lowest is None else held
+
+    def minima(self) -> Floats:
+        """Those that lie on it."""
+        found = minima(self._panel)
+        return found if self.lowest is None else found[:0]
 
     def unpenalized_minima(self) -> Floats:
         free = self._panel.objective.unpenalized
@@ -89,9 +107,9 @@ class Landscape:
     @cached_property
     def aspect(self) -> float:
         """The span of y to draw as long as a unit of x: one, unless their sizes are far apart."""
-        if not isinstance(self.projection, ParameterPair):
+        if not self.pair:
             return 1.0
-        across, up = self.projection.balanced_spans()
+        across, up = self._panel.objective.balanced_spans()[self.pair]
         ratio = float(up / across)
         if max(ratio, 1 / ratio) <= _EQUAL_ASPECT_RATIO:
             return 1.0
@@ -111,6 +129,7 @@ class Landscape:
             limits = window.holding(points, np.array(objective.window, dtype=float)[self.pair].T)
         else:
             targets = [own.run.target for own in panel.peers if own.run.target is not None]
+            targets = targets if self.lowest is None else [self.lowest]
             centres = self.projection.place(np.array(targets)) if targets else points[-1:]
             if not targets and not objective.model:
                 centres, beyond = self._without_minimum(beyond)
@@ -126,11 +145,13 @@ class Landscape:
             points = np.vstack([points, free[is_near], *origin])
             least = float(objective.parameter_sizes()[self.pair[0]]) if self.pair else 1
             limits = window.around(points, centres, np.array([1, self.aspect]), beyond, least)
-            is_race = (
-                len(panel.runs) > 1 and len({own.run.path[0].tobytes() for own in panel.runs}) == 1
+            # Several runs show a function's shape themselves, and need the room.
+            is_bare = (
+                len(panel.runs) == 1 or len({own.run.path[0].tobytes() for own in panel.runs}) == 2
             )
             if (
-                not (objective.model or objective.is_convex or is_race)
+                is_bare
+                and not (objective.model or objective.is_convex)
                 and self.projection.cost < 100
             ):
                 limits = window.with_neighbours(limits, centres[0], self.projection.loss)

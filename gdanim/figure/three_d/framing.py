@@ -65,9 +65,8 @@ class Framing:
             own = turning.at(scale)
             if self.corner is not None:
                 return own
-            self._foot = np.array(
-                [(own[0, 0] - 0.6 * self._em) / scale, 0]
-            )  # clear of all that turns
+            clear_of_all = own[0, 0] - 0.6 * self._em
+            self._foot = np.array([clear_of_all / scale, 0])
             return _Extent(own / scale, self._every_label(self.rulers[2:])).at(scale)
 
         low, high = 0.1 * room.min(), 2 * room.max()

@@ -10,7 +10,7 @@ import numpy as np
 
 from gdanim import limits
 from gdanim.arrays import Floats, spread_over
-from gdanim.descent.recipe import vary
+from gdanim.descent.recipe import side_by_side, vary
 from gdanim.descent.run import Run
 from gdanim.descent.sliders import FEWEST_STARTS, Slider, given_value, unused_by
 from gdanim.errors import GdanimError
@@ -118,7 +118,7 @@ class SliderStops:
 
     def _runs_at(self, stop: int) -> list[Run]:
         try:
-            return [self._varied(run, self.settings[stop]) for run in self._runs]
+            return side_by_side([self._varied(run, self.settings[stop]) for run in self._runs])
         except GdanimError as error:
             raise self._at(stop, error) from None
 

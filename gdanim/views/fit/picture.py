@@ -164,8 +164,7 @@ class Picture(ABC):
         first, *others = (shown.run for shown in self.panel.runs)
         if not self.shows_exact or first.target is None:
             return None
-        if self.panel.context.settings.still == "last" and first.status == "converged":
-            return None  # it would lie under the fit, and its name would name nothing
+
         same = all(
             run.objective.names == first.objective.names
             and run.objective.penalties == first.objective.penalties

@@ -34,7 +34,7 @@ _DECADES = 20  # at most; rounding has taken over by then
 _ROUNDING = 1e-15
 _DECADES_PER_EM = 0.85  # of a short panel's cell
 _WILD = 20  # times the height of the starts and ends: a peak past this is cut off
-_MOST_DOTTED = 40  # iterations
+
 _GRADIENT_COST = 3000  # in losses: gradients are worked out one at a time
 
 
@@ -93,7 +93,7 @@ class Loss(View):
                 panel.fix(curve.points, panel.faded(pen, 0.22, 0.7))  # what is to come
             if shown in held_out:
                 panel.trail(held_out[shown], held_out_pen(panel, shown), dots=False, head=False)
-            panel.trail(curve, pen, dots=shown.run.iterations <= _MOST_DOTTED)
+            panel.trail(curve, pen, dots=shown.is_short)
             panel.follow(curve.roughly, slice(2) if panel.is_lead else slice(1, 2))
         if minimum is not None and y.low <= minimum <= y.high and not held_out:
             self._mark_minimum(panel, x, minimum)

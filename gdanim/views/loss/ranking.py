@@ -9,7 +9,7 @@ from gdanim.figure.axes.axis import Axis
 from gdanim.figure.labels.end_labels import End, live_names
 from gdanim.figure.panel import Panel
 
-_FEWEST = {False: 4, True: 3}  # runs; fewer colours, or fewer dashes, are easily carried over
+_FEW_COLOURS, _FEW_DASHES = 3, 2  # are easily carried over from another panel
 _LEAST_CELL = 20  # ems each way
 _LEAST_SPREAD = 0.15  # of the height
 
@@ -24,7 +24,9 @@ def show_on_arrival(panel: Panel, curve: Curve, ends: Sequence[End], margin: flo
 def ranked_ends(panel: Panel, curves: Sequence[Curve], x: Axis, y: Axis) -> list[End]:
     """None, unless another panel names the runs and they all reach the right edge apart."""
     cell, style = panel.cell, panel.style
-    if panel.names_runs or len(curves) < _FEWEST[style.is_grey] or not cell:
+    if panel.names_runs or panel.context.settings.slider or not cell:
+        return []
+    if len(curves) <= (_FEW_DASHES if style.is_grey else _FEW_COLOURS):
         return []
     if min(cell.width, cell.height) < _LEAST_CELL * style.em:
         return []

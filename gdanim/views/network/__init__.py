@@ -19,7 +19,7 @@ from gdanim.views.view import View
 class Network(View):
     """Units and weights, with each unit's output as a small picture."""
 
-    area, shape = 1.6, 1.15
+    area, shape, shares_labels = 1.6, 1.15, False
 
     def check(self, objective: Objective, settings: FigureSettings) -> None:
         if not objective.model:

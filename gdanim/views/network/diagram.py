@@ -53,11 +53,7 @@ class Diagram:
         legend.draw()
 
         # The captions go in the line above the Axes, unless a title or a run's numbers are there.
-        is_taken = (
-            panel.settings.title
-            or (panel.has_title and panel.cell and panel.cell.rows > 1)
-            or (panel.is_lead and len(panel.context.runs) > 1)
-        )
+        is_taken = panel.settings.title or (panel.is_lead and len(panel.context.runs) > 1)
         is_inside = bool(is_taken or self._is_cropped or not panel.cell)
         self._height = panel.size[1] - _CAPTION * self._style.em * is_inside
         fitting = int(self._height / (_LEAST_PITCH * self._style.em))

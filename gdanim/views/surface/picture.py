@@ -12,7 +12,7 @@ from gdanim.figure.artists.field import Shapes, shade
 from gdanim.figure.artists.stroke import Marker
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.labels.free_space import LABEL
-from gdanim.figure.landscapes.landmarks import mark_unpenalized, start_marker
+from gdanim.figure.landscapes.landmarks import mark_other_minimum, start_marker
 from gdanim.figure.landscapes.path_pens import path_pens
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
@@ -100,7 +100,7 @@ class SurfacePicture:
             panel.goals += [(place, star) for place in places]
             panel.space.add_points(panel.to_points(places), LABEL, 0.3 * star.size)
         free = relief.place(relief.landscape.unpenalized_minima())
-        mark_unpenalized(panel, free[[panel.holds(own) for own in free]])
+        mark_other_minimum(panel, free[[panel.holds(own) for own in free]], "unpenalized")
 
     def _posed(
         self, marks: Marks, points: Floats, marker: Marker, camera: Camera
@@ -121,6 +121,6 @@ class SurfacePicture:
         horizon = self._horizon(self._cube.turn(moment))
         for track in self._tracks.values():
             yield from track.line_at(moment, horizon)
-        for shown in sorted(self._tracks, key=lambda own: own.standing):
+        for shown in sorted(self._tracks, key=lambda own: own.rank_in_race):
             yield from self._tracks[shown].head_at(moment, horizon)
         yield from self._start_marks.at(*self._starts, horizon)

@@ -10,7 +10,7 @@ from gdanim.arrays import Floats, Indices, between_rows, spread_over
 from gdanim.figure.artists.stroke import Marker
 from gdanim.figure.artists.trail import Curve
 from gdanim.figure.axes.axis import Axis
-from gdanim.figure.landscapes.landmarks import minima, stars
+from gdanim.figure.landscapes.landmarks import stars
 from gdanim.figure.landscapes.landscape import BEYOND, Landscape
 from gdanim.figure.landscapes.levels import HeightScale
 from gdanim.figure.panel import Panel
@@ -37,7 +37,7 @@ class Relief:
         self, panel: Panel, projection: str | None, zlabel: str, count: int, *, may_stretch: bool
     ) -> None:
         self._panel, self.landscape = panel, Landscape(panel, projection)
-        self.place, self.minima = self.landscape.projection.place, minima(panel)
+        self.place, self.minima = self.landscape.projection.place, self.landscape.minima()
         self.is_off_surface = len(panel.objective.names) > 2
         """Whether a run's own loss can differ from that of its place on the plane."""
         usual, (x, y) = panel.kept.once("window", self._windows)
@@ -60,8 +60,8 @@ class Relief:
         return usual, self._panel.overridden(*self._squarer(*usual))
 
     def _squarer(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
-        """A strip of a bowl doesn't look like one. It is widened, unless that dwarfs the rest."""
-        if not self._panel.objective.is_convex:
+        """A strip of a bowl or a saddle doesn't look like one. It is widened, within reason."""
+        if not self._panel.objective.is_convex and len(self.minima):
             return x, y
         aspect, rise = self.landscape.aspect, np.ptp(self.landscape.heights(x, y, 3)[2])
         for share in (1, 0.8, 0.6):

@@ -31,9 +31,8 @@ def best_camera(
 
     def merit(first: Camera) -> float:
         merits = [_visibility(view, heights, probes, goals) for view in first.views(orbit, 60)]
-        aside = min(
-            max(abs(first.azimuth + 90) - 30, 0), 40
-        )  # x should lie across, as it does on a map
+        # x should lie across, as it does on a map.
+        aside = min(max(abs(first.azimuth + 90) - 30, 0), 40)
         # Square on it looks flat. A turn must not end so, nor pass that way if it is short.
         stops = first.views(orbit, 10) if abs(orbit) < _SHORT_TURN else [first.turned(orbit)]
         ends_square_on = any(abs((own.azimuth + 45) % 90 - 45) < 9 for own in stops)

@@ -1,0 +1,87 @@
+"""Suits the default views to what is only known after the descent, and to the size of the page."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gdanim.arrays import evenly_along, share_near, spread_over
+from gdanim.figure.panel import Context
+from gdanim.figure.settings import PRINT_EM
+from gdanim.figure.shown_run import ShownRun
+from gdanim.rendering.plan import plan_panels
+from gdanim.views.settings import ViewSettings
+from gdanim.views.view import View
+
+_PANEL_AREA = 270  # in square ems, with its labels
+_RUNS = range(3, 7)  # two can be told apart by their heads, and more would have no room
+_NEAR = 0.025  # of the way that the paths cover
+_HIDDEN_SHARE = 0.85
+_SAMPLES = 120
+
+
+def suited_views(
+    views: Sequence[View], context: Context, chosen: ViewSettings
+) -> tuple[list[View], View | None]:
+    """Those to keep, in their order, and any one that needs a panel for each run."""
+    settings, runs = context.settings, context.runs
+    asked = {name for name, _, _ in chosen.set}
+    if settings.residuals or settings.xlabel or settings.ylabel:
+        asked.add("fit")
+    if settings.parameters:
+        asked |= {"contour", "cost"}
+    kept, faceted = list(views), None
+    if not (settings.slider or settings.facet or settings.strip):
+        contour = next((view for view in views if view.name == "contour"), None)
+        faceted = contour if contour and _paths_coincide(runs) else None
+        needless = _needless(views, runs) | ({"fit"} if faceted else set())
+        kept = [view for view in views if view.name in asked or view.name not in needless]
+        if faceted or len({shown.run.steps_per_epoch for shown in runs}) > 1:
+            kept.sort(key=lambda view: view is not contour)  # the lesson is in the paths
+    for view in kept[:0:-1]:
+        if view.name not in asked and not _has_room(kept, faceted, context):
+            kept.remove(view)
+    return kept, faceted
+
+
+def _needless(views: Sequence[View], runs: Sequence[ShownRun]) -> set[str]:
+    names, first = set(), runs[0].quantities
+    if all(shown.run.undefined_end is not None and not shown.run.iterations for shown in runs):
+        names.add("loss")
+    is_plane = len(first.names) == 3 and any(view.name == "fit" for view in views)
+    if is_plane and first.is_original and first.parameter_scaling:
+        names.add("coefficients")  # they would seem to contradict the equation
+    return names
+
+
+def _has_room(views: Sequence[View], faceted: View | None, context: Context) -> bool:
+    """On paper, text can't shrink to make room."""
+    settings = context.settings
+    if not settings.size or not settings.size.inches or settings.strip:
+        return True
+    context = replace(context, view_names=tuple(view.name for view in views))
+    panels = sum(map(len, plan_panels(views, context, faceted)))
+    width, height = settings.size.inches
+    return panels * _PANEL_AREA <= width * height * (72 / (settings.font_size or PRINT_EM)) ** 2
+
+
+def _paths_coincide(runs: Sequence[ShownRun]) -> bool:
+    """As those of several rates do on a round bowl, or of several optimizers in one valley."""
+    objectives = {shown.run.objective.key for shown in runs}
+    if len(runs) not in _RUNS or len(objectives) > 1 or runs[0].run.path.shape[1] != 2:
+        return False
+    paths = [own.run.path[_sampled_rows(own.framed)] for own in runs]
+    spans = runs[0].run.objective.balanced_spans()
+    size = np.ptp(np.vstack(paths) / spans, axis=0).max()
+    if not 0 < size < np.inf:
+        return False
+    lines = [evenly_along(path / spans / size, _SAMPLES) for path in paths]
+    hidden = [
+        any(share_near(line, other, _NEAR) >= _HIDDEN_SHARE for other in lines if other is not line)
+        for line in lines
+    ]
+    return sum(hidden) > len(runs) / 2
+
+
+def _sampled_rows(count: int) -> list[int]:
+    return sorted({*range(min(count, 100)), *spread_over(count, 100)})
