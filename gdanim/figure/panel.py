@@ -76,6 +76,7 @@ class Panel(PanelAxes):
         self.after_names: list[Callable[[], None]] = []
         """What must wait until the runs' names have their ways, so as to keep out of those."""
         self._anchors: dict[ShownRun, Anchor] = {}
+        self._paths: dict[ShownRun, Floats] = {}
         self._names: RunNames | None = None
         self.foreground: list[Artist] = []
 
@@ -129,6 +130,7 @@ class Panel(PanelAxes):
 
     def name_paths(self, curves: Sequence[Curve], *, at_starts: bool = False) -> None:
         if self.names_runs and len(self.runs) > 1:
+            self._paths = {curve.shown: self.to_points(curve.points) for curve in curves}
             self.name_runs(path_anchors(self, curves, at_starts))
 
     def framed_rows(self, shown: ShownRun) -> int:
@@ -138,7 +140,7 @@ class Panel(PanelAxes):
 
     def schedule(self, moments: Sequence[Moment]) -> None:
         """Say when the panel will be shown, so that its labels can plan their way."""
-        self._names = RunNames(self, self._anchors, moments) if self._anchors else None
+        self._names = RunNames(self, self._anchors, moments, self._paths) if self._anchors else None
         for draw in self.after_names:
             draw()
 

@@ -16,7 +16,8 @@ from gdanim.views.view import View
 _PANEL_AREA = 270  # in square ems, with its labels
 _RUNS = range(3, 7)  # two can be told apart by their heads, and more would have no room
 _NEAR = 0.025  # of the way that the paths cover
-_HIDDEN_SHARE = 0.85
+_FEW_DASHES = 4  # runs whose dashes can be followed where they cross
+_HIDDEN_SHARE = 0.7
 _SAMPLES = 120
 
 
@@ -33,7 +34,12 @@ def suited_views(
     kept, faceted = list(views), None
     if not (settings.slider or settings.facet or settings.strip):
         contour = next((view for view in views if view.name == "contour"), None)
-        faceted = contour if contour and _paths_coincide(runs) else None
+        is_knot = context.style.is_grey and len(runs) > _FEW_DASHES
+        faceted = (
+            contour
+            if contour and _share_a_start(runs) and (is_knot or _paths_coincide(runs))
+            else None
+        )
         needless = _needless(views, runs) | ({"fit"} if faceted else set())
         kept = [view for view in views if view.name in asked or view.name not in needless]
         if faceted or len({shown.run.steps_per_epoch for shown in runs}) > 1:
@@ -65,11 +71,14 @@ def _has_room(views: Sequence[View], faceted: View | None, context: Context) -> 
     return panels * _PANEL_AREA <= width * height * (72 / (settings.font_size or PRINT_EM)) ** 2
 
 
+def _share_a_start(runs: Sequence[ShownRun]) -> bool:
+    """On one landscape of two parameters, and in a number that suits a grid."""
+    starts = {(shown.run.objective.key, *shown.run.path[0].tolist()) for shown in runs}
+    return len(runs) in _RUNS and len(starts) == 1 and runs[0].run.path.shape[1] == 2
+
+
 def _paths_coincide(runs: Sequence[ShownRun]) -> bool:
     """As those of several rates do on a round bowl, or of several optimizers in one valley."""
-    objectives = {shown.run.objective.key for shown in runs}
-    if len(runs) not in _RUNS or len(objectives) > 1 or runs[0].run.path.shape[1] != 2:
-        return False
     paths = [own.run.path[_sampled_rows(own.framed)] for own in runs]
     spans = runs[0].run.objective.balanced_spans()
     size = np.ptp(np.vstack(paths) / spans, axis=0).max()

@@ -47,7 +47,7 @@ def trail_style(
     steps = np.diff(lengths, append=lengths[-1]) * (np.diff(rows, append=0) == 1)
     is_plain = shown.marker == "o" or len(runs) == 1
     is_dotted = steps > (_COUNTED_STEP if shown.is_short else _DOTTED_STEP) * style.em
-    width = pen.width * float(np.clip(1.9 / np.sqrt(tangle), 0.4, 1))
+    width = pen.width * float(np.clip(1.55 / np.sqrt(tangle), 0.4, 1))
     size = width + 3.6 * style.unit * min(1, 8 / tangle) ** 0.5
     if shown.is_short and is_dotted.any():  # or they would run together
         size = min(size, max(0.8 * float(np.median(steps[is_dotted])), 1.6 * width))

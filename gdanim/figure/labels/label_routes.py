@@ -19,17 +19,25 @@ _STRAYING = 1.6  # of each em between a label and its point
 _CROSSING = 0.6  # of what the free space charges
 _LEADER_CROSSING = 1.6  # a leader across another path seems to point at that
 _LONGEST_LEADER = 4  # ems, as far as crossings are counted
+_MISTAKEN = 5.0  # for being nearer to another path than to its own
 _COVERING_POINT = 60.0
 _COLLISION = 1e4
 
 
 def route_labels(
-    space: FreeSpace, anchors: Sequence[Floats], sizes: Sequence[Floats], em: float
+    space: FreeSpace,
+    anchors: Sequence[Floats],
+    sizes: Sequence[Floats],
+    em: float,
+    paths: Sequence[Floats] = (),
 ) -> list[Floats]:
-    """For each label, its centre at each of the times for which its anchor is given."""
+    """For each label, its centre at each of the times for which its anchor is given.
+
+    Where labels name `paths`, each ends up nearer to its own than to the others, if it can.
+    """
     x, y = space.x[::_STRIDE], space.y[::_STRIDE]
     routes: list[Floats] = []
-    for anchor, size in zip(anchors, sizes, strict=True):
+    for number, (anchor, size) in enumerate(zip(anchors, sizes, strict=True)):
         across, up = _gaps(x, y, anchor, anchor, size)
         costs = _STRAYING / em * np.hypot(across.clip(0), up.clip(0))
         costs += 0.3 / em * np.abs(y[:, np.newaxis] - anchor[:, np.newaxis, 1:])
@@ -44,10 +52,19 @@ def route_labels(
             across, up = _gaps(x, y, around.min(axis=0), around.max(axis=0), size + other_size)
             costs += _COLLISION * ((across < 0) & (up < 0))
         costs[-1] += covering + _leader_costs(space, x, y, anchor[-1], size, em)
+        if paths:
+            gaps = [_distances(x, y, path, size) for path in paths]
+            costs[-1] += _MISTAKEN * ((gaps[number] - np.min(gaps, axis=0)) / em).clip(0, 1)
         costs[-1] *= 3  # the last frame is held the longest
         rows, columns = _cheapest_route(costs)
         routes.append(np.column_stack([x[columns], y[rows]]))
     return routes
+
+
+def _distances(x: Floats, y: Floats, points: Floats, size: Floats) -> Floats:
+    """From a box centred on each cell to the nearest of these points."""
+    across, up = (own.clip(0).astype(np.float32) for own in _gaps(x, y, points, points, size))
+    return np.asarray(np.sqrt((across**2 + up**2).min(axis=0, initial=1e12)))
 
 
 def _leader_costs(

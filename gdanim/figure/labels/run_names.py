@@ -15,6 +15,7 @@ from gdanim.figure.timeline import Moment
 Anchor = Callable[[Moment], Floats]  # a point in data coordinates
 
 _MOST_KEYS = 52  # moments at which the labels' places are chosen
+_PATH_SAMPLES = 50
 _LONGEST_WAIT = 0.15  # of the animation
 _FEW_RUNS = 3  # among more, a name is always near some other path, and needs its leader
 _LEADER_FROM = 1.1  # ems between a label and its point
@@ -22,8 +23,13 @@ _LEADER_FROM = 1.1  # ems between a label and its point
 
 class RunNames:
     def __init__(
-        self, panel: PanelAxes, anchors: Mapping[ShownRun, Anchor], moments: Sequence[Moment]
+        self,
+        panel: PanelAxes,
+        anchors: Mapping[ShownRun, Anchor],
+        moments: Sequence[Moment],
+        paths: Mapping[ShownRun, Floats],
     ) -> None:
+        """`paths` are those of any runs that leave one, in points."""
         self._panel, self._anchors, self._room, style = panel, anchors, panel.size, panel.style
         size = min(style.em, panel.size[1] / (2.2 * len(anchors) + 4))
         room = panel.size[0] * (0.8 if len(anchors) <= 4 else 0.55)
@@ -56,7 +62,9 @@ class RunNames:
         starts = np.unique([own[0] for own in places], axis=0)
         self._common_start = starts[0] if len(starts) == 1 else None
         sizes = [np.array([max(own) + 0.5 * size, 1.3 * size]) for own in self._widths]
-        self._routes = route_labels(panel.space, places, sizes, size)
+        lines = [panel.space.along(paths[shown], size / 2) for shown in anchors if paths]
+        lines = [line[spread_over(len(line), _PATH_SAMPLES)] for line in lines]
+        self._routes = route_labels(panel.space, places, sizes, size, lines)
         for route, box, own in zip(self._routes, sizes, places, strict=True):
             panel.space.add_line(np.array([route[-1], own[-1]]))
             for centre in np.unique(route, axis=0):

@@ -75,9 +75,8 @@ class Landscape:
             if pairing.has_losses_of(path):
                 return pairing
             if self.compares_scalings and (stuck := self._stuck(pair, path)):
-                panel.keys.append(
-                    Key(panel.words("stuck_intercept" if hidden == ["intercept"] else "stuck"))
-                )
+                note = "stuck_intercept" if hidden == ["intercept"] else "sliced"
+                panel.keys.append(Key(panel.words(note, panel.words.numerals.short(anchor[0], 2))))
                 return stuck
         note = "profiled_intercept" if hidden == ["intercept"] else "profiled"
         panel.keys.append(Key(panel.words("sliced" if pairing.is_slice else note)))

@@ -27,7 +27,7 @@ _SAMPLES = 241
 _PROBES = 9  # places along the curve at which its motion is measured
 _MOST_GROUPS = 10
 _FORECAST = 1.5  # how far past the data, in their spans, a fit is followed under the user's limits
-_RESIDUAL_STRENGTH = 0.7
+_RESIDUAL_STRENGTH = 0.9
 _FAINT = 0.48  # the width of residuals and traces, as a share of the line's
 
 

@@ -42,7 +42,7 @@ class Squares:
         chosen = np.arange(len(rows)) if has_all else _example(panel, starts, ends)
         ways, pen = (
             _ways(panel, rows, last, starts, ends),
-            Pen(style.tint(colour, 0.6), style.unit, fill=(colour, _OPACITY)),
+            Pen(style.tint(colour, 0.35), style.unit, fill=(colour, _OPACITY)),
         )
         self._layers = [
             (panel.adopt(_SquaresOnSides(pen, ways[own])), own)
