@@ -213,3 +213,19 @@ def test_a_race_lasts_until_one_has_arrived():
     first, second = gdanim.compare(**race)
     assert first.status == "converged"
     assert first.iterations == second.iterations > 1000
+
+
+def test_a_default_rate_doesn_t_fling_the_run_up_the_wall():
+    (run,) = gdanim.compare(function="(1-x)^2 + 20(y-x^2)^2", init=[-1.5, 2])
+    assert run.losses.max() <= 3 * run.losses[0]
+
+
+def test_a_run_whose_intercept_is_stuck_is_drawn_on_the_slice_at_that_intercept():
+    random = np.random.default_rng(1)
+    table = pd.DataFrame({"tv": random.uniform(0, 300, 200), "radio": random.uniform(0, 50, 200)})
+    table["sales"] = 3 + 0.045 * table.tv + 0.19 * table.radio + random.normal(0, 1.5, 200)
+    animation = figure(dataset=table, x=["tv", "radio"], y="sales", scale=["none", "standard"])
+    intercept = animation.runs[0].path[-1, 0]
+    assert f"contours at intercept {intercept:.2g}" in said(animation)
+    (label,) = (own for own in animation.axes["contour"].texts if own.get_text() == "lowest point")
+    assert label.xy == approx(np.linalg.lstsq(table[["tv", "radio"]], table.sales - intercept)[0])

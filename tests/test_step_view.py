@@ -122,7 +122,7 @@ def test_the_first_step_on_three_points_is_the_one_done_by_hand():
         "β ← β − α·∇L",
         "β₀ ← 0 − 0.01·(−9.333) = 0.09333",
         "β₁ ← 0 − 0.01·(−42.67) = 0.4267",
-        "∇L = (2/n)·Σ (ŷ − y)·(1, x)",
+        "L = MSE, ∇L = (2/n)·Σ (ŷ − y)·(1, x)",
     ]
 
 

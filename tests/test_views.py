@@ -284,3 +284,12 @@ def test_a_landscape_says_where_its_function_has_no_value():
     (word,) = (own for own in drawn_texts(animation) if own.text == "undefined")
     corners = animation.axes["contour"].transData.inverted().transform(word.box.corners())
     assert np.hypot(*corners.T).min() > 2
+
+
+@pytest.mark.parametrize(
+    ("name", "label"), [("Mass (kg)", "Mass (kg)"), ("log(mass)", "log(mass) (standardized)")]
+)
+def test_a_column_that_names_its_unit_is_drawn_in_it(name, label):
+    ax = figure(dataset=pd.DataFrame({name: [50, 60, 90], "y": [1, 3, 4]})).axes["fit"]
+    assert ax.get_xlabel() == label
+    assert (ax.get_xlim()[1] > 90) == (label == name)

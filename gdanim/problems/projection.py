@@ -45,6 +45,10 @@ class ParameterPair(Projection):
         self._origin = np.zeros(len(objective.names)) if anchor is None else anchor.copy()
         self._origin[list(pair)] = 0
 
+    def balanced_spans(self) -> Floats:
+        """Along its axes, over which the loss rises alike."""
+        return self.objective.balanced_spans()[list(self.pair)]
+
     def place(self, points: Floats) -> Floats:
         return self.objective.centred(points)[..., list(self.pair)]
 
@@ -53,6 +57,23 @@ class ParameterPair(Projection):
             return self.objective.profile(self.pair, plane_points)
         axes = np.equal.outer(self.pair, np.arange(len(self._origin))).astype(float)
         return _loss_on_plane(self.objective, self._origin, axes, plane_points)
+
+
+class Section(ParameterPair):
+    """Two parameters, with the others on the plane through three points."""
+
+    def __init__(self, objective: Objective, pair: Pair, points: Floats) -> None:
+        super().__init__(objective, pair)
+        self.cost, places = objective.cost, self.place(points)
+        self._axes = np.linalg.pinv(places[1:] - places[0]) @ (points[1:] - points[0])
+        self._origin = points[0] - places[0] @ self._axes
+        self._hessian = objective.hessian(points[-1])
+
+    def balanced_spans(self) -> Floats:
+        return np.asarray(np.vecdot(self._axes @ self._hessian, self._axes) ** -0.5)
+
+    def loss(self, plane_points: Floats) -> Floats:
+        return _loss_on_plane(self.objective, self._origin, self._axes, plane_points)
 
 
 class Slice(ParameterPair):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
+from gdanim.text.quantities import names_a_unit
 from gdanim.views import view_class
 from gdanim.views.view import View
 
@@ -88,8 +89,11 @@ def is_original(objectives: Sequence[Objective], units: str | None) -> bool:
     models = [objective.model for objective in objectives if objective.model]
     if len({(model.scales_x, model.scales_y) for model in models}) > 1:
         return True
+    if any(objective.validation for objective in objectives):
+        return True  # no landscape is beside the fit, to need the descent's units
     return any(
-        isinstance(model, Network)
+        any(map(names_a_unit, (*model.data.x_names, model.data.y_name)))
+        or isinstance(model, Network)
         or len(model.data.classes or ()) > 2
         or any(own.unit or own.kind != "number" for own in model.data.predictors)
         or model.data.outcome.unit

@@ -13,7 +13,8 @@ from gdanim.rendering.plan import plan_panels
 from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
-_PANEL_AREA = 270  # in square ems, with its labels
+_PANEL_AREA = 300  # in square ems, with its labels
+_PANEL_AREA_IN_A_BOOK = 450  # where a still should make one point
 _RUNS = range(3, 7)  # two can be told apart by their heads, and more would have no room
 _NEAR = 0.025  # of the way that the paths cover
 _FEW_DASHES = 4  # runs whose dashes can be followed where they cross
@@ -68,7 +69,8 @@ def _has_room(views: Sequence[View], faceted: View | None, context: Context) -> 
     context = replace(context, view_names=tuple(view.name for view in views))
     panels = sum(map(len, plan_panels(views, context, faceted)))
     width, height = settings.size.inches
-    return panels * _PANEL_AREA <= width * height * (72 / (settings.font_size or PRINT_EM)) ** 2
+    area = _PANEL_AREA if settings.still is None else _PANEL_AREA_IN_A_BOOK
+    return panels * area <= width * height * (72 / (settings.font_size or PRINT_EM)) ** 2
 
 
 def _share_a_start(runs: Sequence[ShownRun]) -> bool:

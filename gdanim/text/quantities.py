@@ -160,6 +160,11 @@ def term_name(powers: Sequence[int], columns: Sequence[str]) -> str:
     return "·".join(name + raised(power) * (power > 1) for name, power in pairs if power)
 
 
+def names_a_unit(name: str) -> bool:
+    """As "Temperature (°C)" does."""
+    return bool(_BRACKETED_UNIT.search(name)) and " " in name
+
+
 def brief_names(names: Sequence[str]) -> list[str]:
     """A long "Study time (hours/week)" becomes "Study time", unless that is another's name too."""
     brief = [_BRACKETED_UNIT.sub("", name) if len(name) > _SHORT_NAME else name for name in names]

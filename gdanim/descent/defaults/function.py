@@ -14,6 +14,7 @@ from gdanim.descent.stepper import Stepper
 from gdanim.problems.objective import USUAL_ITERATIONS
 
 _MOST_TRIALS = 40
+_FLUNG = 3  # times the height of the start
 _FEW_STEPS = 30  # a path this short is over before it is seen
 
 
@@ -84,7 +85,7 @@ class FunctionSearch:
 
 def _has_settled(trial: Diagnostics) -> bool:
     """Whether it ends at a minimum, for all that a figure would show."""
-    if trial.target is None or trial.has_broken_off:
+    if trial.target is None or trial.has_broken_off or _is_flung_up(trial):
         return False
     if trial.is_converged(trial.trace.path[-1]):
         return True
@@ -98,11 +99,22 @@ def _has_settled(trial: Diagnostics) -> bool:
 def _overshoots(trial: Diagnostics) -> bool:
     if trial.has_broken_off:  # which no rate would prevent, if there was no minimum to reach
         return trial.trace.interruption is Ending.DIVERGED or trial.target is not None
+    if _is_flung_up(trial):
+        return True
     if trial.target is not None:  # it may have been flung far out, to creep back from there
         excesses = trial.objective.excess(trial.trace.path, trial.target)
         if excesses.min() < 0.9 * excesses[-1] and excesses[-1] > 0.01 * excesses[0]:
             return True
     return trial.swings and trial.stationary_ending() is None
+
+
+def _is_flung_up(trial: Diagnostics) -> bool:
+    """A rate that is unstable at the start may yet land it near the minimum, by luck."""
+    stepper = trial.trace.stepper
+    if trial.target is None or not (stepper and stepper.optimizer.stability()):
+        return False
+    excesses = trial.objective.excess(trial.trace.path[:_FEW_STEPS], trial.target)
+    return bool(excesses.max() > _FLUNG * excesses[0] > 0)
 
 
 def _arrives_at_once(trial: Diagnostics) -> bool:

@@ -61,9 +61,13 @@ def shades(style: Style, classes: int, depth: float = 1) -> list[list[str]]:
     return [[style.tint(style.ink, depth * own) for own in run] for run in greys]
 
 
-def chance_scale(style: Style, words: Words, classes: int, response: str) -> ColourScale:
+def chance_scale(
+    style: Style, words: Words, classes: int, response: str, depth: float = 1
+) -> ColourScale:
     if classes == 2:
-        first, second = ([own[band] for band in _TENTHS[5:]] for own in shades(style, classes))
+        first, second = (
+            [own[band] for band in _TENTHS[5:]] for own in shades(style, classes, depth)
+        )
         return ColourScale(response, "0", "1", [*first[::-1], *second])
     greys = [
         style.tint(style.ink, (_GREYS if style.is_grey else _DEPTHS)[band]) for band in _TENTHS

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.colors import to_hex
 
 from gdanim.arrays import Floats, Indices, Mask, distances_along
 from gdanim.figure.artists.stroke import Marker, Pen
@@ -20,7 +21,7 @@ _FEW_DASHES = 4  # runs; more look alike, and need their markers along the way
 
 # A path that is so many times as long as it is wide:
 _RETRACING = 4.5  # would cut itself to pieces with a halo
-_TANGLED = 14  # has no room for dots, and from here on it pales, so as not to be a blot
+_TANGLED = 14  # has no room for dots, and from here on is sheer, so as not to be a blot
 _SOLID = 40
 
 
@@ -47,7 +48,7 @@ def trail_style(
     steps = np.diff(lengths, append=lengths[-1]) * (np.diff(rows, append=0) == 1)
     is_plain = shown.marker == "o" or len(runs) == 1
     is_dotted = steps > (_COUNTED_STEP if shown.is_short else _DOTTED_STEP) * style.em
-    width = pen.width * float(np.clip(1.55 / np.sqrt(tangle), 0.4, 1))
+    width = pen.width * float(np.clip(1.55 / np.sqrt(tangle), 0.27, 1))
     size = width + 3.6 * style.unit * min(1, 8 / tangle) ** 0.5
     if shown.is_short and is_dotted.any():  # or they would run together
         size = min(size, max(0.8 * float(np.median(steps[is_dotted])), 1.6 * width))
@@ -61,6 +62,7 @@ def trail_style(
     dot = Marker("o", size, pen.colour, pen.colour, 0)
     if not is_plain:  # it tells the run, in place of colour
         dot = Marker(shown.marker, 0.9 * size, style.panel, pen.colour, 0.8 * style.unit)
-    colour = style.tint(pen.colour, float(np.interp(tangle, (_TANGLED, _SOLID), (1, 0.55))))
+    opacity = float(np.interp(tangle, (_TANGLED, _SOLID), (1, 0.45)))
+    colour = pen.colour if opacity == 1 else to_hex((pen.colour, opacity), keep_alpha=True)
     pen = replace(pen, colour=colour, width=width, halo=pen.halo if tangle <= _RETRACING else None)
     return TrailStyle(pen, dot, is_dotted & (rows > 0), tangle)

@@ -116,14 +116,16 @@ class Header:
             y = box.top - _PADDING * style.em - _pitch(places) * (1 / _LINE_HEIGHT + line)
             if key := readout.key:
                 ends = np.linspace((x, y + size / 3), (x + (_KEY - 0.7) * size, y + size / 3), 2)
-                head = Marker(key.marker, 0.6 * size, key.colour, style.paper, 0.8 * style.unit)
+                face = key.colour if key.marker == "o" else style.panel  # as on its path
+                head = Marker(key.marker, 0.45 * size, face, key.colour, 0.8 * style.unit)
                 pen = Pen(key.colour, 0.7 * style.line_width, key.dashes)
                 sample = Stroke(pen, head).set_points(ends, slice(1, 2))
                 sample.set_transform(points)
                 figure.add_artist(sample)
                 x, width = x + _KEY * size, width - _KEY * size
-            face = style.face(readout.bold)
-            artist = LiveText(x, y, face, size=size, color=readout.colour, transform=points)
+            artist = LiveText(
+                x, y, style.face(readout.bold), size=size, color=readout.colour, transform=points
+            )
             artist.set_figure(figure)
             self._texts.append(ReadoutText(readout, artist, style, width))
 

@@ -55,7 +55,7 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
             Readout(lambda _: subject, style.ink, rank=_SUBJECT),
             Readout(lambda _: shared, style.muted, rank=_METHOD),
         ]
-        if len({own.quantities.parameter_scaling for own in runs}) > 1 and not asked:
+        if len({own.run.settings.get("scale") for own in runs}) > 1 and not asked:
             units = context.words("own_units", runs[0].quantities.loss_name) * any(
                 own.quantities.loss_factor != 1 for own in runs
             )
@@ -94,7 +94,11 @@ def counter(context: Context) -> Printer:
 def _counter_with_steps(context: Context) -> Printer:
     """While one of a few long steps is under way, the picture is between two iterations."""
     reached, runs = counter(context), [shown.run for shown in context.runs]
-    if counts_epochs(runs) or not all(own.is_short for own in context.runs):
+    if (
+        context.settings.still is not None
+        or counts_epochs(runs)
+        or not all(own.is_short for own in context.runs)
+    ):
         return reached
     return lambda moment: reached(moment) + f" → {moment.iteration + 1}" * (moment.position % 1 > 0)
 

@@ -20,7 +20,7 @@ from gdanim.figure.landscapes.options import (
 from gdanim.figure.panel import Panel
 from gdanim.problems.local_minimum import level_point
 from gdanim.problems.objective import Pair
-from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection, Slice
+from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection, Section, Slice
 
 BEYOND = 0.6  # how far a landscape goes on past its minimum, as a share of the way there
 _SAMPLED_STEPS = 20
@@ -74,22 +74,34 @@ class Landscape:
             path = own.run.path[log_spread_over(own.framed, _SAMPLED_STEPS)]
             if pairing.has_losses_of(path):
                 return pairing
-            if self.compares_scalings and (stuck := self._stuck(pair, path)):
-                note = "stuck_intercept" if hidden == ["intercept"] else "sliced"
-                panel.keys.append(Key(panel.words(note, panel.words.numerals.short(anchor[0], 2))))
-                return stuck
+            is_raw = self.compares_scalings and objective.scaling == "none"
+            if is_raw and (truer := self._of_stalled_run(pair, path, hidden)):
+                return truer
         note = "profiled_intercept" if hidden == ["intercept"] else "profiled"
         panel.keys.append(Key(panel.words("sliced" if pairing.is_slice else note)))
         return pairing
 
-    def _stuck(self, pair: Pair, path: Floats) -> Slice | None:
-        """On raw data the intercept often hardly moves. The run then descends a slice, and on the
-        profile it would seem to stop on a slope, or even to climb.
+    def _of_stalled_run(self, pair: Pair, path: Floats, hidden: list[str]) -> ParameterPair | None:
+        """On raw data the intercept lags far from its best, and on the profile the run would seem
+        to stop on a slope, or even to climb. Some plane may hold the path, and so its own losses.
         """
-        held = Slice(self._panel.objective, pair, path[-1])
+        panel, objective, target = (
+            self._panel,
+            self._panel.objective,
+            self._panel.runs[0].run.target,
+        )
+        if target is not None:
+            section = Section(objective, pair, np.array([path[0], path[-1], target]))
+            if section.has_losses_of(np.vstack([path, target])):
+                return section
+        held = Slice(objective, pair, path[-1])
         with np.errstate(all="ignore"):
             self.lowest = held.lowest() if held.has_losses_of(path) else None
-        return None if self.lowest is None else held
+        if self.lowest is None:
+            return None
+        note = "stuck_intercept" if hidden == ["intercept"] else "sliced"
+        panel.keys.append(Key(panel.words(note, panel.words.numerals.short(path[-1, 0], 2))))
+        return held
 
     def minima(self) -> Floats:
         """Those that lie on it."""
@@ -106,9 +118,9 @@ class Landscape:
     @cached_property
     def aspect(self) -> float:
         """The span of y to draw as long as a unit of x: one, unless their sizes are far apart."""
-        if not self.pair:
+        if not isinstance(self.projection, ParameterPair):
             return 1.0
-        across, up = self._panel.objective.balanced_spans()[self.pair]
+        across, up = self.projection.balanced_spans()
         ratio = float(up / across)
         if max(ratio, 1 / ratio) <= _EQUAL_ASPECT_RATIO:
             return 1.0

@@ -34,6 +34,9 @@ class WorkedPage:
         self._scope = list(scope_notes(shown.quantities, chosen))
         if len(panel.context.runs) == 1 and (formula := gradient_formula(run, shown.quantities)):
             self._scope.append(f"{self._symbols['gradient']} = {formula}")
+            if run.objective.model:
+                named = f"{shown.quantities.loss_symbol} = {shown.quantities.loss_name}"
+                self._scope[-1] = panel.words.numerals.joined([named, self._scope[-1]])
         self._least = 0.82 * style.small
         steps = _sampled_steps(run.iterations)
         self._note_count = max(len(self._notes(number, style.small)) for number in steps)

@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
-from gdanim.figure.artists.class_shading import ClassShading
+from gdanim.figure.artists.class_shading import ClassShading, chance_scale
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.labels.legend import Legend
 from gdanim.figure.shown_run import ShownRun
@@ -42,11 +42,13 @@ class ChancesPicture(CurvePicture):
                 replace(key, pen=replace(pen, width=0.6 * pen.width))
                 for key, pen in zip(keys[1:], self.pens(panel.runs[0]), strict=True)
             ]
-        legend = Legend(panel, [*keys, *self._marks.keys()])
+        is_shaded = len(panel.runs) == 1 and not self.group
+        scale = chance_scale(self.style, self.words, self._count, self.data.response, _DEPTH)
+        legend = Legend(panel, [*keys, *self._marks.keys()], [scale] * is_shaded)
         super().draw()
         legend.draw()
         self._shading = None
-        if len(panel.runs) == 1 and not self.group:
+        if is_shaded:
             self._shading = ClassShading(panel, self._count, len(self.grid) // 2, 2, _DEPTH)
             across = self.x_scaler.undo(self._shading.grid.nodes[..., :1].reshape(-1, 1))
             self._scores = self.scorer(panel.runs[0], across)

@@ -49,7 +49,8 @@ class ClassMarks:
     def _marker(self, code: int, size: float, *, is_held_out: bool = False) -> Marker:
         shape, colour, background = MARKERS[code], self._style.class_colour(code), self._style.panel
         size *= _SIZE_FACTORS.get(shape, 1.2)
-        if is_held_out:
+        # In greys, fill parts classes better than shade does, unless it must mark held-out rows.
+        if is_held_out or (self._style.is_grey and code % 2 and not self.is_held_out.any()):
             return Marker(shape, 0.85 * size, background, colour, size / 6)
         return Marker(shape, size, colour, background, size / 11)
 

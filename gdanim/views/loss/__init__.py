@@ -79,7 +79,8 @@ class Loss(View):
         y = panel.overridden_y(self._height(panel, every, minimum, bool(held_out)))
         for curve in every:
             curve.set_logarithmic(self.xscale == "log", _far_below(y) if y.scale == "log" else None)
-        bests = [time.of(own, np.array([own.run.best_iteration or 0]))[0] for own in held_out]
+        turning = [own for own in held_out if own.run.best_iteration != own.run.iterations]
+        bests = [time.of(own, np.array([own.run.best_iteration or 0]))[0] for own in turning]
         x = panel.overridden_x(time.cropped(every, y, 1.15 * max(bests, default=0)))
         ranking = [] if held_out else ranked_ends(panel, [curves[own] for own in panel.runs], x, y)
         margin = margin_for(panel, (end.name for end in ranking)) if ranking else 0
