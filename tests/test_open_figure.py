@@ -306,3 +306,12 @@ def test_a_notation_names_the_axes(notation, symbol, mtcars):
     assert (
         gdanim.animate(mtcars, notation=notation).axes["contour"].get_ylabel() == f"slope {symbol}"
     )
+
+
+def test_what_moves_follows_limits_that_change_after_a_frame_was_drawn(mtcars):
+    changed, fresh = (gdanim.animate(mtcars, view="fit", size="480x270") for _ in range(2))
+    before = changed.frame(50)
+    for animation in (changed, fresh):
+        animation.axes["fit"].set_ylim(-5, 5)
+    assert (changed.frame(50) == fresh.frame(50)).all()
+    assert (changed.frame(50) != before).any()

@@ -40,10 +40,12 @@ class Rectangle(NamedTuple):
 
 def holding(mask: Mask) -> Rectangle | None:
     """The smallest rectangle around what is true, if anything is."""
-    rows, columns = (np.flatnonzero(mask.any(axis)).tolist() for axis in (1, 0))
+    rows = np.nonzero(mask.any(axis=1))[0].tolist()
     if not rows:
         return None
-    return Rectangle(slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1))
+    rows_held = slice(rows[0], rows[-1] + 1)
+    columns = np.nonzero(mask[rows_held].any(axis=0))[0]
+    return Rectangle(rows_held, slice(int(columns[0]), int(columns[-1]) + 1))
 
 
 def span(low: float, high: float, most: int) -> slice:

@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
-from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
+from matplotlib.transforms import Affine2D, Bbox, CompositeAffine2D, IdentityTransform, Transform
 
 from gdanim.arrays import Floats
 
@@ -83,6 +83,7 @@ class Stroke(Artist):
     def __init__(self, pen: Pen | None = None, marker: Marker | None = None) -> None:
         super().__init__()
         self.pen, self.marker, self.dash_offset = pen, marker, 0.0
+        self._product: tuple[Transform, Transform] | None = None
         self.set_points(np.empty((0, 2)))
 
     def set_data(self, x: Any, y: Any) -> Self:
@@ -94,9 +95,18 @@ class Stroke(Artist):
         self._drawn: Floats | None = None
         return self
 
+    def _to_pixels(self) -> Transform:
+        """The Axes' own multiplies its matrices anew for each call. This keeps their product."""
+        transform = self.get_transform()
+        if not transform.is_affine:
+            return transform
+        if not self._product or self._product[0] is not transform:
+            self._product = transform, CompositeAffine2D(cast(Affine2D, transform), Affine2D())
+        return self._product[1]
+
     def pixels(self, renderer: RendererBase | None) -> Floats:
         with np.errstate(all="ignore"):
-            pixels: Floats = self.get_transform().transform(self.points)
+            pixels: Floats = self._to_pixels().transform(self.points)
             if len(pixels) and np.fmax.reduce(np.abs(pixels), axis=None) > _FAR:
                 pixels = pixels / np.maximum(np.abs(pixels).max(axis=1, keepdims=True) / _FAR, 1)
         return pixels

@@ -333,7 +333,7 @@ class CurvePicture(Picture):
 
     def _traces(self, shown: ShownRun, moment: Moment) -> Iterator[Stroke]:
         """In a still, a lone line's earlier states, the later the stronger."""
-        if len(self.panel.runs) > 1 or self.line_names:
+        if not moment.traces or len(self.panel.runs) > 1 or self.line_names:
             return
         earlier = self.panel.points_of(shown, np.array(moment.traces, dtype=float))
         for point, strength in zip(earlier, np.linspace(0.2, 0.5, len(earlier)), strict=True):
