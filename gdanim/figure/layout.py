@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, combinations, pairwise, product
 
 _LEAD_FACTORS = {2.0: 0.0, 1.5: 0.015, 1.1: 0.03}  # the lead's extra area, and the misfit of less
@@ -72,6 +72,13 @@ class Group:
 def arrange(groups: Sequence[Group], box: Box) -> list[Box]:
     """A cell for each panel of each group. The first group is the lead, and gets the most."""
     _, cells = min(_candidates(groups, box), key=lambda candidate: candidate[0])
+    lead, *others = groups
+    places = math.prod(
+        len({round(getattr(own, edge)) for own in cells[: lead.count]}) for edge in ("left", "top")
+    )
+    if [group.count for group in others] == [places - lead.count] == [1]:  # it fills the gap
+        _, cells = _best_grid(replace(lead, count=places), box)
+        cells[-1] = cells[-1].inset(left=0.08 * cells[-1].width)  # the others move over for a label
     shapes = [group.shape for group in groups for _ in range(group.count)]
     return [_trimmed(cell, shape) for cell, shape in zip(cells, shapes, strict=True)]
 
@@ -137,7 +144,7 @@ def _best_grid(group: Group, box: Box) -> tuple[float, list[Box]]:
         fill = group.fill(Box(0, 0, box.width / columns, box.height / rows))
         return (
             math.log(shape / group.shape) ** 2
-            + 2.5 * empty
+            + 4 * empty
             + 6 * too_tall**2
             - math.log(min(fill, 1))
         )

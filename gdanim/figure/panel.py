@@ -59,9 +59,13 @@ class Panel(PanelAxes):
     ) -> None:
         super().__init__(ax, settings, context.style, context.words, cell, share.first)
         self.kept = share.kept or self.kept
+        if not self.kept.held:
+            self.place_roughly()
         self.context, self.runs, self.peers = context, share.runs, share.peers
         self.is_lead, self.names_runs = share.is_lead, share.names_runs
         self.has_title = bool(share.title)
+        self.is_first = not cell or cell.is_first
+        """Of any grid that it stands in, whose other panels needn't name the same marks again."""
         self.grid_box = cell.box if cell else None
         """That of its cell before any legend took from it, which the panels of a grid share."""
         self.has_neighbours = len(context.view_names) > 1
@@ -79,6 +83,8 @@ class Panel(PanelAxes):
         self._paths: dict[ShownRun, Floats] = {}
         self._names: RunNames | None = None
         self.foreground: list[Artist] = []
+        self.above_paths: list[Artist] = []
+        """Marks that never change, but that no path may cover."""
 
     def pen(self, shown: ShownRun, weight: float = 1, *, halo: bool = False) -> Pen:
         """For a run's line. Where many share the panel, it is thinner."""
@@ -97,13 +103,23 @@ class Panel(PanelAxes):
         return Pen(colour or self.style.muted, 1.3 * self.style.unit, (4, 3))
 
     def trail(
-        self, curve: Curve, pen: Pen, *, dots: bool = True, head: bool = True, on_top: bool = False
+        self,
+        curve: Curve,
+        pen: Pen,
+        *,
+        dots: bool = True,
+        head: bool = True,
+        on_top: bool = False,
+        line: bool = True,
     ) -> None:
         """Draw a run's path as far as it has come, with a dot at its head."""
 
         trail = Trail(self, curve, pen, dots=dots, head=head, on_top=on_top, runs=self.runs)
         self.trails = stacked([*self.trails, trail])
-        self.space.add_line(self.to_points(curve.points))
+        if line:
+            self.space.add_line(self.to_points(curve.points))
+        else:
+            trail.hide_line()
 
     def follow(
         self, places: Callable[[Floats], Floats], axes: slice = slice(2), *, is_main: bool = False
@@ -141,6 +157,8 @@ class Panel(PanelAxes):
     def schedule(self, moments: Sequence[Moment]) -> None:
         """Say when the panel will be shown, so that its labels can plan their way."""
         self._names = RunNames(self, self._anchors, moments, self._paths) if self._anchors else None
+        if self._names and self.context.settings.still == "last":
+            self.label_boxes += self._names.last_boxes
         for draw in self.after_names:
             draw()
 
@@ -171,6 +189,7 @@ class Panel(PanelAxes):
         for trail in self.trails:
             yield trail.whole(moment) if whole_trails else trail.tail(moment)
         yield from (artist for artist in layers if artist.zorder >= ABOVE_FIXED)
+        yield from self.above_paths
         if self._names:
             yield from self._names.at(moment)
         trails = sorted(self.trails, key=lambda own: own.curve.shown.rank_in_race)

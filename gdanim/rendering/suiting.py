@@ -45,6 +45,11 @@ def suited_views(
         kept = [view for view in views if view.name in asked or view.name not in needless]
         if faceted or len({shown.run.steps_per_epoch for shown in runs}) > 1:
             kept.sort(key=lambda view: view is not contour)  # the lesson is in the paths
+    if _compares_orders(runs) and not settings.slider and "loss" not in asked:
+        kept = [
+            view.pick(view.changed() | {"y": "gap"}) if view.name == "loss" else view
+            for view in kept
+        ]
     for view in kept[:0:-1]:
         if view.name not in asked and not _has_room(kept, faceted, context):
             kept.remove(view)
@@ -56,9 +61,18 @@ def _needless(views: Sequence[View], runs: Sequence[ShownRun]) -> set[str]:
     if all(shown.run.undefined_end is not None and not shown.run.iterations for shown in runs):
         names.add("loss")
     is_plane = len(first.names) == 3 and any(view.name == "fit" for view in views)
-    if is_plane and first.is_original and first.parameter_scaling:
-        names.add("coefficients")  # they would seem to contradict the equation
+    # They would seem to contradict the equation, or be taken for the classes of the same colours.
+    has_classes = first.objective.data and first.objective.data.classes
+    if is_plane and (has_classes or (first.is_original and first.parameter_scaling)):
+        names.add("coefficients")
     return names
+
+
+def _compares_orders(runs: Sequence[ShownRun]) -> bool:
+    """Newton's or BFGS's gain over plain descent only shows in the gap to the minimum."""
+    orders = {shown.run.optimizer.is_second_order for shown in runs if shown.run.optimizer}
+    is_one_problem = len({shown.run.objective.key for shown in runs}) == 1
+    return len(orders) > 1 and is_one_problem and all(own.run.target is not None for own in runs)
 
 
 def _has_room(views: Sequence[View], faceted: View | None, context: Context) -> bool:

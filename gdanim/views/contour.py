@@ -25,7 +25,7 @@ from gdanim.figure.panel import Panel, Update
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.steps import trials
 from gdanim.figure.steps.step_marks import StepMarks, mark_false_ends
-from gdanim.figure.steps.swings import number_swings
+from gdanim.figure.steps.swings import draw_swings, swings
 from gdanim.settings import choice, setting
 from gdanim.views.landscape_view import LandscapeView
 
@@ -65,7 +65,10 @@ class Contour(LandscapeView):
         )
         if panel.objective.penalties and landscape.pair:
             self._mark_origin(panel)
-        curves = _draw_paths(panel, landscape)
+        curves = [Curve(shown, partial(_locate, landscape, shown)) for shown in panel.runs]
+        # In someone else's Axes, a path is left as the plain line that they can read and restyle.
+        is_swing = bool(panel.cell) and len(curves) == 1 and swings(panel, curves[0])
+        _draw_paths(panel, landscape, curves, has_lines=not is_swing)
         lowest = landscape.minima()
         mark_minima(panel, lowest, place(lowest))
         mark_other_minimum(panel, place(landscape.unpenalized_minima()), "unpenalized")
@@ -80,7 +83,9 @@ class Contour(LandscapeView):
         if lines and lines.has_gaps:
             shade = partial(domain.shade_undefined, panel, landscape.projection.loss)
             panel.kept.once(("domain", landscape.key), shade)
-        has_numbers = len(curves) == 1 and number_swings(panel, curves[0])
+        if is_swing:
+            # Across a ravine, arcs would seem to make way along it.
+            draw_swings(panel, curves[0], as_arcs=not landscape.compares_scalings)
         mark_starts(panel, np.array([curve.points[0] for curve in curves]))
         if len(lowest) == 1 and len(panel.runs) == len(panel.context.runs) <= 2:
             name = "minimum" if panel.objective.is_global(lowest[0]) else "local_minimum"
@@ -90,7 +95,7 @@ class Contour(LandscapeView):
             panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))
         panel.name_paths(curves, at_starts=True)
         # In a grid, heights beside the numbers of steps are left to the first panel.
-        if not (has_numbers and panel.cell) or panel.cell.is_first:
+        if not is_swing or panel.is_first:
             is_fixed = not panel.context.settings.slider
             label = partial(label_contours, panel, lines, panel.label_boxes if is_fixed else [])
             panel.after_names.append(partial(panel.kept.once, ("labels", landscape.key), label))
@@ -150,17 +155,17 @@ class Contour(LandscapeView):
             draw(0, color=pen.colour, linewidth=pen.width, zorder=2.2)
 
 
-def _draw_paths(panel: Panel, landscape: Landscape) -> list[Curve]:
-    curves = [Curve(shown, partial(_locate, landscape, shown)) for shown in panel.runs]
+def _draw_paths(
+    panel: Panel, landscape: Landscape, curves: list[Curve], *, has_lines: bool
+) -> None:
     pens = path_pens(panel, curves)
     for curve in curves:
         (pen, on_top), run = pens[curve.shown], curve.shown.run
-        panel.trail(curve, pen, dots=len(curves) <= _MOST_DOTTED, on_top=on_top)
+        panel.trail(curve, pen, dots=len(curves) <= _MOST_DOTTED, on_top=on_top, line=has_lines)
         panel.follow(curve.roughly)
         if run.undefined_end is not None:
             ends = landscape.projection.place(np.array([run.path[-1], run.undefined_end]))
             domain.mark_exit(panel, curve.shown, ends)
-    return curves
 
 
 def _locate(landscape: Landscape, shown: ShownRun, iterations: Indices) -> Floats:

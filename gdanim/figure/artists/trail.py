@@ -168,6 +168,10 @@ class Trail:
         if head:  # a label beside its last place would seem to name that
             panel.space.add_points(places[-1:], 2 * LINE, 0.6 * style.em)
 
+    def hide_line(self) -> None:
+        """For a view that draws the way itself, and wants only the head."""
+        self._line.set_visible(False)
+
     def piece_ends(self) -> list[float]:
         """For each piece, the figure's iteration that finishes it."""
         ends = [] if self.stays_on_top else self._rows[_PIECE::_PIECE].tolist()
@@ -190,7 +194,8 @@ class Trail:
         if shown.iteration(moment) in self._leaps:
             # Half-way it would be nowhere near the printed numbers, so only the line goes ahead.
             point = self.curve.up_to(shown.iteration(moment), moment)
-        if not self._head or not self._dot or not panel.holds(point):
+        is_gone = shown.position(moment) > self._rows[-1]  # its swings would still cross the panel
+        if not self._head or not self._dot or is_gone or not panel.holds(point):
             return []
         self._head.marker = head_marker(panel, self._dot, point)
         return [self._head.set_points(point[np.newaxis])]

@@ -61,6 +61,7 @@ def trail_style(
 
     dot = Marker("o", size, pen.colour, pen.colour, 0)
     if not is_plain:  # it tells the run, in place of colour
+        is_dotted &= (steps > size) | (not shown.is_short)
         dot = Marker(shown.marker, 0.9 * size, style.panel, pen.colour, 0.8 * style.unit)
     opacity = float(np.interp(tangle, (_TANGLED, _SOLID), (1, 0.45)))
     colour = pen.colour if opacity == 1 else to_hex((pen.colour, opacity), keep_alpha=True)

@@ -63,7 +63,7 @@ class FramedAxes:
         self._figure, self.kept, self._first = figure, Kept(ax), first
         self.points = self.points_from(0, 0)
         """From points, counted from the Axes' lower left corner."""
-        self.place(3 * LABEL_WIDTH * style.em, _BOTTOM * style.em)
+
         self.is_framed = self.has_neighbours = False
 
     @property
@@ -123,7 +123,6 @@ class FramedAxes:
         x, y = self.overridden(x, y)
         if self.kept.held:
             self.is_framed = True
-            ax.set_position(self.kept.held.position)
             ax.apply_aspect()
             return x, y
         ax.set(xscale=x.scale, yscale=y.scale)
@@ -150,7 +149,7 @@ class FramedAxes:
         _write(ax.xaxis.label, self._fitted(x, self.size[0] + 2 * em, lines=1))
         if self.cell:
             self._place_labels(self.cell, x, self.widest_tick(y_ticks, y))
-        self.kept.frame = Frame(x, y, ax.get_position(original=True), margins)
+        self.kept.frame = Frame(x, y, margins)
         return x, y
 
     def _height_for_label(self) -> float:
@@ -226,6 +225,11 @@ class FramedAxes:
             self._pitch = shared.width, shared.box.height / shared.rows
             bottom = (_BOTTOM - _LABEL_HEIGHT) * em
             self._move_to(shared.own.inset(spare, bottom, right + spare, NOTE_HEIGHT * em))
+
+    def place_roughly(self) -> None:
+        """So that a view has a size to go by before it frames the Axes."""
+        self.place(3 * LABEL_WIDTH * self.style.em, _BOTTOM * self.style.em)
+        self.is_framed = False
 
     def place(self, left: float, bottom: float) -> None:
         """For Axes that `set_axes` doesn't frame: put them in their cell with these margins."""

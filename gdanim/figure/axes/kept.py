@@ -5,7 +5,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.transforms import Bbox
 
 from gdanim.figure.axes.axis import Axis
 
@@ -23,7 +22,7 @@ class Margins(NamedTuple):
 class Frame(NamedTuple):
     x: Axis
     y: Axis
-    position: Bbox
+
     margins: Margins
 
 

@@ -18,7 +18,7 @@ from gdanim.text.run_labels import describe, method
 Printer = Callable[[Moment], str]
 
 
-_FEW_RUNS = 3  # have room for their default momentum too
+_FEW_RUNS = 3  # more are a race, whose list has no room for a default momentum
 _SCORE, _SUBJECT, _EQUATION, _METHOD = range(1, 5)  # ranks
 
 
@@ -60,6 +60,10 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
                 own.quantities.loss_factor != 1 for own in runs
             )
             readouts.append(Readout(lambda _: units, style.muted, rank=_METHOD))
+        if len(runs) > _FEW_RUNS and not asked:
+            readouts.append(
+                Readout(partial(_constant, _shared_start(context)), style.muted, rank=_METHOD)
+            )
         numbers = [name for name in ("equation", "loss") if asked and name in asked]
         unsaid = _unsaid_settings(context) if "rate" in wanted else {}
         has_keys = bool(numbers or needs_legend)
@@ -182,6 +186,15 @@ def _shared_method(context: Context) -> str:
     if len({shown.run.lr for shown in context.runs}) > 1:
         shared.pop("lr", None)  # a named rate comes to another number for each
     return describe(context.words, context.runs[0].run, shared)
+
+
+def _shared_start(context: Context) -> str:
+    """Of a race on a function. A start just off a ridge looks as if it were on it."""
+    first, *others = (shown.run for shown in context.runs)
+    is_shared = not first.objective.model and all(
+        run.path[0].tolist() == first.path[0].tolist() for run in others
+    )
+    return describe(context.words, first, {"init": None}) if is_shared else ""
 
 
 def _unsaid_settings(context: Context) -> dict[ShownRun, str]:

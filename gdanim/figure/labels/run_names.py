@@ -18,6 +18,7 @@ _MOST_KEYS = 52  # moments at which the labels' places are chosen
 _PATH_SAMPLES = 50
 _LONGEST_WAIT = 0.15  # of the animation
 _FEW_RUNS = 3  # among more, a name is always near some other path, and needs its leader
+_LEADER_GAP = 0.2  # or it would seem to be a step of the path
 _LEADER_FROM = 1.1  # ems between a label and its point
 
 
@@ -65,6 +66,7 @@ class RunNames:
         lines = [panel.space.along(paths[shown], size / 2) for shown in anchors if paths]
         lines = [line[spread_over(len(line), _PATH_SAMPLES)] for line in lines]
         self._routes = route_labels(panel.space, places, sizes, size, lines)
+        self.last_boxes = [(route[-1], box) for route, box in zip(self._routes, sizes, strict=True)]
         for route, box, own in zip(self._routes, sizes, places, strict=True):
             panel.space.add_line(np.array([route[-1], own[-1]]))
             for centre in np.unique(route, axis=0):
@@ -93,8 +95,9 @@ class RunNames:
             )
             nearest = point.clip(centre - half, centre + half)
             is_in_view = (point > -1).all() and (point < self._room + 1).all()
-            if is_in_view and np.hypot(*(point - nearest)) > self._leader_from:
-                yield self._leaders[index].set_points(np.array([nearest, point]))
+            if is_in_view and (length := np.hypot(*(point - nearest))) > self._leader_from:
+                short_of_it = point + (nearest - point) * min(_LEADER_GAP * self._size / length, 1)
+                yield self._leaders[index].set_points(np.array([nearest, short_of_it]))
             baseline = centre[0], centre[1] - 0.33 * self._size
             texts.append(self._texts[index].show(self._words[index][has_left], baseline))
         yield from texts

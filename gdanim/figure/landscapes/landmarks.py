@@ -44,15 +44,10 @@ def stars(panel: Panel, points: Floats, places: Floats) -> Iterator[tuple[Floats
 def mark_minima(panel: Panel, points: Floats, places: Floats) -> None:
     for own, star in stars(panel, points, places):
         panel.fix(own, marker=star, zorder=5)
-        _show_above_paths(panel, own, star)
+        panel.above_paths.append(panel.stroke(marker=star).set_points(own))
         panel.goals += [(place, star) for place in own]
         for spot in panel.to_points(own):
             panel.space.add_box(spot, np.full(2, 0.95 * star.size))
-
-
-def _show_above_paths(panel: Panel, places: Floats, marker: Marker) -> None:
-    marks = panel.stroke(marker=marker).set_points(places)
-    panel.updates.append(lambda moment: [marks])
 
 
 def mark_other_minimum(panel: Panel, places: Floats, word: str) -> None:
@@ -71,7 +66,9 @@ def mark_other_minimum(panel: Panel, places: Floats, word: str) -> None:
 
 def mark_starts(panel: Panel, places: Floats) -> None:
     distinct = np.unique(places, axis=0)
-    _show_above_paths(panel, distinct, start_marker(panel.style))
+    panel.above_paths.append(panel.stroke(marker=start_marker(panel.style)).set_points(distinct))
     panel.space.add_points(panel.to_points(distinct), LABEL, 0.25 * panel.style.em)
-    if len(distinct) == 1:
+    if len(distinct) == 1 and (
+        panel.is_first or len({own.run.path[0].tobytes() for own in panel.peers}) > 1
+    ):
         panel.label(panel.words("start"), distinct, panel.style.ink, needed=False)

@@ -19,7 +19,7 @@ def saddle_passed(panel: Panel) -> Floats | None:
     objective = panel.objective
     if objective.model or objective.is_convex or len(objective.names) != 2:
         return None
-    for shown in panel.runs:
+    for shown in panel.peers:
         for point in _lulls(shown.run, shown.framed):
             level = level_point(objective, point)
             if level is None or (np.abs(level - point) / panel.ax.viewLim.size > _NEAR).any():

@@ -48,7 +48,7 @@ def mark_false_ends(panel: Panel, place: Place) -> None:
     runs = (shown.run for shown in panel.runs if shown.run.ending in _FALSE_ENDS)
     found = [(_FALSE_ENDS[run.ending], run.path[-1]) for run in runs]
     if (saddle := saddle_passed(panel)) is not None:
-        found.append(("saddle", saddle))
+        found.append(("saddle" * panel.is_first, saddle))
     for name, point in found:
         end = place(point[np.newaxis])
         spot = panel.to_points(end)
@@ -57,7 +57,8 @@ def mark_false_ends(panel: Panel, place: Place) -> None:
             diamond = Marker("D", 0.95 * style.em, style.panel, style.ink, style.unit)
             panel.fix(end, marker=diamond, zorder=5)
             panel.space.add_points(spot, LABEL, 0.25 * style.em)
-            panel.label(panel.words(name), end, style.ink)
+            if name:
+                panel.label(panel.words(name), end, style.ink)
 
 
 class StepMarks:

@@ -108,7 +108,7 @@ class WorkedPage:
         top -= _TITLE_PITCH * size
         width = max(layout.width for layout in self._layouts)
         for layout in self._layouts:
-            layout.draw(writer, top, width, size, self._shown.colour)
+            layout.draw(writer, top, width, size)
             top -= layout.height * size
         baselines = top - self._note_size * (0.9 + PITCH * np.arange(self._note_count))
         self._note_lines = [

@@ -115,8 +115,8 @@ class BlockLayout:
         point = usual + (width - usual_width) / 2 * (column.kind != "result")
         return _Span(left, width, point)
 
-    def draw(self, writer: Writer, top: float, width: float, size: float, colour: str) -> None:
-        """All that stays. `width` is the whole table's, and `colour` that of the step's outcome."""
+    def draw(self, writer: Writer, top: float, width: float, size: float) -> None:
+        """All that stays. `width` is the whole table's."""
         style, block, self._size = self._style, self._block, size
         formula = top - size
         writer.band(-0.3 * size, formula - 0.36 * size, (width + 0.6) * size, 1.38 * size)
@@ -139,7 +139,7 @@ class BlockLayout:
                     writer.fixed(cell, (start + end) / 2, y, size)
                 elif column.kind != "close":
                     is_outcome = column.kind == "result" and self._is_last
-                    text = writer.live(size, colour if is_outcome else style.ink, bold=is_outcome)
+                    text = writer.live(size, style.ink, bold=is_outcome)
                     self._cells.append((at, row, text, y))
 
     def _bracket(self, writer: Writer, column: Column, x: float, first: float, last: float) -> None:

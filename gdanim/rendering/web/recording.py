@@ -27,9 +27,8 @@ def record_section(
     moments: Sequence[Moment],
 ) -> Recording:
     """Call it after `section.separate_moving`, which finds each panel's foreground."""
-    foreground = {
-        own: recorder.record([own]) for panel in section.panels for own in panel.foreground
-    }
+    fixed = (own for panel in section.panels for own in (*panel.foreground, *panel.above_paths))
+    foreground = {own: recorder.record([own]) for own in fixed}
 
     def marks_of(artist: Artist) -> list[Mark]:
         return foreground[artist] if artist in foreground else recorder.record([artist])

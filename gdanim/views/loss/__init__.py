@@ -163,7 +163,7 @@ class Loss(View):
             top = low + 2 * (ends - low)
         top += 0.5 * (top - low) * has_diverged  # room to see a diverging run turn upwards
         axis = Axis.around([low, top], label, qualifier)
-        return replace(axis, low=min(0, low - 0.04 * top)) if 0 <= low < top / 2 else axis
+        return replace(axis, low=min(0, low - 0.04 * top)) if 0 <= low < top / 4 else axis
 
     def _label(self, panel: Panel) -> tuple[str, str]:
         words, runs = panel.words, [shown.run for shown in panel.peers]
