@@ -206,7 +206,7 @@ def growth():
             row(case, beside, *cost.cells(base))
 
     stem = shlex.quote(str(Path("a").absolute()))
-    commands = {"The default figure": f"{DEFAULT} -o {stem}.gif"} | gallery(stem)
+    commands = gallery(stem)  # the first is the default figure
     with chdir(GALLERY.parent):
         costs = measure(*commands.values(), rounds=3)
     for case, cost in zip(commands, costs, strict=True):

@@ -43,8 +43,8 @@ def test_swings_are_arcs_between_the_true_iterates_and_say_so():
     (arcs,) = (own for own in moving(animation, panel, -1) if len(getattr(own, "points", ())) > 100)
     assert arcs.points[::16] == approx(run.path)
     assert np.hypot(*(arcs.points[8] - run.path[:2].mean(axis=0))) > 0.05
-    assert "steps as arcs" in said(animation)
-    assert "steps as arcs" not in said(figure(dataset="mtcars", lr=0.3, view="contour"))
+    assert "arc = straight step" in said(animation)
+    assert "arc = straight step" not in said(figure(dataset="mtcars", lr=0.3, view="contour"))
 
 
 def test_a_run_that_has_left_doesn_t_cross_the_panel_again():
@@ -258,3 +258,12 @@ def test_a_run_whose_intercept_is_stuck_is_drawn_on_the_slice_at_that_intercept(
     assert f"contours at intercept {intercept:.2g}" in said(animation)
     (label,) = (own for own in animation.axes["contour"].texts if own.get_text() == "lowest point")
     assert label.xy == approx(np.linalg.lstsq(table[["tv", "radio"]], table.sales - intercept)[0])
+
+
+def test_a_dot_that_runs_share_has_the_colour_of_none():
+    animation = figure(dataset="mtcars", lr=[0.01, 0.3, 0.4], iterations=30, view="loss")
+    (panel,) = panels(animation)
+    dots = [own for own in moving(animation, panel, -1) if len(getattr(own, "points", ())) == 1]
+    slow, *_, on_top = sorted(dots, key=lambda own: -round(own.points[0, 1], 4))
+    assert slow.marker.face == panel.runs[0].colour
+    assert on_top.marker.face == panel.style.muted

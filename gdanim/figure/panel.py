@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from gdanim.arrays import Floats
 from gdanim.figure.artists.stroke import ABOVE_FIXED, Pen
-from gdanim.figure.artists.trail import Curve, Trail, shared_goals, stacked
+from gdanim.figure.artists.trail import Curve, Trail, mute_shared, stacked
 from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.kept import Kept
 from gdanim.figure.axes.panel_axes import PanelAxes
@@ -193,7 +193,7 @@ class Panel(PanelAxes):
         if self._names:
             yield from self._names.at(moment)
         trails = sorted(self.trails, key=lambda own: own.curve.shown.rank_in_race)
-        yield from shared_goals([head for own in trails for head in own.head(moment)], self.style)
+        yield from mute_shared([head for own in trails for head in own.head(moment)], self.style)
 
     def faded(self, pen: Pen, strength: float, weight: float = 1) -> Pen:
         colour = self.style.tint(pen.colour, strength)

@@ -69,7 +69,7 @@ WORDS = {
         "{} nas unidades dos dados",
         "{} in den Einheiten der Daten",
     ),
-    "bowed": ("steps as arcs", "passos em arco", "Schritte als Bögen"),
+    "bowed": ("arc = straight step", "arco = passo reto", "Bogen = gerader Schritt"),
     "stretched": (
         "axes stretched about {} to 1",
         "eixos esticados cerca de {} para 1",

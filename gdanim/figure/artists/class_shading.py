@@ -81,7 +81,7 @@ class ClassShading:
     def __init__(
         self, panel: PanelAxes, classes: int, columns: int, rows: int, depth: float = 1
     ) -> None:
-        corners = panel.ax.viewLim.get_points()
+        corners = panel.view_limits.get_points()
         # The grid reaches past the Axes, which then hide where each outline closes.
         beyond = 0.4 * panel.style.em * (corners[1] - corners[0]) / panel.size
         self.grid = Grid(corners + np.outer([-1, 1], beyond), columns, rows)

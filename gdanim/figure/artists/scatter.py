@@ -48,7 +48,7 @@ def scatter(panel: PanelAxes, points: Floats, marker: Marker, count: int) -> Non
 
 
 def _density(panel: PanelAxes, points: Floats, colour: str) -> None:
-    limits = panel.ax.viewLim
+    limits = panel.view_limits
     width, height = np.maximum(panel.size / (_DENSITY_CELL * panel.style.em), 1).astype(int)
     across = np.floor((points[:, 0] - limits.x0) * (width / limits.width)).clip(-1, width)
     up = np.floor((points[:, 1] - limits.y0) * (height / limits.height)).clip(-1, height)

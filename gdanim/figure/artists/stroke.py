@@ -29,6 +29,14 @@ def in_pixels(renderer: RendererBase, points: float) -> float:
     return cast(float, renderer.points_to_pixels(points))
 
 
+def _with_kept_product(transform: Transform, ax: Any) -> Transform:
+    if transform.is_affine:
+        return CompositeAffine2D(cast(Affine2D, transform), Affine2D())
+    if ax and transform is ax.transData:
+        return cast(Transform, ax.transScale + CompositeAffine2D(ax.transLimits, ax.transAxes))
+    return transform
+
+
 @dataclass(frozen=True)
 class Marker:
     shape: str
@@ -83,7 +91,7 @@ class Stroke(Artist):
     def __init__(self, pen: Pen | None = None, marker: Marker | None = None) -> None:
         super().__init__()
         self.pen, self.marker, self.dash_offset = pen, marker, 0.0
-        self._product: tuple[Transform, Transform] | None = None
+        self._product: tuple[tuple[Transform, bool], Transform] | None = None
         self.set_points(np.empty((0, 2)))
 
     def set_data(self, x: Any, y: Any) -> Self:
@@ -98,10 +106,9 @@ class Stroke(Artist):
     def _to_pixels(self) -> Transform:
         """The Axes' own multiplies its matrices anew for each call. This keeps their product."""
         transform = self.get_transform()
-        if not transform.is_affine:
-            return transform
-        if not self._product or self._product[0] is not transform:
-            self._product = transform, CompositeAffine2D(cast(Affine2D, transform), Affine2D())
+        source = transform, transform.is_affine  # an axis may turn logarithmic later
+        if not self._product or self._product[0] != source:
+            self._product = source, _with_kept_product(transform, self.axes)
         return self._product[1]
 
     def pixels(self, renderer: RendererBase | None) -> Floats:

@@ -1,5 +1,6 @@
 """A path that grows with the descent, at a cost per frame that doesn't grow with it."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise
@@ -23,6 +24,7 @@ _AFFORDABLE_WORK = 3e7  # in rows of data
 _PIECE = 12  # rows
 _VISIBLE_MOVE = 0.05  # in ems
 _LEAP = 2.5  # over a longer step, the head jumps rather than glides
+_SAME_GOAL, _SAME_PLACE = 3, 0.5  # pixels
 _ARRIVED = 0.06  # a head this near a goal has reached it
 _BURYING = 25  # a path this many times as long as it is wide covers what it crosses
 _NOT_YET: tuple[Moment, Floats] = Moment(-1), np.empty(2)
@@ -109,7 +111,7 @@ def _shape_rows(points: Floats) -> Indices:
 def head_marker(panel: PanelAxes, dot: Marker, point: Floats) -> Marker:
     """A run that has reached a goal fills that goal's marker. Near one, it leaves that in sight."""
     for goal, marker in panel.goals:
-        gap = np.hypot(*(point - goal) / panel.ax.viewLim.size * panel.size) / panel.style.em
+        gap = np.hypot(*(point - goal) / panel.view_limits.size * panel.size) / panel.style.em
         if gap < _ARRIVED:
             return replace(marker, face=dot.face, edge=panel.style.panel)
         if gap < 1:
@@ -117,12 +119,15 @@ def head_marker(panel: PanelAxes, dot: Marker, point: Floats) -> Marker:
     return dot
 
 
-def shared_goals(heads: Sequence[Stroke], style: Style) -> Sequence[Stroke]:
-    """A goal that several have reached takes the colour of none."""
-    arrived = [head for head in heads if head.marker and head.marker.shape == "*"]
-    for one, other in combinations(arrived, 2):
-        if other.marker and np.abs(one.pixels(None) - other.pixels(None)).max() < 3:
-            other.marker = replace(other.marker, face=style.muted)
+def mute_shared(heads: Sequence[Stroke], style: Style) -> Sequence[Stroke]:
+    """A place that several runs share takes the colour of none, or one would seem to have won."""
+    if len(heads) < 2:
+        return heads
+    marks = [(head, head.marker, head.pixels(None)[0].tolist()) for head in heads if head.marker]
+    for (_, under, there), (head, marker, here) in combinations(marks, 2):
+        near = _SAME_GOAL if marker.shape == under.shape == "*" else _SAME_PLACE
+        if marker.face not in (None, under.face) and math.dist(here, there) < near:
+            head.marker = replace(marker, face=style.muted)
     return heads
 
 

@@ -64,6 +64,9 @@ class FramedAxes:
         self.points = self.points_from(0, 0)
         """From points, counted from the Axes' lower left corner."""
 
+        self.view_limits = ax.viewLim
+        """Follows the Axes. Asking them in every frame would check for autoscaling each time."""
+
         self.is_framed = self.has_neighbours = False
 
     @property
@@ -83,7 +86,7 @@ class FramedAxes:
         return points
 
     def holds(self, point: Floats) -> bool:
-        (left, bottom), (right, top) = self.ax.viewLim.get_points().tolist()
+        (left, bottom), (right, top) = self.view_limits.get_points().tolist()
         x, y = point.tolist()
         return bool((x - left) * (right - x) >= 0 and (y - bottom) * (top - y) >= 0)
 

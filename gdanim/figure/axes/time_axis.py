@@ -112,7 +112,7 @@ class TimeAxis:
             return np.array([end, np.interp(end, times, values)])
 
         def update(moment: Moment) -> Iterator[Artist]:
-            end = panel.ax.viewLim.x1
+            end = panel.view_limits.x1
             for curve, mark in zip(curves, marks, strict=True):
                 if curve.at(moment)[0] > end and panel.holds(point := exit_point(curve, end)):
                     yield mark.set_points(point[np.newaxis])

@@ -12,6 +12,7 @@ POINT = 6.0
 LINE = 1.0
 _OUTSIDE = 1e5
 _MOST_SAMPLES = 20_000
+_AROUND = np.array(list(product((-1, 0, 1), repeat=2)))
 
 
 class FreeSpace:
@@ -27,9 +28,8 @@ class FreeSpace:
 
     def add_points(self, points: Floats, cost: float = POINT, radius: float = 0) -> None:
         inside = points[((points >= 0) & (points <= self.size)).all(axis=1)]
-        for nudge in set(product((-radius, 0, radius), repeat=2)):
-            cells = self._cells(inside + nudge)
-            self._costs[cells] = np.maximum(self._costs[cells], cost)
+        cells = self._cells(inside[:, np.newaxis] + radius * _AROUND if radius else inside)
+        self._costs[cells] = np.maximum(self._costs[cells], cost)
 
     def add_line(self, points: Floats, cost: float = LINE) -> None:
         self.add_points(self.along(points, self.cell / 1.5), cost)

@@ -19,7 +19,7 @@ _LEAST_SHARE = 0.01  # of the panel: less is a pole or a hole, which needs no sh
 
 def shade_undefined(panel: Panel, loss: Callable[[Floats], Floats], *, rows: int = _NODES) -> None:
     """`loss` takes points of the panel."""
-    style, grid = panel.style, Grid(panel.ax.viewLim.get_points(), _NODES, rows)
+    style, grid = panel.style, Grid(panel.view_limits.get_points(), _NODES, rows)
     with np.errstate(all="ignore"):
         is_undefined = np.isnan(loss(grid.nodes[0]))
     if is_undefined.mean() < _LEAST_SHARE:

@@ -22,7 +22,7 @@ def saddle_passed(panel: Panel) -> Floats | None:
     for shown in panel.peers:
         for point in _lulls(shown.run, shown.framed):
             level = level_point(objective, point)
-            if level is None or (np.abs(level - point) / panel.ax.viewLim.size > _NEAR).any():
+            if level is None or (np.abs(level - point) / panel.view_limits.size > _NEAR).any():
                 continue
             if np.linalg.det(objective.hessian(level)) < 0 and panel.holds(level):
                 return level

@@ -19,7 +19,7 @@ def grid_of_starts(panel: Panel, most: int) -> tuple[tuple[float, ...], ...]:
     """Row by row, with the run's own start in place of the nearest. Parameters that aren't on the
     panel's axes start as the run's do.
     """
-    own, axes, limits = panel.runs[0].run.path[0], list(panel.parameters), panel.ax.viewLim
+    own, axes, limits = panel.runs[0].run.path[0], list(panel.parameters), panel.view_limits
     rows = max(int(math.sqrt(most * panel.size[1] / panel.size[0])), 2)
     counts = [most // rows, rows] if len(axes) == 2 else [min(most, _MOST_ALONG_A_CURVE)]
     sides = [limits.intervalx, limits.intervaly]
@@ -37,7 +37,7 @@ def grid_of_starts(panel: Panel, most: int) -> tuple[tuple[float, ...], ...]:
 
 def place_of(panel: Panel, start: tuple[float, ...]) -> Floats:
     """In pixels of the figure. Along a curve, only x counts, and y is the foot of the panel."""
-    x, y, *_ = *(start[index] for index in panel.parameters), panel.ax.viewLim.y0
+    x, y, *_ = *(start[index] for index in panel.parameters), panel.view_limits.y0
     place: Floats = panel.ax.transData.transform((x, y))
     return place
 

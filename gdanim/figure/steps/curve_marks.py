@@ -54,7 +54,7 @@ class CurveMarks:
             ]
         elif is_alone:
             panel.keys.append(Key(words("tangent"), pen=self._model.pen))
-        ceiling = panel.ax.viewLim.y1 - 0.7 * style.em * panel.ax.viewLim.height / panel.size[1]
+        ceiling = panel.view_limits.y1 - 0.7 * style.em * panel.view_limits.height / panel.size[1]
         self._trials = Trials(panel, shown, place, ceiling) if backtracks(panel) else None
         for moment in (Moment(0), Moment(shown.end)):
             for mark in self._lines(moment):
@@ -105,7 +105,7 @@ class CurveMarks:
             if objective.penalties.get("lasso"):
                 gradient = gradient + np.sign(point) * lasso_strengths(objective)
             along = np.array([1, self._shown.quantities.loss_factor * gradient[self._index]])
-            length = np.hypot(*(along * panel.size / panel.ax.viewLim.size))
+            length = np.hypot(*(along * panel.size / panel.view_limits.size))
             half = _HALF_TANGENT * panel.style.em * along / length
         here = self._point(iteration)
         return np.array([here - half, here + half])
@@ -116,7 +116,7 @@ class CurveMarks:
         vertex, bend = parabola(self._shown, iteration)
         if not bend:
             return self._tangent(iteration)
-        least = _HALF_PARABOLA * panel.style.em * panel.ax.viewLim.width / panel.size[0]
+        least = _HALF_PARABOLA * panel.style.em * panel.view_limits.width / panel.size[0]
         reach = max(abs(here[0] - vertex[0]) + least / 3, least)
         ends = np.clip([vertex[0] - reach, vertex[0] + reach], *panel.ax.get_xlim())
         x = np.interp(_PARABOLA, (-1, 1), ends)

@@ -15,11 +15,11 @@ _IN_LINE = 0.08  # of the first step: how far to the side the path may drift
 _MOST_NUMBERS = 4
 _GRAZED = 2  # cells of line that a number may cover
 _MOST_BOWED = 60  # steps
-_BOW = 0.17  # of a step's length
+_BOW = 0.1  # of a step's length
 _SHARES = np.linspace(0, 1, 17)[:-1]
 
 # In ems.
-_HIGHEST_BOW = 1.5
+_HIGHEST_BOW = 1.0
 _DOTTED_STEP = 1.0
 _NUMBER_GAP = 0.7
 

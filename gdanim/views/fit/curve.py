@@ -194,7 +194,7 @@ class CurvePicture(Picture):
 
     def _anchor(self, shown: ShownRun, share: float, moment: Moment) -> Floats:
         """The point of the curve that is nearest to this share of the way across, and in view."""
-        curve, limits = self._curves(shown, shown.point(moment))[0], self.panel.ax.viewLim
+        curve, limits = self._curves(shown, shown.point(moment))[0], self.panel.view_limits
         x = np.linspace(limits.x0, limits.x1, _SAMPLES)
         y = np.interp(x, *curve.T)
         outside = np.abs((y - limits.y0) / limits.height - 0.5) - 0.42

@@ -111,7 +111,7 @@ class RegionsPicture(Picture):
 
     def _in_view(self, line: Floats) -> Floats:
         """The points of a line that are in view or, without any, the middle of the panel."""
-        limits = self.panel.ax.viewLim
+        limits = self.panel.view_limits
         inside: Floats = line[((line > limits.min) & (line < limits.max)).all(axis=1)]
         return inside if len(inside) else limits.get_points().mean(axis=0, keepdims=True)
 
@@ -119,7 +119,7 @@ class RegionsPicture(Picture):
         """The point of the boundary that is nearest to where its label ends up."""
         line = self._in_view(self._boundary(shown, shown.point(moment)))
         nearest: Floats = line[
-            np.square((line - last) / self.panel.ax.viewLim.size).sum(1).argmin()
+            np.square((line - last) / self.panel.view_limits.size).sum(1).argmin()
         ]
         return nearest
 

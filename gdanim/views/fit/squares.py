@@ -70,7 +70,7 @@ class Squares:
 
 def _rises(panel: Panel, rows: Floats, fitted: Floats) -> Floats:
     """From each row to the fit, in points."""
-    rises: Floats = (fitted - rows[:, 1]) * panel.size[1] / panel.ax.viewLim.height
+    rises: Floats = (fitted - rows[:, 1]) * panel.size[1] / panel.view_limits.height
     return np.nan_to_num(rises)
 
 

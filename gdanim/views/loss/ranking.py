@@ -17,7 +17,7 @@ _LEAST_SPREAD = 0.15  # of the height
 def show_on_arrival(panel: Panel, curve: Curve, ends: Sequence[End], margin: float) -> None:
     """Any sooner, they would point at nothing, and give the result away."""
     artists = [artist for own in live_names(panel, ends, margin).values() for artist in own]
-    edge = panel.ax.viewLim.x1
+    edge = panel.view_limits.x1
     panel.updates.append(lambda moment: artists if curve.at(moment)[0] >= edge else ())
 
 
