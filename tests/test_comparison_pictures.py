@@ -267,3 +267,8 @@ def test_a_dot_that_runs_share_has_the_colour_of_none():
     slow, *_, on_top = sorted(dots, key=lambda own: -round(own.points[0, 1], 4))
     assert slow.marker.face == panel.runs[0].colour
     assert on_top.marker.face == panel.style.muted
+
+
+def test_many_runs_with_titled_panels_are_not_named_again():
+    animation = figure(dataset="xor", hidden=2, optimizer=SIX, iterations=20, view="loss,network")
+    assert said(animation).count("RMSProp") == 1

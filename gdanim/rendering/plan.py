@@ -16,6 +16,7 @@ from gdanim.views import view_class
 from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
+_FEW_NAMES = 4
 _LONGEST_NAME = 19  # in ems: beside its path, a longer one would cover too much
 _WITHOUT_AXES = ("step", "network")
 _NEEDS = {
@@ -64,15 +65,15 @@ def choose_views(
 
 def plan_panels(views: Sequence[View], context: Context, faceted: View | None) -> list[list[Part]]:
     """The panels of each view. One may be `faceted` although the others aren't."""
-    groups, is_named = [], len(context.runs) == 1
+    groups, count = [], len(context.runs)
+    splits = [_runs_by_panel(view, context, is_apart=view is faceted) for view in views]
+    # Many names crowd a panel, so a later view's coloured titles take their place.
+    has_many_titles = count > _FEW_NAMES and any(len(panels) == count for panels in splits)
+    is_named = count == 1 or (has_many_titles and not context.style.is_grey)
 
-    for view in views:
-        panels: dict[Hashable, list[ShownRun]] = {}
+    for view, panels in zip(views, splits, strict=True):
         peers: dict[Hashable, list[ShownRun]] = {}
         for shown in context.runs:
-            is_apart = context.settings.facet or view is faceted
-            key = shown if is_apart else view.panel_key(shown, context)
-            panels.setdefault(key, []).append(shown)
             peers.setdefault(view.limits_key(shown, context), []).append(shown)
         names_runs = not is_named and _can_name_runs(view, context)
         groups.append(
@@ -87,12 +88,19 @@ def plan_panels(views: Sequence[View], context: Context, faceted: View | None) -
                         _title(context, own),
                     ),
                 )
-                for own in panels.values()
+                for own in panels
             ]
         )
-        has_titles = len(panels) == len(context.runs)
-        is_named |= has_titles or (names_runs and len(panels) < len(context.runs))
+        is_named |= len(panels) == count or names_runs
     return groups
+
+
+def _runs_by_panel(view: View, context: Context, *, is_apart: bool) -> list[list[ShownRun]]:
+    panels: dict[Hashable, list[ShownRun]] = {}
+    for shown in context.runs:
+        key = shown if is_apart or context.settings.facet else view.panel_key(shown, context)
+        panels.setdefault(key, []).append(shown)
+    return list(panels.values())
 
 
 def _can_name_runs(view: View, context: Context) -> bool:
