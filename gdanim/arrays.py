@@ -27,6 +27,11 @@ def log_spread_over(length: int, count: int) -> Indices:
     return np.unique(np.geomspace(1, length, count).round().astype(np.intp)) - 1
 
 
+def first_and_spread(length: int, first: int, count: int) -> Indices:
+    """Each of the first rows, and `count` that are spread over all."""
+    return np.union1d(np.arange(min(length, first)), spread_over(length, count))
+
+
 def distances_along(line: Floats) -> Floats:
     """From the start of a line in a plane to each of its points."""
     return np.cumsum(np.r_[0, np.hypot(*np.diff(line, axis=0).T)])

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdanim.arrays import evenly_along, share_near, spread_over
+from gdanim.arrays import evenly_along, first_and_spread, share_near
+from gdanim.figure.artists.trail_style import FEW_DASHES
 from gdanim.figure.panel import Context
 from gdanim.figure.settings import PRINT_EM
 from gdanim.figure.shown_run import ShownRun
@@ -17,7 +18,6 @@ _PANEL_AREA = 300  # in square ems, with its labels
 _PANEL_AREA_IN_A_BOOK = 450  # where a still should make one point
 _RUNS = range(3, 7)  # two can be told apart by their heads, and more would have no room
 _NEAR = 0.025  # of the way that the paths cover
-_FEW_DASHES = 4  # runs whose dashes can be followed where they cross
 _HIDDEN_SHARE = 0.7
 _SAMPLES = 120
 
@@ -35,7 +35,7 @@ def suited_views(
     kept, faceted = list(views), None
     if not (settings.slider or settings.facet or settings.strip):
         contour = next((view for view in views if view.name == "contour"), None)
-        is_knot = context.style.is_grey and len(runs) > _FEW_DASHES
+        is_knot = context.style.is_grey and len(runs) > FEW_DASHES
         faceted = (
             contour
             if contour and _share_a_start(runs) and (is_knot or _paths_coincide(runs))
@@ -95,7 +95,7 @@ def _share_a_start(runs: Sequence[ShownRun]) -> bool:
 
 def _paths_coincide(runs: Sequence[ShownRun]) -> bool:
     """As those of several rates do on a round bowl, or of several optimizers in one valley."""
-    paths = [own.run.path[_sampled_rows(own.framed)] for own in runs]
+    paths = [own.run.path[first_and_spread(own.framed, 100, 100)] for own in runs]
     spans = runs[0].run.objective.balanced_spans()
     size = np.ptp(np.vstack(paths) / spans, axis=0).max()
     if not 0 < size < np.inf:
@@ -106,7 +106,3 @@ def _paths_coincide(runs: Sequence[ShownRun]) -> bool:
         for line in lines
     ]
     return sum(hidden) > len(runs) / 2
-
-
-def _sampled_rows(count: int) -> list[int]:
-    return sorted({*range(min(count, 100)), *spread_over(count, 100)})

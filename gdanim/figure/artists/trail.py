@@ -151,7 +151,7 @@ class Trail:
         places = np.nan_to_num(panel.to_points(curve.points)).clip(-panel.size, 2 * panel.size)
 
         # Once it has left for good, its swings would only cross everything out.
-        kept = np.flatnonzero(panel.holds_points(places)).max(initial=0) + 2
+        kept = panel.rows_until_gone(places)
         rows, places = curve.rows[:kept], places[:kept]
         lengths = distances_along(places)
         moved = np.diff(lengths // (_VISIBLE_MOVE * style.em), prepend=-1) != 0

@@ -17,7 +17,7 @@ _DOTTED_STEP = 0.6  # a longer step gets a dot at its start
 _COUNTED_STEP = 0.15  # and so does this, in a run whose few steps can be counted
 _MARKER_SPACING = 4.5
 
-_FEW_DASHES = 4  # runs; more look alike, and need their markers along the way
+FEW_DASHES = 4  # runs; more look alike, and need their markers along the way
 
 # A path that is so many times as long as it is wide:
 _RETRACING = 4.5  # would cut itself to pieces with a halo
@@ -55,7 +55,7 @@ def trail_style(
     is_dotted &= dots and tangle <= (_TANGLED if is_plain else _RETRACING)
     if style.is_grey and len(runs) > 2 and not shown.is_short:  # marked alike, or not at all
         marks = (lengths / (_MARKER_SPACING * style.em) + runs.index(shown) / len(runs)) // 1
-        is_dotted, size = (np.diff(marks, prepend=0) > 0) & (len(runs) > _FEW_DASHES), 1.3 * size
+        is_dotted, size = (np.diff(marks, prepend=0) > 0) & (len(runs) > FEW_DASHES), 1.3 * size
     elif pen.dashes and not shown.is_short:
         is_dotted[:] = False
 

@@ -85,6 +85,10 @@ class FramedAxes:
         points: Floats = pixels * (72 / self._figure.dpi)
         return points
 
+    def to_data(self, places: Floats) -> Floats:
+        data: Floats = (self.points - self.ax.transData).transform(places)
+        return data
+
     def holds(self, point: Floats) -> bool:
         (left, bottom), (right, top) = self.view_limits.get_points().tolist()
         x, y = point.tolist()
@@ -93,6 +97,10 @@ class FramedAxes:
     def holds_points(self, places: Floats) -> Mask:
         """Likewise for each of many places in points."""
         return np.asarray(((places >= -1e-6) & (places <= self.size + 1e-6)).all(axis=1))
+
+    def rows_until_gone(self, places: Floats) -> int:
+        """How many of a path's places, in points, to draw: up to the step that leaves for good."""
+        return int(np.flatnonzero(self.holds_points(places)).max(initial=0)) + 2
 
     def overridden(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
         """With the user's own labels and limits, or as they are held for a slider or a grid."""

@@ -143,7 +143,7 @@ class PanelAxes(FramedAxes):
         anchor = anchors[np.abs(anchors - centre).sum(axis=1).argmin()]
         self.ax.annotate(
             text,
-            tuple((self.points - self.ax.transData).transform(anchor)),
+            tuple(self.to_data(anchor)),
             tuple(centre - anchor - (0, 0.33 * size)),
             textcoords="offset points",
             size=size,

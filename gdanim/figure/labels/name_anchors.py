@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from gdanim.arrays import Floats, distances_along, spread_over
+from gdanim.arrays import Floats, distances_along, first_and_spread, spread_over
 from gdanim.figure.artists.trail import Curve
 from gdanim.figure.axes.panel_axes import PanelAxes
 from gdanim.figure.labels.run_names import Anchor
@@ -58,8 +58,7 @@ def _clearest_row(panel: PanelAxes, path: Floats, others: Sequence[Floats]) -> i
     """
     far_off = np.full((1, 2), 1e9)  # in case none of them is in view
     taken = np.vstack([*(panel.space.along(own, panel.style.em / 2) for own in others), far_off])
-    rows = spread_over(len(path), 300)
-    rows = np.union1d(rows, np.arange(min(len(path), 60)))
+    rows = first_and_spread(len(path), 60, 300)
     lengths = distances_along(np.nan_to_num(path).clip(0, panel.size))
     with np.errstate(all="ignore"):
         is_apart = np.hypot(*(path - path[-1]).T) > _CLEAR * panel.style.em

@@ -42,10 +42,8 @@ class RunNames:
             for own in anchors
         ]
         self._widths = [[face.width(text, size) for text in own] for own in self._words]
-        self._size, self._leader_from = (
-            size,
-            0 if style.is_grey or len(anchors) > _FEW_RUNS else _LEADER_FROM * size,
-        )
+        self._size = size
+        self._leader_from = 0 if style.is_grey or len(anchors) > _FEW_RUNS else _LEADER_FROM * size
         self._texts = [
             panel.live_text(size, shown.colour, bold=is_bold, halo=True, ha="center")
             for shown in anchors

@@ -102,21 +102,14 @@ def label_contours(
 
 def _level_names(numerals: Numerals, levels: list[float]) -> list[str]:
     """Powers of ten are long, so only every other level has one."""
-    names = [numerals.exact(level) for level in levels]
     if "×" not in numerals.exact(max(map(abs, levels))):
-        return names
-    return [
-        ""
-        if index % 2 and len(levels) > 4
-        else numerals.scientific(level)
-        if abs(level) >= 1e5
-        else name
-        for index, (level, name) in enumerate(zip(levels, names, strict=True))
-    ]
+        return [numerals.exact(level) for level in levels]
+    names = [(numerals.scientific if abs(own) >= 1e5 else numerals.exact)(own) for own in levels]
+    return ["" if index % 2 and len(levels) > 4 else name for index, name in enumerate(names)]
 
 
 def _write(panel: PanelAxes, text: str, centre: Floats, angle: float, **how: Any) -> None:
-    x, y = (panel.points - panel.ax.transData).transform(centre)
+    x, y = panel.to_data(centre)
     how |= {"family": panel.style.regular.families, "ha": "center", "va": "center_baseline"}
     panel.ax.text(x, y, text, rotation=angle, rotation_mode="anchor", clip_on=True, **how)
 

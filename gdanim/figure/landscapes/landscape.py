@@ -85,11 +85,8 @@ class Landscape:
         """On raw data the intercept lags far from its best, and on the profile the run would seem
         to stop on a slope, or even to climb. Some plane may hold the path, and so its own losses.
         """
-        panel, objective, target = (
-            self._panel,
-            self._panel.objective,
-            self._panel.runs[0].run.target,
-        )
+        panel = self._panel
+        objective, target = panel.objective, panel.runs[0].run.target
         if target is not None:
             section = Section(objective, pair, np.array([path[0], path[-1], target]))
             if section.has_losses_of(np.vstack([path, target])):

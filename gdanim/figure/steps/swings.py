@@ -40,7 +40,7 @@ def draw_swings(panel: Panel, curve: Curve, *, as_arcs: bool) -> None:
     """The first iterates are numbered. Arcs bow each step to its left, but its ends stay true."""
     style, shown = panel.style, curve.shown
     spots = panel.to_points(curve.points)
-    kept = np.flatnonzero(panel.holds_points(spots)).max(initial=0) + 2
+    kept = panel.rows_until_gone(spots)
     spots, rows = spots[:kept].clip(-10 * panel.size, 10 * panel.size), curve.rows[:kept]
     line, positions = _bowed(spots, rows, _HIGHEST_BOW * style.em * as_arcs)
     panel.space.add_line(line)
@@ -48,7 +48,7 @@ def draw_swings(panel: Panel, curve: Curve, *, as_arcs: bool) -> None:
     dotted = np.flatnonzero(np.isin(positions, rows[1:][is_long]))
     pen = panel.pen(shown, 0.55)
     stroke = panel.stroke(pen, Marker("o", 3.2 * pen.width, pen.colour, pen.colour, 0))
-    points = (panel.points - panel.ax.transData).transform(line)
+    points = panel.to_data(line)
     numbers = _numbers(panel, curve, spots)
     if as_arcs:  # inside the panel, since a full heading would leave it out
         panel.label(panel.words("bowed"), points[: 2 * len(_SHARES)], style.ink)

@@ -40,10 +40,8 @@ class Squares:
         starts, ends = (_rises(panel, rows, fitted) for fitted in (first, last))
         has_all = len(rows) <= _MOST_SQUARES
         chosen = np.arange(len(rows)) if has_all else _example(panel, starts, ends)
-        ways, pen = (
-            _ways(panel, rows, last, starts, ends),
-            Pen(style.tint(colour, 0.35), style.unit, fill=(colour, _OPACITY)),
-        )
+        ways = _ways(panel, rows, last, starts, ends)
+        pen = Pen(style.tint(colour, 0.35), style.unit, fill=(colour, _OPACITY))
         self._layers = [
             (panel.adopt(_SquaresOnSides(pen, ways[own])), own)
             for own in (chosen[start::_LAYERS] for start in range(min(_LAYERS, len(chosen))))
