@@ -16,7 +16,7 @@ from typing import IO
 import numpy as np
 from PIL import GifImagePlugin, Image, ImageFile
 
-from gdanim.arrays import Bytes, Mask
+from gdanim.arrays import Bytes, Indices
 from gdanim.export.palette import Indexer, choose_palette
 from gdanim.export.worker import in_background
 from gdanim.rendering.movie import Movie
@@ -27,34 +27,30 @@ _MOST_THREADS = 3  # keep up with the painting at any size
 _SAMPLED_FRAMES = 8
 _UNCHANGED = 0  # the transparent index
 _OVER_THE_LAST = 0b101  # a frame's flags: it stays under the next, and has a transparent index
-_REACHES = (1, 2, 4)  # gaps of up to their sum are bridged
+_BRIDGE = np.arange(1, 8)[:, np.newaxis]  # the pixels of the longest gap that is repainted
 _ONE_PIXEL = Rectangle(slice(0, 1), slice(0, 1))  # a frame can't be empty
 _TRAILER = b";"
 
 
 class _Screen:
-    """What a viewer has on screen, in indices of the palette."""
+    """What a viewer has on screen, in indices of the palette, row after row."""
 
     def __init__(self, palette: Bytes, width: int, height: int) -> None:
-        self._indices = Indexer(palette)
-        self._shown = np.full((height, width), _UNCHANGED, np.uint8)
+        self._indices, self._width = Indexer(palette), width
+        self._shown = np.full(height * width, _UNCHANGED, np.uint8)
 
     def update(self, frame: Frame) -> tuple[Bytes, Rectangle]:
-        """The patch that brings it to this frame, and where that goes."""
-        parts = []
-        for rectangle, changed in frame.changes:
-            shown = self._shown[rectangle]
-            before = shown.copy()
-            shown[changed] = self._indices(frame.pixels[rectangle][changed])
-            differs = shown != before
-            if crop := holding(differs):
-                part = shown[crop] * _bridged(differs[crop]).view(np.uint8)
-                parts.append((part, crop.moved(rectangle.rows.start, rectangle.columns.start)))
-        box = around([place for _, place in parts] or [_ONE_PIXEL])
-        patch = np.full_like(self._shown[box], _UNCHANGED)
-        for part, place in parts:
-            patch[place.moved(-box.rows.start, -box.columns.start)] = part
-        return patch, box
+        """The patch that brings it to this frame, and the rectangle that holds all of that."""
+        patch, reached = np.full_like(self._shown, _UNCHANGED), []
+        for places in frame.changed_places():
+            indices = self._indices(frame.pixels.take(places))
+            differs = indices != self._shown.take(places)
+            if len(places := places[differs]):
+                self._shown[places] = patch[places] = indices[differs]
+                gaps = _short_gaps(places)
+                patch[gaps] = self._shown.take(gaps)
+                reached.append(holding(places, self._width))
+        return patch.reshape(-1, self._width), around(reached or [_ONE_PIXEL])
 
 
 @contextmanager
@@ -83,14 +79,14 @@ def _scratch_files(count: int, folder: Path) -> Iterator[list[IO[bytes]]]:
 
 
 def _encoded(scratch: list[IO[bytes]], delay: int, patch: Bytes, box: Rectangle) -> bytes:
-    height, width = patch.shape
-    bits = max(int(patch.max()).bit_length(), 2)
+    (left, right), (top, bottom) = ((own.start, own.stop) for own in (box.columns, box.rows))
+    bits = max(int(patch[box.rows].max()).bit_length(), 2)
     control = struct.pack("<3sBHBx", b"!\xf9\x04", _OVER_THE_LAST, delay, _UNCHANGED)
-    place = struct.pack("<c4HxB", b",", box.columns.start, box.rows.start, width, height, bits)
+    place = struct.pack("<c4HxB", b",", left, top, right - left, bottom - top, bits)
     file = scratch.pop()
     try:
         file.seek(0)
-        tile = ImageFile._Tile("gif", (0, 0, width, height), 0, ("L", bits))
+        tile = ImageFile._Tile("gif", (left, top, right, bottom), 0, ("L", bits))
         ImageFile._save(Image.fromarray(patch), file, [tile])  # as Pillow's plugins do
         length = file.tell()
         file.seek(0)
@@ -105,11 +101,8 @@ def _centiseconds(frames: int, fps: int, pause: float) -> list[int]:
     return [round(100 * end) - round(100 * start) for start, end in pairwise(ends)]
 
 
-def _bridged(differs: Mask) -> Mask:
+def _short_gaps(places: Indices) -> Indices:
     """Repainting a short gap between changes, as within a digit, compresses better than a hole."""
-    bridged = differs.flatten()
-    for reach in _REACHES:
-        bridged[reach:] = bridged[reach:] | bridged[:-reach]
-    for reach in _REACHES:
-        bridged[:-reach] = bridged[:-reach] & bridged[reach:]
-    return bridged.reshape(differs.shape)
+    steps = np.diff(places)
+    before = np.flatnonzero((steps > 1) & (steps <= len(_BRIDGE) + 1))
+    return np.minimum(places[before] + _BRIDGE, places[before + 1]).ravel()

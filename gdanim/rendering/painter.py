@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
 
-from gdanim.arrays import Mask, Pixels
+from gdanim.arrays import Indices, Mask, Pixels
 from gdanim.figure.artists.live_text import LiveText
 from gdanim.figure.artists.stroke import Stroke
 from gdanim.figure.panel import Panel
@@ -18,6 +18,7 @@ from gdanim.rendering.rectangles import Rectangle, merged, span
 
 Part = Panel | LiveText
 
+_BLOCK = 1 << 15  # pixels
 _OVERHANG = 12  # points: how far a line or marker may reach past what matplotlib calls its extent
 
 
@@ -27,6 +28,17 @@ class Frame:
 
     pixels: Pixels
     changes: Sequence[tuple[Rectangle, Mask]]  # the pixels that differ from the frame before
+
+    def changed_places(self) -> Iterator[Indices]:
+        """The same pixels, counted row after row through the whole frame, in blocks."""
+        width, block = self.pixels.shape[1], []
+        for number, ((rows, columns), differs) in enumerate(self.changes, 1):
+            places = np.flatnonzero(differs)
+            skipped = places // differs.shape[1] * (width - differs.shape[1])
+            block.append(places + skipped + (width * rows.start + columns.start))
+            if number == len(self.changes) or sum(map(len, block)) > _BLOCK:
+                yield np.concatenate(block)
+                block = []
 
 
 class Canvas:

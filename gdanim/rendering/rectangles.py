@@ -4,11 +4,9 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
+from gdanim.arrays import Indices
 
-from gdanim.arrays import Mask
-
-_BAND = 1024  # rows
+_BAND = 1 << 17  # pixels
 
 
 class Rectangle(NamedTuple):
@@ -24,28 +22,20 @@ class Rectangle(NamedTuple):
             and other_columns.start < columns.stop
         )
 
-    def moved(self, down: int, across: int) -> "Rectangle":
-        rows, columns = self
-        return Rectangle(
-            slice(rows.start + down, rows.stop + down),
-            slice(columns.start + across, columns.stop + across),
-        )
-
     def bands(self) -> list["Rectangle"]:
-        """Cut across, so that work on a huge frame takes little memory."""
+        """Cut across, between pairs of rows, so that the work on each stays in the cache."""
         rows, columns = self
-        tops = range(rows.start, rows.stop, _BAND)
-        return [Rectangle(slice(top, min(top + _BAND, rows.stop)), columns) for top in tops]
+        height = 2 * math.ceil(_BAND / 2 / max(columns.stop - columns.start, 1))
+        tops = range(rows.start, rows.stop, height)
+        return [Rectangle(slice(top, min(top + height, rows.stop)), columns) for top in tops]
 
 
-def holding(mask: Mask) -> Rectangle | None:
-    """The smallest rectangle around what is true, if anything is."""
-    rows = np.nonzero(mask.any(axis=1))[0].tolist()
-    if not rows:
-        return None
-    rows_held = slice(rows[0], rows[-1] + 1)
-    columns = np.nonzero(mask[rows_held].any(axis=0))[0]
-    return Rectangle(rows_held, slice(int(columns[0]), int(columns[-1]) + 1))
+def holding(places: Indices, width: int) -> Rectangle:
+    """The smallest rectangle around pixels that are counted row after row."""
+    rows = places // width
+    return Rectangle(
+        *(slice(int(own.min()), int(own.max()) + 1) for own in (rows, places - width * rows))
+    )
 
 
 def span(low: float, high: float, most: int) -> slice:
