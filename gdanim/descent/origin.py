@@ -8,7 +8,6 @@ from gdanim.data.dataset import Dataset
 from gdanim.data.source import Source
 from gdanim.descent.method import Method
 from gdanim.errors import GdanimError, InapplicableError
-from gdanim.problems.callable_function import CallableFunction
 from gdanim.problems.objective import Objective
 from gdanim.problems.problem import Problem
 from gdanim.settings import Settings
@@ -46,6 +45,8 @@ class Origin:
             return self.problem.formula()
         if not isinstance(self.method.init, tuple):
             raise GdanimError(f"a callable needs {option('init')}: a number for each variable")
+        from gdanim.problems.callable_function import CallableFunction
+
         return CallableFunction(self.problem.function, self.gradient, self.method.init)
 
 

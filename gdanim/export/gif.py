@@ -7,7 +7,7 @@ import os
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import partial, reduce
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -21,7 +21,7 @@ from gdanim.export.palette import Indexer, choose_palette
 from gdanim.export.worker import in_background
 from gdanim.rendering.movie import Movie
 from gdanim.rendering.painter import Frame
-from gdanim.rendering.rectangles import Rectangle, around, holding
+from gdanim.rendering.rectangles import Rectangle, holding
 
 _MOST_THREADS = 3  # keep up with the painting at any size
 _SAMPLED_FRAMES = 8
@@ -50,7 +50,7 @@ class _Screen:
                 gaps = _short_gaps(places)
                 patch[gaps] = self._shown.take(gaps)
                 reached.append(holding(places, self._width))
-        return patch.reshape(-1, self._width), around(reached or [_ONE_PIXEL])
+        return patch.reshape(-1, self._width), reduce(Rectangle.joined, reached or [_ONE_PIXEL])
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The settings that say what is minimized, and building the objective from them."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from gdanim.data.split import split
 from gdanim.errors import GdanimError, notify
 from gdanim.phrases import quoted
 from gdanim.problems.fixing import Assignments, assignments, fixed_values
-from gdanim.problems.function import FormulaFunction, NamedFunction, name_or_formula
 from gdanim.problems.landscapes import LANDSCAPES
 from gdanim.problems.least_squares import LeastSquares
 from gdanim.problems.linear import Linear, parameter_names
@@ -23,6 +22,9 @@ from gdanim.problems.network_training import NetworkTraining
 from gdanim.problems.training import SQUARED_LOSSES, Criterion, Training
 from gdanim.settings import Settings, choice, setting
 from gdanim.spelling import option
+
+if TYPE_CHECKING:  # a fit to data needn't wait for the formula parser to load
+    from gdanim.problems.function import FormulaFunction
 
 MODELS = ("linear", "logistic")
 
@@ -36,6 +38,12 @@ def _hidden(value: Any) -> tuple[int, ...]:
     if len(layers) > limits.LAYERS:
         raise GdanimError(f"{len(layers)} layers are past the limit of {limits.LAYERS}")
     return tuple(layers)
+
+
+def _function(value: Any) -> Any:
+    from gdanim.problems.function import name_or_formula
+
+    return name_or_formula(value)
 
 
 def _share(value: Any) -> float:
@@ -95,7 +103,7 @@ class Problem(Settings):
     )
     function: Any = setting(
         None,
-        name_or_formula,
+        _function,
         "NAME|FORMULA",
         f"In place of data, a formula such as 'x^2 + 10y^2', or: {', '.join(LANDSCAPES)}.",
         compares=True,
@@ -153,7 +161,9 @@ class Problem(Settings):
             notify(objective.notice)
         return objective
 
-    def formula(self) -> FormulaFunction:
+    def formula(self) -> "FormulaFunction":
+        from gdanim.problems.function import FormulaFunction, NamedFunction
+
         if self.function in LANDSCAPES:
             return NamedFunction(LANDSCAPES[self.function])
         return FormulaFunction(self.function)

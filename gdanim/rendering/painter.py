@@ -64,8 +64,10 @@ class Canvas:
 
     def _reach(self, artist: Artist) -> list[Rectangle]:
         height, width = self.pixels.shape
-        (left, bottom), (right, top) = artist.get_window_extent(self.renderer).get_points().tolist()
-        if not isinstance(artist, Stroke | LiveText):
+        if isinstance(artist, Stroke | LiveText):
+            left, bottom, right, top = artist.edges(self.renderer)
+        else:
+            left, bottom, right, top = artist.get_window_extent(self.renderer).extents.tolist()
             reach = _OVERHANG * self.renderer.dpi / 72
             left, right = min(left, right) - reach, max(left, right) + reach
             bottom, top = min(bottom, top) - reach, max(bottom, top) + reach

@@ -22,6 +22,13 @@ class Rectangle(NamedTuple):
             and other_columns.start < columns.stop
         )
 
+    def joined(self, other: "Rectangle") -> "Rectangle":
+        (rows, columns), (other_rows, other_columns) = self, other
+        return Rectangle(
+            slice(min(rows.start, other_rows.start), max(rows.stop, other_rows.stop)),
+            slice(min(columns.start, other_columns.start), max(columns.stop, other_columns.stop)),
+        )
+
     def bands(self) -> list["Rectangle"]:
         """Cut across, between pairs of rows, so that the work on each stays in the cache."""
         rows, columns = self
@@ -44,20 +51,14 @@ def span(low: float, high: float, most: int) -> slice:
     return slice(2 * math.floor(start / 2), min(2 * math.ceil(stop / 2), most))
 
 
-def around(rectangles: Iterable[Rectangle]) -> Rectangle:
-    rows, columns = (
-        slice(min([own.start for own in spans]), max([own.stop for own in spans]))
-        for spans in zip(*rectangles, strict=True)
-    )
-    return Rectangle(rows, columns)
-
-
 def merged(rectangles: Iterable[Rectangle]) -> list[Rectangle]:
     """Rectangles that cover these, and don't overlap."""
     apart: list[Rectangle] = []
     for rectangle in rectangles:
-        while touching := [other for other in apart if other.overlaps(rectangle)]:
-            apart = [other for other in apart if other not in touching]
-            rectangle = around([rectangle, *touching])
+        unchecked = len(apart)
+        while unchecked:
+            unchecked -= 1
+            if rectangle.overlaps(apart[unchecked]):
+                rectangle, unchecked = rectangle.joined(apart.pop(unchecked)), len(apart)
         apart.append(rectangle)
     return apart

@@ -16,7 +16,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Bbox, IdentityTransform
 
 from gdanim.arrays import Floats
-from gdanim.figure.artists.stroke import Pen, Stroke
+from gdanim.figure.artists.stroke import Edges, Pen, Stroke
 from gdanim.figure.artists.thinning import thinned
 
 Shape = tuple[Pen, Floats]  # NaN parts its pieces
@@ -83,8 +83,9 @@ class Shapes(Stroke):
         self.shapes = tuple((pen, points) for pen, points in shapes if len(points))
         return self
 
-    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
-        return Bbox(self.clipbox.get_points()) if self.clipbox else Bbox.null()
+    def edges(self, renderer: RendererBase | None) -> Edges:
+        (left, bottom), (right, top) = (self.clipbox or Bbox.null()).get_points().tolist()
+        return left, bottom, right, top
 
     def draw(self, renderer: RendererBase) -> None:
         to_pixels = self.get_transform().get_affine()

@@ -13,7 +13,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 
 from gdanim.arrays import Bytes
-from gdanim.figure.artists.stroke import in_pixels
+from gdanim.figure.artists.stroke import Edges, in_pixels
 from gdanim.figure.artists.thinning import thinned
 from gdanim.figure.styling.typeface import Typeface
 from gdanim.text.markup import Markup
@@ -75,12 +75,15 @@ class LiveText(Text):
     ) -> Bbox:
         if not isinstance(renderer, RendererAgg):
             return super().get_window_extent(renderer, dpi)
+        return Bbox.from_extents(*self.edges(renderer))
+
+    def edges(self, renderer: RendererBase) -> Edges:
         _, size, x, y, width = self._placed(renderer)
         side = HALO * size * bool(self.halo)
         (cos, sin), ups = self.slant(), (-_DESCENT * size, _ASCENT * size)
         xs = [x + along * cos - up * sin for along in (-side, width + side) for up in ups]
         ys = [y + along * sin + up * cos for along in (-side, width + side) for up in ups]
-        return Bbox([(min(xs), min(ys)), (max(xs), max(ys))])
+        return min(xs), min(ys), max(xs), max(ys)
 
     def draw(self, renderer: RendererBase) -> None:
         if not self.content or not self.get_visible():

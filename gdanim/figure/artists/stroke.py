@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, lru_cache
 from typing import Any, Literal, Self, cast
 
 import numpy as np
@@ -19,6 +19,7 @@ from matplotlib.transforms import Affine2D, Bbox, CompositeAffine2D, IdentityTra
 from gdanim.arrays import Floats
 
 Layer = Literal["halo", "line", "markers"]
+Edges = tuple[float, float, float, float]  # left, bottom, right and top, in pixels
 
 ABOVE_FIXED = 50  # the zorder of what moves, unless it is meant to lie under the fixed artists
 _FAR = 1e6  # pixels: far enough out to keep a direction, near enough for a renderer's arithmetic
@@ -37,6 +38,17 @@ def _with_kept_product(transform: Transform, ax: Any) -> Transform:
     return transform
 
 
+@cache
+def _outline(shape: str) -> Path:
+    style = MarkerStyle(shape)
+    return style.get_path().transformed(style.get_transform())
+
+
+@lru_cache(64)
+def _scaling(factor: float) -> Affine2D:
+    return Affine2D().scale(factor)
+
+
 @dataclass(frozen=True)
 class Marker:
     shape: str
@@ -45,10 +57,9 @@ class Marker:
     edge: str
     edge_width: float
 
-    @cached_property
+    @property
     def outline(self) -> Path:
-        style = MarkerStyle(self.shape)
-        return style.get_path().transformed(style.get_transform())
+        return _outline(self.shape)
 
     def line_properties(self) -> dict[str, Any]:
         """The same marker, for `Axes.plot`."""
@@ -118,13 +129,17 @@ class Stroke(Artist):
                 pixels = pixels / np.maximum(np.abs(pixels).max(axis=1, keepdims=True) / _FAR, 1)
         return pixels
 
-    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
+    def edges(self, renderer: RendererBase | None) -> Edges:
         pixels = self.pixels(renderer) if self._drawn is None else self._drawn
         widths = [self.pen.halo_width] if self.pen else []
         widths += [1.5 * self.marker.size + 3 * self.marker.edge_width] if self.marker else []
         reach = in_pixels(renderer, max(widths) / 2) if renderer else 0
-        low, high = np.fmin.reduce(pixels, initial=np.inf), np.fmax.reduce(pixels, initial=-np.inf)
-        return Bbox([low - reach, high + reach])
+        left, bottom = np.fmin.reduce(pixels, initial=np.inf).tolist()
+        right, top = np.fmax.reduce(pixels, initial=-np.inf).tolist()
+        return left - reach, bottom - reach, right + reach, top + reach
+
+    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
+        return Bbox.from_extents(*self.edges(renderer))
 
     def layers(self, renderer: RendererBase) -> Iterator[tuple[Layer, Floats]]:
         """What it draws, from the bottom up, with the pixels of each."""
@@ -146,7 +161,7 @@ class Stroke(Artist):
         pen, marker = self.pen, self.marker
         if marker and layer == "markers":
             context = self._context(renderer, marker.edge, marker.edge_width)
-            size = Affine2D().scale(in_pixels(renderer, marker.size))
+            size = _scaling(in_pixels(renderer, marker.size))
             face = to_rgba(marker.face) if marker.face else None
             renderer.draw_markers(context, marker.outline, size, path, _PIXELS, face)
         elif pen and layer == "halo":

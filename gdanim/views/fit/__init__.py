@@ -1,7 +1,8 @@
 """The model on its data. Each kind of model has the picture that suits it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -14,21 +15,16 @@ from gdanim.figure.shown_run import ShownRun
 from gdanim.problems.objective import Objective
 from gdanim.settings import setting
 from gdanim.spelling import option
-from gdanim.views.cost import CostCurve
-from gdanim.views.fit.chances import ChancesPicture
-from gdanim.views.fit.class_columns import ClassColumnsPicture
-from gdanim.views.fit.curve import CurvePicture
 from gdanim.views.fit.picture import Picture
-from gdanim.views.fit.plane import PlanePicture
-from gdanim.views.fit.prediction import PredictionPicture
-from gdanim.views.fit.regions import RegionsPicture
 from gdanim.views.view import Room, View
 
-# The first that suits the data is drawn.
-_PICTURES: tuple[type[Picture], ...] = (
-    *(ChancesPicture, RegionsPicture, ClassColumnsPicture),
-    *(CurvePicture, PlanePicture, PredictionPicture),
+# The first that suits the data is drawn. Each loads when it is tried.
+_FOR_CLASSES = (
+    "chances:ChancesPicture",
+    "regions:RegionsPicture",
+    "class_columns:ClassColumnsPicture",
 )
+_FOR_NUMBERS = ("curve:CurvePicture", "plane:PlanePicture", "prediction:PredictionPicture")
 
 
 def _truth(value: Any) -> bool:
@@ -80,10 +76,14 @@ class Fit(View):
 
     def draw(self, ax: Axes, panel: Panel) -> Update:
         if not panel.objective.data:
+            from gdanim.views.cost import CostCurve
+
             return CostCurve(panel).update
         return _picture(panel.objective)(panel, self.exact).update
 
 
 def _picture(objective: Objective) -> type[Picture]:
     assert objective.data
-    return next(picture for picture in _PICTURES if picture.suits(objective.data))
+    names = _FOR_CLASSES if objective.data.classes else _FOR_NUMBERS
+    pictures: Iterator[type[Picture]] = (resolve_name(f"{__name__}.{name}") for name in names)
+    return next(picture for picture in pictures if picture.suits(objective.data))
