@@ -1,6 +1,7 @@
 """H.264 in MP4, from the ffmpeg that imageio-ffmpeg ships."""
 
 import math
+import os
 import signal
 import subprocess
 import tempfile
@@ -23,9 +24,9 @@ _TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt7
 _X264 = (
     "cabac=1:8x8dct=1:psy=0:trellis=1:partitions=all:me=hex:subme=2:ref=3:mixed-refs=1:"
     "bframes=7:b-adapt=0:b-pyramid=normal:weightb=1:direct=temporal:keyint=600:"
-    "ipratio=3:pbratio=2.5:chroma-qp-offset=-3:"
-    "threads=2"  # which keep up with the painting; more would only compete with it
+    "ipratio=3:pbratio=2.5:chroma-qp-offset=-3"
 )
+_MOST_THREADS = 4  # keep up with the painting at any size
 _FULL_HD_QUANTIZER = 28
 _CONTAINER = "-movflags +faststart -f mp4"
 _MOST_HELD = 300  # frames
@@ -42,10 +43,12 @@ def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
     stretch = f"-vf setpts='N+{paused - held}*gt(N,{settings.frames + held // 2})' -fps_mode vfr"
     # The smaller the picture, the more a screen enlarges its faults.
     quantizer = _FULL_HD_QUANTIZER + round(4 * min(math.log2(width * height / (1920 * 1080)), 0))
+    threads = min(max((os.cpu_count() or 1) - 1, 1), _MOST_THREADS)  # one core is for painting
     options = (
         f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {settings.fps} {_TAGS} -i - "
         f"{stretch if paused > held else ''} {_TAGS} "
-        f"-c:v libx264 -preset ultrafast -qp {quantizer} -x264-params {_X264} {_CONTAINER}"
+        f"-c:v libx264 -preset ultrafast -qp {quantizer} -threads {threads} -x264-params {_X264} "
+        f"{_CONTAINER}"
     )
     # The system limits a command's length; only a huge list of iterations comes near it.
     arguments = [*options.split(), "-metadata", f"comment={movie.made_with[:16000]}"]
