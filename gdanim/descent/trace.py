@@ -40,7 +40,15 @@ class Trace:
     def losses_at(self, iterations: Indices) -> Floats:
         if len(self.path) * self.objective.cost <= _SLIGHT_WORK:
             return self.losses[iterations]
-        return along(self.objective.loss, self.path[iterations])
+        # A frame's header and its loss curve ask for the same ones, and so may the next frame.
+        known = self._losses_so_far
+        new = np.unique(iterations[np.isnan(known[iterations])])
+        known[new] = along(self.objective.loss, self.path[new])
+        return known[iterations]
+
+    @cached_property
+    def _losses_so_far(self) -> Floats:
+        return np.full(len(self.path), np.nan)
 
     @property
     def attempts(self) -> int:

@@ -119,8 +119,10 @@ class SoftmaxLoss(ClassLoss):
         return self.chances(scores).mT
 
     def chances(self, scores: Floats) -> Floats:
-        odds = np.exp(scores - scores.max(axis=-2, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=-2, keepdims=True))
+        chances: Floats = scores - scores.max(axis=-2, keepdims=True)
+        np.exp(chances, out=chances)
+        chances *= 1 / chances.sum(axis=-2, keepdims=True)
+        return chances
 
     def total(self, scores: Floats, targets: Floats) -> Floats:
         shifted = scores - scores.max(axis=-2, keepdims=True)
@@ -128,14 +130,19 @@ class SoftmaxLoss(ClassLoss):
         return np.asarray(np.log(np.exp(shifted).sum(axis=-2)).sum(axis=-1) - own)
 
     def slopes(self, scores: Floats, targets: Floats) -> Floats:
-        return self.chances(scores) - targets
+        slopes = self.chances(scores)
+        slopes -= targets
+        return slopes
 
     def curvatures(self, scores: Floats) -> Floats:
         chances = self.chances(scores)
         return chances * (self.class_scores[..., np.newaxis] - chances[:, np.newaxis])
 
     def correct(self, scores: Floats, targets: Floats) -> Floats:
-        is_right = scores.argmax(axis=-2) == targets.argmax(axis=0)
+        # A tie goes to the first class, as with argmax, which is slow along this axis.
+        ranks = np.arange(self.classes, 0, -1, dtype=np.uint8)
+        is_top = scores == scores.max(axis=-2, keepdims=True)
+        is_right = (is_top * ranks[:, np.newaxis]).max(axis=-2) == ranks @ targets
         return np.asarray(is_right.sum(axis=-1), dtype=float)
 
 
