@@ -38,6 +38,13 @@ def test_batch_gradients_average_to_the_full_one(problem):
     assert mean == approx(objective.gradient(point))
 
 
+@pytest.mark.parametrize("problem", CONVEX + NETWORKS, ids=str)
+def test_a_gradient_over_many_copies_of_the_rows_is_that_of_one(problem):
+    objective = objective_of(**problem)
+    point, copies = objective.start(3), np.arange(len(objective.data.y)).repeat(3001)
+    assert objective.gradient(point, copies) == approx(objective.gradient(point))
+
+
 @pytest.mark.parametrize("problem", CONVEX, ids=str)
 def test_optima_meet_the_conditions_for_a_minimum(problem):
     objective = objective_of(**problem)

@@ -24,6 +24,7 @@ SQUARED_LOSSES: dict[str, Callable[[int], float]] = {
 }
 _WEIGHTS = SQUARED_LOSSES | {"log-loss": SQUARED_LOSSES["mse"]}
 _WIDEST_TILE = 64  # numbers for each row
+_CACHED_NUMBERS = 1 << 16  # a gradient is quickest over so many scores at a time
 _HESSIAN_NUMBERS = 1 << 20  # worked on at once
 
 Rows = tuple[Floats, Floats]  # inputs and targets
@@ -92,11 +93,18 @@ class Training(Objective):
 
     def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
         inputs, targets, weight = self._batch(batch)
-        scores, pullback = self.model.forward(self.all_parameters(point), inputs)
-        gradient = weight * pullback(self.model.loss.slopes(scores, targets))
+        gradient = weight * self._summed_gradient(self.all_parameters(point), inputs, targets)
         if self.criterion.fixed:
             gradient = gradient[..., self.free]
         return gradient + 2 * self.penalty.ridge * point if self.penalty.has_ridge else gradient
+
+    def _summed_gradient(self, parameters: Floats, inputs: Floats, targets: Floats) -> Floats:
+        if len(inputs) * min(self.model.width, _WIDEST_TILE) > _CACHED_NUMBERS:
+            half = len(inputs) // 2
+            first = self._summed_gradient(parameters, inputs[:half], targets[..., :half])
+            return first + self._summed_gradient(parameters, inputs[half:], targets[..., half:])
+        scores, pullback = self.model.forward(parameters, inputs)
+        return pullback(self.model.loss.slopes(scores, targets))
 
     def hessian(self, point: Floats, batch: Indices | None = None) -> Floats:
         parameters = self.all_parameters(point)
