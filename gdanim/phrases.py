@@ -6,6 +6,8 @@ from collections.abc import Iterable
 _MOST_NAMES_LISTED = 20
 _CONTROLS = re.compile("[\\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
 _STRAY_SURROGATES = re.compile("[\ud800-\udc7f\udd00-\udfff]")
+_SUPERSCRIPTS = str.maketrans("-−0123456789", "⁻⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def plain(value: object) -> str:
@@ -25,6 +27,14 @@ def listed(names: Iterable[str]) -> str:
     shown = list(names)
     more = len(shown) - _MOST_NAMES_LISTED
     return ", ".join(shown[:_MOST_NAMES_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def raised(exponent: int | str) -> str:
+    return str(exponent).translate(_SUPERSCRIPTS)
+
+
+def lowered(index: int | str) -> str:
+    return str(index).translate(_SUBSCRIPTS)
 
 
 def counted(count: int, noun: str) -> str:

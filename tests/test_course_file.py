@@ -61,7 +61,7 @@ def assert_its_command_makes_it(figure):
         ("function = 'x + open(x)'", "'open'"),
         ("contuor = {levels = 5}", "unknown view 'contuor'. Did you mean 'contour'?"),
         ("contour = 5", "contour must be a table"),
-        ("set = ['xlim=0,1']", "must be VIEW.KEY=VALUE"),
+        ("set = ['xlim=0,1']", "must name a view and a key"),
         ("set = 'loss.y=gap'\nloss = {y = 'gap'}", "loss.y is given twice"),
         ("[figure.typo]", "Did you mean 'figures'"),
         ("lr = ", "not TOML"),

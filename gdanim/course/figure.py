@@ -4,7 +4,6 @@ A table is kept flat, with a view's options under keys such as "contour.xlim", s
 merge key by key.
 """
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,11 +12,11 @@ from typing import Any, Self
 
 from gdanim.course.folders import Folders
 from gdanim.errors import GdanimError, InapplicableError, unknown
-from gdanim.phrases import quoted
 from gdanim.request import DATA_SETTINGS, RENDER_SETTINGS, RenderRequest
 from gdanim.settings import declared_in, refuse_unknown
 from gdanim.spelling import as_flags
 from gdanim.views import VIEWS
+from gdanim.views.settings import unpacked
 
 DECLARED = declared_in(*RENDER_SETTINGS)
 
@@ -97,7 +96,7 @@ def flattened(table: Mapping[str, Any]) -> dict[str, Any]:
     flat, views = {}, []
     for key, value in table.items():
         if key == "set":
-            views += _set_options(value)
+            views += [(view.lower(), {name: own}) for view, name, own in unpacked(value)]
         elif isinstance(value, dict) and (key in VIEWS or key not in DECLARED):
             views.append((key, value))  # `loss` is a setting as a string, and a view as a table
         elif key in VIEWS and key not in DECLARED:
@@ -113,14 +112,3 @@ def flattened(table: Mapping[str, Any]) -> dict[str, Any]:
                 raise GdanimError(f"{view}.{name} is given twice")
             flat[f"{view}.{name}"] = value
     return flat
-
-
-def _set_options(given: Any) -> list[tuple[str, dict[str, Any]]]:
-    if isinstance(given, dict) and all(isinstance(options, dict) for options in given.values()):
-        return list(given.items())
-    views = []
-    for item in given if isinstance(given, list) else [given]:
-        if not (match := re.fullmatch(r"\s*(\w+)\.([\w-]+)\s*=(.*)", str(item), re.DOTALL)):
-            raise GdanimError(f"set: {quoted(item)} must be VIEW.KEY=VALUE")
-        views.append((match[1].lower(), {match[2]: match[3]}))
-    return views

@@ -105,4 +105,4 @@ def _short_gaps(places: Indices) -> Indices:
     """Repainting a short gap between changes, as within a digit, compresses better than a hole."""
     steps = np.diff(places)
     before = np.flatnonzero((steps > 1) & (steps <= len(_BRIDGE) + 1))
-    return np.minimum(places[before] + _BRIDGE, places[before + 1]).ravel()
+    return np.ravel(np.minimum(places[before] + _BRIDGE, places[before + 1]))

@@ -16,8 +16,9 @@ from gdanim.problems.formula.expression import FUNCTIONS
 from gdanim.problems.formula.parser import parse
 from gdanim.problems.formula.properties import properties
 from gdanim.problems.formula.typesetting import typeset
+from gdanim.problems.hessians import equilibrated, newton_step
 from gdanim.problems.landscapes import LANDSCAPES, Landscape
-from gdanim.problems.local_minimum import equilibrated, local_minimum, newton_step, refined
+from gdanim.problems.local_minimum import local_minimum, refined
 from gdanim.problems.objective import Objective, Pair
 
 _FLAT = 1e-14  # a smaller share of the curvature than this is rounding

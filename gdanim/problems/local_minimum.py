@@ -12,6 +12,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gdanim.arrays import Floats
+from gdanim.problems.hessians import newton_steps
 from gdanim.problems.objective import Objective
 
 _EPSILON = float(np.finfo(float).eps)
@@ -45,15 +46,14 @@ def refined(objective: Objective, point: Floats) -> Floats:
     """A point that is close to a minimum, with its last digits put right."""
     point = _rounded(objective, point)
     loss, last_length = objective.loss(point), np.inf
-    for _ in range(_MOST_STEPS):
-        step = newton_step(objective.hessian(point), objective.gradient(point))
-        length, new_loss = np.abs(step).max(), objective.loss(point - step)
+    for step, after in newton_steps(objective, point, _MOST_STEPS):
+        length, new_loss = np.abs(step).max(), objective.loss(after)
         # So short a step changes the loss by less than the rounding of its terms.
         is_short = length < 1e-7 * _size(point) and np.isfinite(new_loss)
-        is_flatter = is_short and _slope(objective, point - step) < _slope(objective, point) / 2
+        is_flatter = is_short and _slope(objective, after) < _slope(objective, point) / 2
         if not (0 < length < last_length and (is_flatter or new_loss <= loss + _rounding(loss))):
             break
-        point, loss, last_length = point - step, new_loss, length
+        point, loss, last_length = after, new_loss, length
         if length < _EPSILON**2:
             break
     return _rounded(objective, point)
@@ -63,26 +63,8 @@ def level_point(objective: Objective, point: Floats) -> Floats | None:
     """Roughly where Newton's method leads from here, which may be a saddle or a maximum."""
     with np.errstate(all="ignore"):
         first_slope = _slope(objective, point)
-        for _ in range(_NEWTON_STEPS):
-            point = point - newton_step(objective.hessian(point), objective.gradient(point))
+        *_, (_, point) = newton_steps(objective, point, _NEWTON_STEPS)
         return point if _slope(objective, point) <= 1e-6 * first_slope else None
-
-
-def equilibrated(hessian: Floats) -> tuple[Floats, Floats]:
-    """The Hessian in units that give it a diagonal of ±1, and each variable's scale."""
-    scales = np.sqrt(np.abs(np.diag(hessian)))
-    scales[scales == 0] = 1
-    return hessian / scales / scales[:, np.newaxis], scales
-
-
-def newton_step(hessian: Floats, gradient: Floats) -> Floats:
-    """H⁻¹g where H has curvature, whatever the units of the variables."""
-    balanced, scales = equilibrated(hessian)
-    pull = gradient / scales
-    if not (np.isfinite(balanced).all() and np.isfinite(pull).all()):
-        return np.zeros_like(gradient)
-    step: Floats = np.linalg.lstsq(balanced, pull)[0] / scales
-    return step
 
 
 def _rounded(objective: Objective, point: Floats) -> Floats:

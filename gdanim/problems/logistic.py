@@ -8,6 +8,7 @@ from gdanim.arrays import Floats, blocks
 from gdanim.problems import newton
 from gdanim.problems.convex import FLAT_CURVATURE, Convex
 from gdanim.problems.features import Factors
+from gdanim.problems.hessians import pseudo_inverse
 from gdanim.problems.lasso import lasso
 from gdanim.problems.lbfgs import minimize_each
 from gdanim.problems.losses import ClassLoss
@@ -86,7 +87,7 @@ class Logistic(Convex):
         undo_shift = np.linalg.pinv(self.shifts[others], 1e-9)
         allowed = np.eye(len(self.names))[:, others]
         allowed[others] -= self.shifts[others] @ undo_shift
-        preconditioner = allowed @ _inverse(allowed.T @ hessian @ allowed) @ allowed.T
+        preconditioner = allowed @ pseudo_inverse(allowed.T @ hessian @ allowed) @ allowed.T
 
         moves = np.zeros((len(points), len(anchor)))
         moves[:, pair] = points - anchor[pair]
@@ -114,10 +115,3 @@ class Logistic(Convex):
             self.weight * totals + self.penalty(points) + self.held_penalty,
             self.weight * gradients[:, self.free] + 2 * self.penalty.ridge * points,
         )
-
-
-def _inverse(hessian: Floats) -> Floats:
-    """Of all but the flat directions, however the parameters are scaled."""
-    sizes = np.sqrt(np.abs(np.diag(hessian))) + 1e-100
-    balance = np.outer(sizes, sizes)
-    return np.asarray(np.linalg.pinv(hessian / balance, 1e-14, hermitian=True) / balance)

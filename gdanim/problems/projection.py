@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gdanim.arrays import Floats, blocks
-from gdanim.problems.local_minimum import newton_step
+from gdanim.problems.hessians import newton_steps
 from gdanim.problems.objective import Objective, Pair
 
 _MOST_NUMBERS = 10_000_000  # longer paths are thinned
@@ -85,12 +85,9 @@ class Slice(ParameterPair):
 
     def lowest(self) -> Floats | None:
         """The parameters at its lowest place, if Newton's method finds that from the anchor."""
-        objective, free, point = self.objective, list(self.pair), self._anchor.copy()
-        for _ in range(_NEWTON_STEPS):
-            hessian = objective.hessian(point)[np.ix_(free, free)]
-            step = newton_step(hessian, objective.gradient(point)[free])
-            point[free] -= step
-            if (np.abs(step) <= 1e-6 * np.abs(point[free])).all():
+        objective = self.objective
+        for step, point in newton_steps(objective, self._anchor, _NEWTON_STEPS, self.pair):
+            if (np.abs(step) <= 1e-6 * np.abs(point)).all():
                 return point if objective.loss(point) <= objective.loss(self._anchor) else None
         return None
 

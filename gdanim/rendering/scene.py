@@ -72,6 +72,7 @@ class Scene:
         self.groups = plan_panels(self.views, self.context, faceted)
         self.recorded = sorted({round(t / own.pace) for own in shown for t in own.run.recorded})
         """The iterations that the figure stops at."""
+        self._heading_widths: dict[tuple[int, float], float] = {}
 
     @cached_property
     def sample_moments(self) -> list[Moment]:
@@ -98,10 +99,8 @@ class Scene:
         heading = self._heading(part, style)
         if cell and heading.title:
             # Rows of panels are short of height, so there a title shares the line of the numbers.
-            widest = max(
-                own.width(style, self.sample_moments) for own in self._headings(view, style)
-            )
-            is_in_line = cell.rows > 1 and widest < cell.width - _MARGINS * style.em
+            room = cell.width - _MARGINS * style.em
+            is_in_line = cell.rows > 1 and self._widest_heading(view, style) < room
             cell = replace(cell, headroom=0 if is_in_line else TITLE_HEIGHT * style.em)
         in_grid = [other for other in beside if cell and other.grid_box == cell.box]
         panel = Panel(ax, view, context, replace(share, first=next(iter(in_grid), None)), cell)
@@ -131,6 +130,12 @@ class Scene:
     def _headings(self, view: View, style: Style) -> list[Heading]:
         parts = (part for group in self.groups for part in group if part.view is view)
         return [self._heading(part, style) for part in parts]
+
+    def _widest_heading(self, view: View, style: Style) -> float:
+        if (key := (id(view), style.em)) not in self._heading_widths:
+            widths = (own.width(style, self.sample_moments) for own in self._headings(view, style))
+            self._heading_widths[key] = max(widths)
+        return self._heading_widths[key]
 
     def has_titles(self, view: View) -> bool:
         """Whether the layout must leave room for titles above this view's panels."""

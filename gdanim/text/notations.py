@@ -6,8 +6,7 @@ from typing import Any
 
 from gdanim.checks import several, text
 from gdanim.errors import GdanimError, unknown
-from gdanim.phrases import quoted
-from gdanim.text.numerals import lowered
+from gdanim.phrases import lowered, quoted
 
 _LONGEST_SYMBOL = 3
 

@@ -4,18 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+from gdanim.phrases import raised
+
 _FIRST_GROUPED = 10_000  # so that years stay as they are
 _FIRST_SCIENTIFIC = 1e7
-
-
-def raised(exponent: int) -> str:
-    return str(exponent).translate(_SUPERSCRIPTS)
-
-
-def lowered(index: int) -> str:
-    return str(index).translate(_SUBSCRIPTS)
 
 
 def magnitude(value: float) -> int:

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from gdanim.arrays import Floats
 from gdanim.data.scaling import Scaler
+from gdanim.phrases import lowered, raised
 from gdanim.problems.linear import Linear
 from gdanim.problems.model import Model
 from gdanim.problems.objective import Objective
-from gdanim.text.numerals import lowered, raised
 from gdanim.text.words import Words
 
 _BRACKETED_UNIT = re.compile(r"(?<=\S) ?\([^()]*\)| \[[^\[\]]*\]")

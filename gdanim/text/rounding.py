@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gdanim.text.numerals import Numerals, magnitude, raised
+from gdanim.phrases import raised
+from gdanim.text.numerals import Numerals, magnitude
 
 DIGITS = 4
 _MOST_DIGITS = 15

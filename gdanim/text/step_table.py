@@ -9,7 +9,7 @@ from gdanim.arrays import Floats
 from gdanim.descent.optimizers.rule import names_in
 from gdanim.descent.run import Run
 from gdanim.descent.worked import INVERSE_TIMES, rule, symbols, worked
-from gdanim.text.numerals import lowered, raised
+from gdanim.phrases import lowered, raised
 from gdanim.text.quantities import Quantities
 from gdanim.text.rounding import Rounded
 from gdanim.text.step_numbers import Row, rounded_rows

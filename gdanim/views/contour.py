@@ -70,11 +70,7 @@ class Contour(LandscapeView):
         is_swing = bool(panel.cell) and len(curves) == 1 and swings(panel, curves[0])
         _draw_paths(panel, landscape, curves, has_lines=not is_swing)
         lowest = landscape.minima()
-        mark_minima(panel, lowest, place(lowest))
-        mark_other_minimum(panel, place(landscape.unpenalized_minima()), "unpenalized")
-        if landscape.lowest is not None:
-            mark_other_minimum(panel, place(landscape.lowest[np.newaxis]), "lowest_here")
-        mark_false_ends(panel, place)
+        _mark_ends(panel, landscape, lowest)
         marks = [
             StepMarks(panel, shown, place)
             for shown in panel.runs
@@ -87,12 +83,7 @@ class Contour(LandscapeView):
             # Across a ravine, arcs would seem to make way along it.
             draw_swings(panel, curves[0], as_arcs=not landscape.compares_scalings)
         mark_starts(panel, np.array([curve.points[0] for curve in curves]))
-        if len(lowest) == 1 and len(panel.runs) == len(panel.context.runs) <= 2:
-            name = "minimum" if panel.objective.is_global(lowest[0]) else "local_minimum"
-            panel.label(panel.words(name), place(lowest), panel.style.ink, needed=False)
-        is_said = panel.has_title or not all(key.has_sample for key in panel.keys)
-        if panel.objective.model and not is_said:
-            panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))
+        _explain(panel, landscape, lowest)
         panel.name_paths(curves, at_starts=True)
         # In a grid, heights beside the numbers of steps are left to the first panel.
         if not is_swing or panel.is_first:
@@ -166,6 +157,27 @@ def _draw_paths(
         if run.undefined_end is not None:
             ends = landscape.projection.place(np.array([run.path[-1], run.undefined_end]))
             domain.mark_exit(panel, curve.shown, ends)
+
+
+def _mark_ends(panel: Panel, landscape: Landscape, lowest: Floats) -> None:
+    """The minima, and the places that might be taken for them."""
+    place = landscape.projection.place
+    mark_minima(panel, lowest, place(lowest))
+    mark_other_minimum(panel, place(landscape.unpenalized_minima()), "unpenalized")
+    if landscape.lowest is not None:
+        mark_other_minimum(panel, place(landscape.lowest[np.newaxis]), "lowest_here")
+    mark_false_ends(panel, place)
+
+
+def _explain(panel: Panel, landscape: Landscape, lowest: Floats) -> None:
+    """Name a lone minimum and what the contours are of, in a panel that has little else to say."""
+    if len(lowest) == 1 and len(panel.runs) == len(panel.context.runs) <= 2:
+        name = "minimum" if panel.objective.is_global(lowest[0]) else "local_minimum"
+        place = landscape.projection.place(lowest)
+        panel.label(panel.words(name), place, panel.style.ink, needed=False)
+    is_said = panel.has_title or not all(key.has_sample for key in panel.keys)
+    if panel.objective.model and not is_said:
+        panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))
 
 
 def _locate(landscape: Landscape, shown: ShownRun, iterations: Indices) -> Floats:

@@ -37,15 +37,19 @@ def _views(value: Any) -> tuple[str | View, ...]:
 
 
 def _options(value: Any) -> tuple[Option, ...]:
-    options = [_checked(*option) for item in items_of(value) for option in _unpacked(item)]
+    options = [_checked(*option) for option in unpacked(value)]
     keys = [f"{name}.{key}" for name, key, _ in options]
     if twice := [key for key in keys if keys.count(key) > 1]:
         raise GdanimError(f"{twice[0]} is given twice")
     return tuple(options)
 
 
-def _unpacked(item: Any) -> list[Option]:
-    """From "contour.xlim=0,1", {"contour.xlim": …} or {"contour": {"xlim": …}}."""
+def unpacked(value: Any) -> list[Option]:
+    """From "contour.xlim=0,1", {"contour.xlim": …}, {"contour": {"xlim": …}} or a list of those."""
+    return [option for item in items_of(value) for option in _options_in(item)]
+
+
+def _options_in(item: Any) -> list[Option]:
     if isinstance(item, str) and "=" in item:
         item = dict([item.split("=", 1)])
     if not isinstance(item, Mapping):

@@ -22,8 +22,6 @@ _AFTER_SETTLING = 2.3  # times as long as that took, so that it is seen to stay
 _STILL_TO_GO = 0.15  # of the way to the minimum
 _AFTER_LEAVING = 1.15
 _AFTER_PLUNGING = 3.5
-
-
 _ROUND_ENDS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 
 
@@ -60,15 +58,17 @@ class TimeAxis:
         ends = [self._settling(own) if is_patient else self._most_of_the_way(own) for own in peers]
         if y:
             own_ends = [_end_of_action(curve, y) for curve in curves]
-            ends += own_ends
             plunges = [
                 end for end, own in zip(own_ends, curves, strict=True) if own.points[-1, 1] < y.low
             ]
             # Beside those, a slow run's line only goes on as it began.
             if plunges and y.scale == "log":
                 is_one_problem = len({own.run.objective.key for own in peers}) == 1
-                after = _AFTER_PLUNGING if is_one_problem else _AFTER_PLUNGING**2
-                ends = [min(end, after * max(plunges)) for end in ends]
+                longest = _AFTER_PLUNGING * max(plunges)
+                ends = [min(end, longest) for end in ends]
+                longest *= 1 if is_one_problem else _AFTER_PLUNGING
+                own_ends = [min(end, longest) for end in own_ends]
+            ends += own_ends
         end = max(*ends, least, 1 if self._in_epochs else 10)
         power = 10 ** math.floor(math.log10(end))
         end = next(lead * power for lead in _ROUND_ENDS if lead * power >= end)

@@ -13,7 +13,8 @@ from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.steps.trials import Place
-from gdanim.text.numerals import magnitude, raised
+from gdanim.phrases import raised
+from gdanim.text.numerals import magnitude
 
 # Each lies on the one before, so that all show where they are in line.
 _WEIGHTS = {"momentum": 1.25, "gradient": 0.85, "lasso": 0.7}

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import pairwise
 
 from gdanim.errors import GdanimError, unknown
-from gdanim.phrases import listed, quoted
+from gdanim.phrases import listed, lowered, quoted
 from gdanim.problems.formula.expression import FUNCTIONS
 from gdanim.problems.formula.tokens import Token, two_ways
 
@@ -19,7 +19,6 @@ _GREEK = {
     unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
     for letter in "αβγδεζηθικλμνξπρστυφχψω"
 }
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _NUMBERED = re.compile(r"(.+?)_?\{?([0-9₀-₉]*)\}?")
 
 
@@ -38,7 +37,7 @@ def is_word(symbol: str) -> bool:
 def _split_index(name: str) -> tuple[str, str]:
     match = _NUMBERED.fullmatch(name)
     assert match
-    return match[1], match[2].translate(_SUBSCRIPTS)
+    return match[1], lowered(match[2])
 
 
 def resolve(tokens: list[Token], declared: Sequence[str]) -> tuple[list[Token], dict[str, str]]:

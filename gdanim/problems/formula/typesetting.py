@@ -2,6 +2,7 @@
 
 import re
 
+from gdanim.phrases import raised
 from gdanim.problems.formula.expression import FUNCTIONS, Expression
 
 _SUM, _PRODUCT, _NEGATIVE, _POWER, _OPERAND = range(5)
@@ -13,7 +14,6 @@ _PRECEDENCE = {
     "negative": _NEGATIVE,
     "^": _POWER,
 }
-_SUPERSCRIPTS = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _DECIMAL = re.compile("[0-9.]+|[¼-¾⅐-⅞]")
 _LETTER = re.compile("π|[A-Za-zΑ-ω](?![A-Za-zΑ-ω_])")  # and not the start of a word
 _CLOSED_NAME = re.compile(r"(?<!\^)(π|(?<![A-Za-zΑ-ω_])[A-Za-zΑ-ω][₀-₉]+|[⁰¹²³⁴-⁹])$")
@@ -61,7 +61,7 @@ def _power(base: Expression, exponent: Expression) -> str:
     if not base.operands and base.constant is not None and not re.fullmatch(r"[0-9.]+|[eπ]", lower):
         lower = f"({lower})"  # 1e3² and ½² would mislead
     if re.fullmatch("−?[0-9]+", upper):
-        return lower + upper.translate(_SUPERSCRIPTS)
+        return lower + raised(upper)
     if lower == "e":  # as exp(x + y) is written
         return f"exp({upper})"
     return f"{lower}^({upper})" if exponent.operands else f"{lower}^{upper}"

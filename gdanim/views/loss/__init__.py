@@ -1,7 +1,7 @@
 """The loss, or another measure of progress, over the iterations."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -21,20 +21,12 @@ from gdanim.figure.shown_run import ShownRun
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
 from gdanim.settings import choice
+from gdanim.views.loss.height import Heights
 from gdanim.views.loss.held_out import explain, held_out_pen
 from gdanim.views.loss.ranking import ranked_ends, show_on_arrival
 from gdanim.views.view import View
 
 _SCALES = ("linear", "log")
-_LOG_SCALE_RATIO = 300  # of the highest loss to the lowest
-_LOG_SCALE_RATIO_OF_ENDS = 15  # lower, since what matters is how two low curves part
-_STALLED = 5
-_USUAL_LOG_LOSS = 2.5  # about a blind guess's: a log loss that stays below it gets a linear axis
-_DECADES = 20  # at most; rounding has taken over by then
-_ROUNDING = 1e-15
-_DECADES_PER_EM = 0.85  # of a short panel's cell
-_WILD = 20  # times the height of the starts and ends: a peak past this is cut off
-
 _GRADIENT_COST = 3000  # in losses: gradients are worked out one at a time
 
 
@@ -127,43 +119,13 @@ class Loss(View):
     def _height(
         self, panel: Panel, curves: list[Curve], minimum: float | None, holds_out: bool
     ) -> Axis:
-        framed = [curve.points[curve.rows < panel.framed_rows(curve.shown), 1] for curve in curves]
-        values = np.concatenate(framed)
-        low, top = float(np.nanmin(values)), float(np.nanmax(values))
-        is_log_loss = panel.objective.loss_name == "log-loss"
-        compares_models = len({own.run.objective.names for own in panel.peers}) > 1
-        compares_ends = holds_out or is_log_loss or compares_models
-        ratio = _LOG_SCALE_RATIO_OF_ENDS if compares_ends else _LOG_SCALE_RATIO
-        # A run that stalls at many times the minimum would seem to lie on it.
-        least = minimum if minimum and top > _STALLED * low > _STALLED**2 * minimum else low
-        falls_far = low >= 0 and top > max(ratio * least, _USUAL_LOG_LOSS * is_log_loss)
-        is_positive = minimum is None or minimum >= 0
-        scale = self.yscale or (
-            "log" if self.y != "loss" or (falls_far and is_positive) else "linear"
-        )
-        label, qualifier = self._label(panel)
-        has_diverged = any(shown.has_diverged for shown in panel.peers)
-        if scale == "log" and (self.yscale or top > 0):
-            if self.y == "loss" and (low < 0 or top <= 0):
-                raise GdanimError(
-                    "the loss isn't above zero, so it has no log scale. Use loss.y=gap"
-                )
-            top = top or 1
-            if low <= 0:  # it has reached the minimum, to rounding
-                low = float(values[values > 0].min(initial=top * _ROUNDING))
-            room = _DECADES_PER_EM * panel.cell.height / panel.style.em if panel.cell else _DECADES
-            low = max(min(low, minimum or low), top / 10 ** min(max(room, 8), _DECADES))
-            margin = max(top / low, 10) ** 0.05
-            ceiling = top * margin ** (5 if has_diverged else 1)
-            return Axis(low / margin, ceiling, label, qualifier, "log")
-        low = min(low, low if minimum is None else minimum)
-        # One wild step must not flatten the way from the starts to the ends.
-        ends = max(own[[0, -1]].max() for own in framed)
-        if top - low > _WILD * (ends - low) > 0:
-            top = low + 2 * (ends - low)
-        top += 0.5 * (top - low) * has_diverged  # room to see a diverging run turn upwards
-        axis = Axis.around([low, top], label, qualifier)
-        return replace(axis, low=min(0, low - 0.04 * top)) if 0 <= low < top / 4 else axis
+        heights, names = Heights(panel, curves, minimum), self._label(panel)
+        suits_log = heights.top > 0 if self.y != "loss" else heights.fall_far(holds_out=holds_out)
+        if not (self.yscale == "log" if self.yscale else suits_log):
+            return heights.linear(*names)
+        if self.y == "loss" and (heights.low < 0 or heights.top <= 0):
+            raise GdanimError("the loss isn't above zero, so it has no log scale. Use loss.y=gap")
+        return heights.logarithmic(*names)
 
     def _label(self, panel: Panel) -> tuple[str, str]:
         words, runs = panel.words, [shown.run for shown in panel.peers]
