@@ -42,18 +42,16 @@ class Animation:
 
         A view's later panels are "fit 2", "fit 3" and so on.
         """
-        self._has_lent_axes = True
-        parts = [part for group in self._movie.scene.groups for part in group]
-        names = [part.view.name for part in parts]
-        numbers = [names[: at + 1].count(name) for at, name in enumerate(names)]
-        return {
-            name if number == 1 else f"{name} {number}": panel.ax
-            for name, number, panel in zip(names, numbers, self._movie.section.panels, strict=True)
-        }
+        from gdanim.rendering.plan import panel_names
+
+        self._has_lent_axes, panels = True, self._movie.section.panels
+        names = panel_names(self._movie.scene.groups)
+        return {name: panel.ax for name, panel in zip(names, panels, strict=True)}
 
     def _current(self) -> "Movie":
         if self._has_lent_axes:
-            self._movie.repaint()
+            self._movie = self._movie.as_edited()
+            self._movie.finish_text()
         return self._movie
 
     @property
@@ -94,8 +92,9 @@ class Animation:
         # Quarto and nbconvert ignore GIFs. They take the HTML, or the PNG for paper.
         from gdanim.export import player, still
 
-        with self._movie.style.applied():
-            png = still.png(self._current())
-            page = player.fragment(self._movie, png)
+        movie = self._current()
+        with movie.style.applied():
+            png = still.png(movie)
+            page = player.fragment(movie, png)
         bundle = {"text/html": page, "image/png": png, "text/plain": repr(self)}
         return bundle, {"image/png": {"alt": self.alt_text}}

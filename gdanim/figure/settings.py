@@ -1,9 +1,12 @@
 """The settings of a figure as a whole, and those that every panel takes."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from gdanim import limits
 from gdanim.checks import (
@@ -18,6 +21,7 @@ from gdanim.checks import (
     whole,
     word_or,
 )
+from gdanim.data.dates import decimal_years
 from gdanim.descent.sliders import Slider, sliders
 from gdanim.errors import GdanimError, unknown
 from gdanim.figure.styling.themes import THEMES
@@ -51,6 +55,7 @@ class Size(NamedTuple):
 
 
 DEFAULT_SIZE = Size(896, 504)  # the largest at which the default figure's GIF is under 450 kB
+SCALES = ("linear", "log")  # of an axis
 
 
 def _size(value: Any) -> Size:
@@ -97,8 +102,16 @@ def _readout(value: Any) -> tuple[str, ...]:
     return names
 
 
+def _limit(value: Any) -> float:
+    """An axis of dates counts in years."""
+    if moment := re.match(r"\d{4}-\d\d(-\d\d([ T]\d\d:\d\d(:\d\d)?)?|$)", str(value).strip()):
+        with suppress(ValueError):
+            return float(decimal_years(np.array([moment[0]], "datetime64[us]"))[0])
+    return finite(value)
+
+
 def _limits(value: Any) -> tuple[float, float]:
-    ends = several(finite)(value)
+    ends = several(_limit)(value)
     if len(ends) != 2 or not -1e150 < ends[0] < ends[1] - 1e-13 * abs(ends[1]) < 1e150:
         raise GdanimError(f"must be two numbers, the lower first, not {quoted(value)}")
     return ends[0], ends[1]

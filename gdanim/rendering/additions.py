@@ -1,42 +1,87 @@
-"""What a user has done to a panel's Axes, shown again in those of another layout."""
+"""What a user has done to a panel's Axes. It outlasts a new layout, and shows in the others."""
 
 from contextlib import ExitStack
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
+from matplotlib.transforms import Transform
 
-from gdanim.figure.styling.style import Style
+from gdanim.figure.axes.kept import contents
+from gdanim.figure.labels.heading import title_place
+from gdanim.figure.panel import Panel
+from gdanim.figure.three_d.transform import flatten
+from gdanim.rendering.edits import Edits, apply, finish_text
 
 _STYLED = (
     *("text", "annotate", "legend", "set_title", "set_xlabel", "set_ylabel"),
     *("axvline", "axhline", "axline"),
 )
-_PROPERTIES = ("title", "xlabel", "ylabel", "xscale", "yscale", "xlim", "ylim", "facecolor")
+_JUST_ABOVE = 1e-6  # of the artists with the same zorder that a new layout has added since
 
 
 class Additions:
-    """Make it before the user gets the Axes. What they add then has the figure's font and ink."""
+    """Make it before the user gets the Axes. What they add then has the figure's font and ink.
 
-    def __init__(self, ax: Axes, style: Style) -> None:
-        self._ax = ax
+    `before` is what they had done to these Axes in an earlier layout.
+    """
+
+    def __init__(self, panel: Panel, before: "Cleared | None" = None) -> None:
+        self._ax, self._declared, style = panel.ax, panel.settings.declared(), panel.style
+        ax = self._ax
         ax.set_prop_cycle(color=[style.ink, *map(style.class_colour, range(5))])
+        vars(ax)["set_title"] = partial(ax.set_title, **title_place(style, line=1))
         styled = style.for_additions().applied()
         for name in _STYLED:
             setattr(ax, name, styled(getattr(ax, name)))
-        self._own, self._drawn = set(ax.get_children()), self._properties()
+        self._own, self._edits = set(contents(ax)), Edits(ax, before.changed if before else {})
+        if before:
+            self._own.difference_update(before.added)
+            for artist in before.added:
+                artist.zorder += _JUST_ABOVE
+                artist.update(dict.fromkeys(_uses_of(before.data, artist), ax.transData))
 
-    def _properties(self) -> dict[str, Any]:
-        return {name: getattr(self._ax, f"get_{name}")() for name in _PROPERTIES}
+    def _added(self) -> list[Artist]:
+        return [artist for artist in contents(self._ax) if artist not in self._own]
+
+    def view_keys(self) -> dict[str, Any]:
+        return self._edits.view_keys(self._declared)
+
+    def finish_text(self) -> None:
+        finish_text(self._edits.changed(), self._ax)
 
     def show_in(self, target: Axes) -> None:
-        now = self._properties()
-        if changed := {name: now[name] for name in now if now[name] != self._drawn[name]}:
-            target.set(**changed)
-        for child in self._ax.get_children():
-            if child not in self._own:
-                target.add_artist(_Borrowed(child, self._ax, target))
+        changed = self._edits.changed()
+        apply(changed, target)
+        finish_text(changed, target)
+        for artist in self._added():
+            target.add_artist(_Borrowed(artist, self._ax, target))
+
+    def cleared(self) -> "Cleared":
+        """Leave only the user's artists in the Axes, so that a view can draw there again."""
+        ax = self._ax
+        before = Cleared(self._added(), self._edits.changed(), ax.transData)
+        for artist in self._own.intersection(contents(ax)):
+            artist.remove()
+        for name in _STYLED:
+            delattr(ax, name)
+        flatten(ax)
+        ax.set(title="", aspect="auto", prop_cycle=None)
+        return before
+
+
+class Cleared(NamedTuple):
+    added: list[Artist]
+    changed: dict[str, Any]
+    data: Transform  # by which they were placed
+
+
+def _uses_of(transform: Transform, artist: Artist) -> list[str]:
+    """A surface has a camera of its own in each layout."""
+    names = ("transform", "offset_transform")
+    return [name for name in names if getattr(artist, f"get_{name}", lambda: None)() is transform]
 
 
 class _Borrowed(Artist):
@@ -55,8 +100,7 @@ class _Borrowed(Artist):
             place = target.bbox.transformed(source.figure.transFigure.inverted())
             source.set_position(place, "active")
             source.viewLim.set(target.viewLim)
-            for name in ("transform", "offset_transform"):  # a surface has a camera of its own
-                if getattr(artist, f"get_{name}", lambda: None)() is source.transData:
-                    restore.callback(artist.update, {name: source.transData})
-                    artist.update({name: target.transData})
+            uses = _uses_of(source.transData, artist)
+            restore.callback(artist.update, dict.fromkeys(uses, source.transData))
+            artist.update(dict.fromkeys(uses, target.transData))
             artist.draw(renderer)

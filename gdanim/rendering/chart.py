@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
@@ -46,16 +47,19 @@ class _ChartFigure(Figure):
 
 
 class Chart:
-    """Make it and draw it while the scene's style is applied."""
+    """Make it and draw it while the scene's style is applied.
 
-    def __init__(self, scene: Scene, sections: int = 1, size: Size | None = None) -> None:
+    It takes over the Figure and the emptied Axes of a chart that it is `in_place_of`.
+    """
+
+    def __init__(self, scene: Scene, sections: int = 1, in_place_of: "Chart | None" = None) -> None:
         self.scene, settings = scene, scene.settings
         rows = math.ceil(sections / _STRIP_COLUMNS)
         self._grid, self._count = (math.ceil(sections / rows), rows), sections
         readouts = header_readouts(scene.context, needs_legend(scene.groups, scene.context))
         self._header = HeaderLayout.of(readouts, scene.style, scene.sample_moments)
 
-        size = size or settings.size or self._usual_size()
+        size = settings.size or self._usual_size()
         self.size = width, height = size.pixels
         dpi = PRINT_DPI if size.inches else 72 * math.sqrt(width * height / _SLIDE_AREA)
         if sections > 1 and not settings.size:
@@ -70,9 +74,8 @@ class Chart:
         self.style = scene.style.sized(max(em, _SMALLEST_EM_PIXELS * 72 / dpi))
 
         with self.style.applied():
-            # A hair over the size, because matplotlib truncates inches × dpi to whole pixels.
-            self.figure = _ChartFigure(figsize=(inches[0] + 1e-9, inches[1] + 1e-9), dpi=dpi)
-            self.figure.chart = self
+            self.figure, self._spare_axes = self._blank(inches, dpi, in_place_of)
+            self.figure.chart, others = self, set(self.figure.get_children())
             self._write_title()
             boxes, columns = self._section_boxes(self.style.em), self._grid[0]
             self.sections = [
@@ -80,9 +83,23 @@ class Chart:
                 for first in range(0, sections, columns)
                 for section in self._sections(boxes[first : first + columns])
             ]
+        self._own: list[Artist] = [
+            own for own in (*self.figure.texts, *self.figure.artists) if own not in others
+        ]
         self.moments: Sequence[Moment] = [Moment(scene.recorded[-1])] * sections
         """What the Figure shows when it is drawn whole."""
         self._layers = (True, True)
+
+    @staticmethod
+    def _blank(
+        inches: tuple[float, float], dpi: float, old: "Chart | None"
+    ) -> tuple[_ChartFigure, list[Axes]]:
+        if not old:
+            # A hair over the size, because matplotlib truncates inches × dpi to whole pixels.
+            return _ChartFigure(figsize=(inches[0] + 1e-9, inches[1] + 1e-9), dpi=dpi), []
+        for artist in old._own:
+            artist.remove()
+        return old.figure, [panel.ax for section in old.sections for panel in section.panels]
 
     def _usual_size(self) -> Size:
         if self._count == 1:
@@ -172,7 +189,7 @@ class Chart:
         ]
         panels: list[Panel] = []
         for part, cell in without_repeats(boxed):
-            ax = self.figure.add_axes((0, 0, 1, 1))
+            ax = self._spare_axes.pop(0) if self._spare_axes else self.figure.add_axes((0, 0, 1, 1))
             panels.append(self.scene.draw_panel(part, ax, self.style, cell, panels))
         sections = []
         for at, box in enumerate(row):

@@ -11,7 +11,7 @@ from matplotlib.transforms import Affine2D
 from gdanim.errors import GdanimError
 from gdanim.figure.artists.stroke import Stroke
 from gdanim.figure.panel import Panel
-from gdanim.figure.three_d.transform import OntoSurface
+from gdanim.figure.three_d.transform import flatten
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.scene import Scene
 
@@ -24,8 +24,7 @@ def draw_in(ax: Axes, scene: Scene, at: int | str) -> None:
             "Draw each run in its own"
         )
     moment = Moment(scene.iteration(at, "at"))
-    if isinstance(ax.transData, OntoSurface):  # it held a 3D picture before
-        ax.transData = ax.transData.flat
+    flatten(ax)
     with scene.style.applied():
         if ax.name == "3d":
             view = parts[0].view

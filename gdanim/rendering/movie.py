@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import zip_longest
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from gdanim.figure.timeline import Moment, Motion, Pacing
 from gdanim.rendering.additions import Additions
 from gdanim.rendering.chart import Chart
 from gdanim.rendering.painter import Frame, Painter
+from gdanim.rendering.plan import panel_names
 from gdanim.rendering.scene import Scene
 from gdanim.spelling import option
 from gdanim.version import __version__
@@ -28,10 +30,14 @@ _TRACES = 6
 class Movie:
     """Draw from it while `style` is applied."""
 
-    def __init__(self, scene: Scene) -> None:
+    chart: Chart
+    additions: list[Additions]
+
+    def __init__(self, scene: Scene, in_place_of: "Movie | None" = None) -> None:
         self.scene, self.settings = scene, scene.settings
         with scene.style.applied():
-            self.chart = Chart(scene)
+            cleared = [own.cleared() for own in in_place_of.additions] if in_place_of else []
+            self.chart = Chart(scene, in_place_of=in_place_of.chart if in_place_of else None)
         self.style, self.size = self.chart.style, self.chart.size
         (self.section,) = self.chart.sections
         with self.style.applied():
@@ -40,7 +46,7 @@ class Movie:
             self.timeline = self._pacing.timeline(scene.recorded, self.settings.frames)
             for panel in self.section.panels:
                 panel.schedule(self.timeline.moments)
-        self.additions = [Additions(panel.ax, self.style) for panel in self.section.panels]
+        self.additions = [Additions(*own) for own in zip_longest(self.section.panels, cleared)]
         self._still = (
             None if self.settings.still is None else scene.iteration(self.settings.still, "still")
         )
@@ -72,9 +78,26 @@ class Movie:
     def _painter(self) -> Painter:
         return Painter(self.chart)
 
-    def repaint(self) -> None:
-        """Forget the background, which someone may have changed through the Axes."""
-        vars(self).pop("_painter", None)
+    def as_edited(self) -> "Movie":
+        """With what a user has done to its Axes. For new labels or limits, it is laid out anew."""
+        scene, movie = self.scene, self
+        keys = {
+            name: given
+            for name, own in zip(panel_names(scene.groups), self.additions, strict=True)
+            if (given := {**scene.panel_keys.get(name, {}), **own.view_keys()})
+        }
+        if keys != scene.panel_keys:
+            runs = [shown.run for shown in scene.context.runs]
+            scene = Scene(runs, scene.settings, scene.chosen, panel_keys=keys)
+            Movie(scene)  # so that a mistake is refused while the Axes are still whole
+            movie = Movie(scene, in_place_of=self)
+        vars(movie).pop("_painter", None)
+        return movie
+
+    def finish_text(self) -> None:
+        with self.style.applied():
+            for additions in self.additions:
+                additions.finish_text()
 
     def pixels(self, frame: int) -> Pixels:
         """The canvas itself, which the next frame paints over."""

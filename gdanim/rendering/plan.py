@@ -1,7 +1,8 @@
 """Which views a figure has, and which runs share each of their panels."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from gdanim.descent.comparison import differences
 from gdanim.errors import InapplicableError
@@ -15,6 +16,8 @@ from gdanim.text.run_labels import describe
 from gdanim.views import view_class
 from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
+
+PanelKeys = Mapping[str, Mapping[str, Any]]  # keys of views, by the name of a panel
 
 _FEW_NAMES = 4
 _LONGEST_NAME = 19  # in ems: beside its path, a longer one would cover too much
@@ -31,6 +34,7 @@ class Part:
 
     view: View
     share: Share
+    own_title: str = ""  # the user's, in place of any other
 
 
 def choose_views(
@@ -93,6 +97,32 @@ def plan_panels(views: Sequence[View], context: Context, faceted: View | None) -
         )
         is_named |= len(panels) == count or names_runs
     return groups
+
+
+def panel_names(groups: Sequence[Sequence[Part]]) -> list[str]:
+    """A view's later panels are "fit 2", "fit 3" and so on."""
+    names = [part.view.name for group in groups for part in group]
+    numbers = [names[: at + 1].count(name) for at, name in enumerate(names)]
+    return [f"{name} {n}" if n > 1 else name for name, n in zip(names, numbers, strict=True)]
+
+
+def with_keys(groups: Sequence[Sequence[Part]], keys: PanelKeys) -> list[list[Part]]:
+    """A title is one panel's. Other keys hold for all the view's panels that share its limits."""
+    names, edited = iter(panel_names(groups)), []
+    for group in groups:
+        given = [dict(keys.get(next(names), {})) for _ in group]
+        titles = [own.pop("title", "") for own in given]
+        views: dict[Hashable, View] = {}
+        for part, own in zip(group, given, strict=True):
+            view = views.get(peers := tuple(part.share.peers), part.view)
+            views[peers] = replace(view, **own) if own else view
+        edited.append(
+            [
+                Part(views[tuple(part.share.peers)], part.share, title)
+                for part, title in zip(group, titles, strict=True)
+            ]
+        )
+    return edited
 
 
 def _runs_by_panel(view: View, context: Context, *, is_apart: bool) -> list[list[ShownRun]]:

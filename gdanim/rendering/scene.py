@@ -20,7 +20,7 @@ from gdanim.figure.shown_run import show_runs
 from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.defaults import is_original
-from gdanim.rendering.plan import Part, choose_views, plan_panels
+from gdanim.rendering.plan import PanelKeys, Part, choose_views, plan_panels, with_keys
 from gdanim.rendering.suiting import suited_views
 from gdanim.spelling import option
 from gdanim.text.markup import joined, typed
@@ -42,18 +42,18 @@ class Scene:
         settings: FigureSettings,
         chosen: ViewSettings,
         host: Axes | None = None,
+        panel_keys: PanelKeys | None = None,
     ) -> None:
         if not 1 <= len(runs) <= limits.RUNS:
             raise GdanimError(f"a figure shows from 1 to {limits.RUNS} runs, not {len(runs)}")
         objectives = [run.objective for run in runs]
-        self.settings, self.chosen = settings, chosen
+        self.settings, self.chosen, self.panel_keys = settings, chosen, panel_keys or {}
         self.views = choose_views(objectives, settings, chosen)
         words = Words(settings.lang, settings.notation)
         labels = run_labels(words, runs)
         typed_by_user = [settings.title, *labels]
-        typed_by_user += [
-            text for view in self.views for text in vars(view).values() if isinstance(text, str)
-        ]
+        keys = [*map(vars, self.views), *self.panel_keys.values()]
+        typed_by_user += [text for own in keys for text in own.values() if isinstance(text, str)]
         text = "".join([*typed_by_user, settings.notation, *map(_names_in, runs)])
         if host:
             theme = settings.changed().get("theme")
@@ -69,10 +69,12 @@ class Scene:
         if not (chosen.view or host):
             self.views, faceted = suited_views(self.views, self.context, chosen)
         self.context = replace(self.context, view_names=tuple(view.name for view in self.views))
-        self.groups = plan_panels(self.views, self.context, faceted)
+        self.groups = with_keys(plan_panels(self.views, self.context, faceted), self.panel_keys)
+        for part in (part for group in self.groups for part in group if self.panel_keys):
+            part.view.check(part.share.runs[0].run.objective, settings)
         self.recorded = sorted({round(t / own.pace) for own in shown for t in own.run.recorded})
         """The iterations that the figure stops at."""
-        self._heading_widths: dict[tuple[int, float], float] = {}
+        self._heading_widths: dict[tuple[str, float], float] = {}
 
     @cached_property
     def sample_moments(self) -> list[Moment]:
@@ -125,14 +127,15 @@ class Scene:
         title = typed(view.title) or share.title
         if view.title and share.title:
             title = joined(title, ": ", share.title)
+        title = typed(part.own_title) or title
         return Heading(title, share.runs[0].colour if is_one_of_several else style.ink, numbers)
 
     def _headings(self, view: View, style: Style) -> list[Heading]:
-        parts = (part for group in self.groups for part in group if part.view is view)
+        parts = (part for group in self.groups for part in group if part.view.name == view.name)
         return [self._heading(part, style) for part in parts]
 
     def _widest_heading(self, view: View, style: Style) -> float:
-        if (key := (id(view), style.em)) not in self._heading_widths:
+        if (key := (view.name, style.em)) not in self._heading_widths:
             widths = (own.width(style, self.sample_moments) for own in self._headings(view, style))
             self._heading_widths[key] = max(widths)
         return self._heading_widths[key]

@@ -23,4 +23,6 @@ class Words:
     def qualified(self, name: str, *qualifiers: str) -> str:
         """Such as "MSE (standardized, log scale)". Empty qualifiers are left out."""
         said = ", ".join(filter(None, qualifiers))
+        if name.endswith(f" ({said})"):  # as a user's label may
+            return name
         return joined(name, f" ({said})") if said else name

@@ -53,7 +53,8 @@ def _plain(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str, Any]]:
         recordings = [own_recording(movie, recorder, timeline.moments)]
     else:
         runs = [shown.run for shown in scene.context.runs]
-        scene = Scene(runs, scene.settings, ViewSettings(view=tuple(views)))
+        at_rest = ViewSettings(view=tuple(views))
+        scene = Scene(runs, scene.settings, at_rest, panel_keys=scene.panel_keys)
         recordings = [
             PageLayout(movie, recorder, [], is_stacked=False).record(scene, timeline.moments)
         ]

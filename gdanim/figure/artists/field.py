@@ -88,7 +88,8 @@ class Shapes(Stroke):
         return left, bottom, right, top
 
     def draw(self, renderer: RendererBase) -> None:
-        to_pixels = self.get_transform().get_affine()
+        transform = self.get_transform()
+        to_pixels = transform.get_affine()
         context = self._context(renderer, "black", 0)
         context.set_snap(None)  # upright frames lie on whole pixels, as the Axes' own do
         for pen, points in self.shapes:
@@ -97,7 +98,8 @@ class Shapes(Stroke):
             context.set_dashes(0, [pen.width * length for length in pen.dashes] or None)
             # Neighbouring shades hardly differ, and soft edges would make a GIF far larger.
             # But hard edges overlap, which would show where the fill is translucent.
-            path, fill = Path(points), _rgba(pen.fill) if pen.fill else None
+            path = Path(points if transform.is_affine else transform.transform_non_affine(points))
+            fill = _rgba(pen.fill) if pen.fill else None
             context.set_antialiased(bool(pen.width or (fill and fill[3] < 1)))
             if isinstance(renderer, RendererAgg):
                 renderer.draw_path(context, path, to_pixels, fill)

@@ -1,6 +1,7 @@
 """Rows of data as points or, where they would hide each other, as their density."""
 
 import math
+from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_rgb
@@ -48,10 +49,10 @@ def scatter(panel: PanelAxes, points: Floats, marker: Marker, count: int) -> Non
 
 
 def _density(panel: PanelAxes, points: Floats, colour: str) -> None:
-    limits = panel.view_limits
+    ax, limits = panel.ax, panel.view_limits
     width, height = np.maximum(panel.size / (_DENSITY_CELL * panel.style.em), 1).astype(int)
-    across = np.floor((points[:, 0] - limits.x0) * (width / limits.width)).clip(-1, width)
-    up = np.floor((points[:, 1] - limits.y0) * (height / limits.height)).clip(-1, height)
+    shares = (ax.transScale + ax.transLimits).transform(points)
+    across, up = np.floor(shares * (width, height)).clip(-1, (width, height)).T
     cells = ((up + 1) * (width + 2) + across + 1).astype(np.intp)  # with a rim for those outside
     counts = np.bincount(cells, minlength=(width + 2) * (height + 2))
     counts = counts.reshape(height + 2, -1)[1:-1, 1:-1]
@@ -59,7 +60,7 @@ def _density(panel: PanelAxes, points: Floats, colour: str) -> None:
     density = np.ceil(np.sqrt(counts / max(counts.max(), 1)) * _DENSITY_STEPS) / _DENSITY_STEPS
     image = np.empty((height, width, 4))
     image[..., :3], image[..., 3] = to_rgb(colour), (0.3 + 0.65 * density) * (counts > 0)
-    extent = (limits.x0, limits.x1, limits.y0, limits.y1)
-    panel.ax.imshow(
-        image, extent=extent, origin="lower", aspect="auto", interpolation="none", zorder=2
-    )
+    place: dict[str, Any] = {"extent": (limits.x0, limits.x1, limits.y0, limits.y1)}
+    if not ax.transData.is_affine:  # its cells are even on the screen, and not in the data
+        place = {"extent": (0, 1, 0, 1), "transform": ax.transAxes}
+    ax.imshow(image, origin="lower", aspect="auto", interpolation="none", zorder=2, **place)

@@ -34,6 +34,17 @@ class Axis:
         room = (abs(low) or 1) / 2 if is_flat else margin * (high - low)
         return cls(low - room, high + room, label, qualifier)
 
+    @classmethod
+    def around_log(cls, values: Floats, label: str, qualifier: str, margin: float) -> Self:
+        """Likewise on a log scale, for those of the values that have a place on one."""
+        powers = cls.around(np.log10(values[values > 0]), label, qualifier, margin)
+        return replace(powers, low=10**powers.low, high=10**powers.high, scale="log")
+
+    def spread(self, count: int) -> Floats:
+        """Values that are evenly spaced along it."""
+        spacing = np.geomspace if self.scale == "log" else np.linspace
+        return np.asarray(spacing(self.low, self.high, count))
+
     @property
     def span(self) -> float:
         return self.high - self.low
@@ -101,9 +112,9 @@ class Ticks(Locator):
         if not len(values):
             return [], ""
         if axis.scale == "log" and max(values) > 3 * min(values):
-            is_plain = min(values) >= 0.99e-3 and max(values) < 1.01e4
+            is_plain = min(values) >= 0.99e-3 and max(values) < (1.01e7 if axis.unit else 1.01e4)
             labels = [numerals.short(value) if is_plain else self._power(value) for value in values]
-            return labels, ""
+            return [numerals.with_unit(label, axis.unit) for label in labels], ""
         step = min(np.abs(np.diff(values)), default=abs(values[0])) or 1
         is_long = magnitude(max(map(abs, values))) - magnitude(step) >= _MOST_DIGITS
         offset = values[0] if is_long else 0

@@ -178,13 +178,17 @@ class FramedAxes:
             beside = (cell.columns - 1) * self._pitch[0]
             _write(ax.xaxis.label, self._fitted(x, width + beside + 2 * em, lines=1))
             across, has_xlabel = across + beside / 2, has_xlabel and not cell.column
-        ax.xaxis.set_label_coords(across, -1.62 * em, self.points)
-        ax.yaxis.set_label_coords(-tick_width - (_TICK_ROOM - 0.1) * em, up, self.points)
+        places = (across, -1.62 * em), (-tick_width - (_TICK_ROOM - 0.1) * em, up)
+        for axis, place in zip((ax.xaxis, ax.yaxis), places, strict=True):
+            # `set_xlabel` puts a label back at 0.5, so the transform must hold its place.
+            there = Affine2D().translate(*np.subtract(place, 0.5)) + self.points
+            axis.set_label_coords(0.5, 0.5, there)
         ax.xaxis.label.set_visible(has_xlabel)
         ax.yaxis.label.set_visible(cell.is_first)
-        if cell.column:
-            ax.yaxis.set_tick_params(labelleft=False)
-        if self._first and self._first.kept.frame:
+        if bool(cell.column) == ax.yaxis.get_tick_params().get("labelleft", True):
+            ax.yaxis.set_tick_params(labelleft=not cell.column)
+        is_shared = len(ax.get_shared_y_axes().get_siblings(ax)) > 1
+        if self._first and self._first.kept.frame and not is_shared:
             ax.sharey(self._first.ax)  # so that a user's own limits can't belie the ticks
 
     def _settle(
@@ -300,7 +304,7 @@ def _overridden(axis: Axis, label: str, limits: tuple[float, float] | None) -> A
     if limits and axis.scale == "log" and limits[0] <= 0:
         raise GdanimError(f"a log axis can't reach down to {limits[0]:g}. Give limits above 0")
     if limits and axis.kind == "date" and (limits[1] <= FIRST_YEAR or limits[0] >= LAST_YEAR):
-        raise GdanimError("the limits of a date axis are years, such as 2019.5,2022")
+        raise GdanimError("the limits of a date axis are years or dates, such as 2019.5,2022-06-30")
     low, high = limits or (axis.low, axis.high)
     return replace(axis, low=low, high=high, label=typed(label) or axis.label)
 

@@ -14,6 +14,8 @@ from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
 from gdanim.text.markup import Markup
 
+BLANK_TITLE = " "  # keeps a line free for a title that the user has set
+
 _SAMPLE = 1.25  # the room for a key's sample, in sizes of its text
 _GAP = 0.9
 _BASELINE = 0.42  # above the Axes, in ems
@@ -26,6 +28,8 @@ class Heading(NamedTuple):
 
     def width(self, style: Style, samples: Sequence[Moment]) -> float:
         """If it is all in one line."""
+        if self.title == BLANK_TITLE:
+            return np.inf
         numbers = self.numbers.width(style, samples) * style.small if self.numbers else 0
         return style.bold.width(self.title, style.em) + _GAP * style.em + numbers
 
@@ -41,7 +45,8 @@ def draw_heading(panel: Panel, heading: Heading, samples: Sequence[Moment]) -> N
         left = _write_title(panel, heading, left, right, line=0)
     elif heading.title:
         has_note = bool(numbers or panel.keys or (cell and len(panel.context.runs) > 1))
-        after_title = _write_title(panel, heading, 0, right, line=has_note)
+        line = has_note or heading.title == BLANK_TITLE
+        after_title = _write_title(panel, heading, 0, right, line)
     if numbers:
         width = min(numbers.width(style, samples) * style.small, right - left)
         text = ReadoutText(numbers, panel.live_text(style.small, style.ink), style, width)
@@ -64,7 +69,7 @@ def _after_offset(panel: Panel) -> float:
 def _write_title(panel: Panel, heading: Heading, left: float, right: float, line: int) -> float:
     """Returns where the next thing can start. In someone else's figure, titles are as theirs."""
     style, title = panel.style, heading.title
-    how: dict[str, Any] = {"y": 1, "pad": (_BASELINE + NOTE_HEIGHT * line) * style.em}
+    how = title_place(style, line)
     how["parse_math"] = isinstance(title, Markup)
     if not panel.cell:
         panel.ax.set_title(title, **how)
@@ -72,7 +77,13 @@ def _write_title(panel: Panel, heading: Heading, left: float, right: float, line
     title, size = style.bold.fit(title, style.em, right - left)
     how |= {"size": size, "weight": "bold", "color": heading.colour}
     panel.ax.set_title(title, loc="left", x=left / panel.size[0], **how)
-    return left + style.bold.width(title, size) + _GAP * style.em
+    is_blank = title == BLANK_TITLE
+    return np.inf if is_blank else left + style.bold.width(title, size) + _GAP * style.em
+
+
+def title_place(style: Style, line: int) -> dict[str, Any]:
+    """For `set_title`. Line 0 is that of the numbers and keys."""
+    return {"y": 1, "pad": (_BASELINE + NOTE_HEIGHT * line) * style.em}
 
 
 def _draw_keys(panel: Panel, left: float, y: float, right: float) -> None:

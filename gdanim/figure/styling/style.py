@@ -104,6 +104,8 @@ class Style:
         other._overlay = self._overlay | {
             "text.parse_math": True,
             "lines.linewidth": 1.5 * self.unit,
+            "axes.titlesize": self.em,
+            "axes.titleweight": "bold",
         }
         other._overlay |= {"lines.color": self.ink, "patch.edgecolor": self.ink}
         return other

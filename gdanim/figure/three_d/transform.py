@@ -70,3 +70,9 @@ class _OffSurface(Transform):
 
     def inverted(self) -> Transform:
         return self._forward
+
+
+def flatten(ax: Axes) -> None:
+    """Give Axes that have held a 3D picture their own data coordinates back."""
+    if isinstance(ax.transData, OntoSurface):
+        ax.transData = ax.transData.flat

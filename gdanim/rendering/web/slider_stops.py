@@ -60,7 +60,7 @@ class SliderStops:
         views = _views_for(scene, objectives)
         if self.picks_start:
             views = tuple(_around_starts(view, start_panel(movie.section.panels)) for view in views)
-        self._chosen = ViewSettings(view=views)
+        self._chosen, self._panel_keys = ViewSettings(view=views), scene.panel_keys
         every = [objective for own in objectives for objective in own]
         units = "original" if is_original(every, scene.settings.units) else "scaled"
         self._figure = replace(scene.settings, units=units)
@@ -137,7 +137,7 @@ class SliderStops:
 
     def _scene(self, stop: int, runs: Sequence[Run]) -> Scene:
         try:
-            return Scene(runs, self._figure, self._chosen)
+            return Scene(runs, self._figure, self._chosen, panel_keys=self._panel_keys)
         except GdanimError as error:
             raise self._at(stop, error) from None
 
@@ -160,7 +160,7 @@ def _views_for(scene: Scene, stops: Sequence[Sequence[Objective]]) -> tuple[View
 
 def _around_starts(view: View, panel: Panel) -> View:
     """It keeps the window that the starts fill, or its edges would have none to pick."""
-    if view != panel.settings:
+    if view.name != getattr(panel.settings, "name", None):
         return view
     ylim = panel.ax.get_ylim() if len(panel.parameters) == 2 else view.ylim
     return replace(view, xlim=panel.ax.get_xlim(), ylim=ylim)

@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from gdanim.checks import switch
 from gdanim.errors import GdanimError
 from gdanim.figure.panel import Context, Panel, Update
-from gdanim.figure.settings import FigureSettings
+from gdanim.figure.settings import SCALES, FigureSettings
 from gdanim.figure.shown_run import ShownRun
 from gdanim.problems.objective import Objective
-from gdanim.settings import setting
+from gdanim.settings import choice, setting
 from gdanim.spelling import option
 from gdanim.views.fit.picture import Picture
 from gdanim.views.view import Room, View
@@ -39,6 +39,12 @@ class Fit(View):
     area, shape, names_runs = 1.65, 1.15, True
 
     exact: bool = setting(True, _truth, "true|false", "Draw the exact solution.")
+    xscale: str = choice("linear", "scale", SCALES, "The horizontal scale, for one predictor")
+    yscale: str = choice("linear", "scale", SCALES, "The vertical scale, for one predictor")
+
+    @property
+    def _log_sides(self) -> set[str]:
+        return {side for side in "xy" if getattr(self, f"{side}scale") == "log"}
 
     def room(self, shown: ShownRun) -> Room:
         data = shown.run.objective.data
@@ -50,6 +56,10 @@ class Fit(View):
             raise GdanimError(
                 f"a function of several variables has no fit view. Use {option('view', 'contour')}"
             )
+        allowed = _picture(objective).may_be_log(objective.data) if objective.data else ""
+        if refused := sorted(self._log_sides.difference(allowed)):
+            kind = "data with" if refused[0] == "x" else "a numeric response and"
+            raise GdanimError(f"fit.{refused[0]}scale=log needs {kind} one numeric predictor")
 
     def uses(self, objective: Objective) -> tuple[str, ...]:
         return (
@@ -79,7 +89,7 @@ class Fit(View):
             from gdanim.views.cost import CostCurve
 
             return CostCurve(panel).update
-        return _picture(panel.objective)(panel, self.exact).update
+        return _picture(panel.objective)(panel, self.exact, self._log_sides).update
 
 
 def _picture(objective: Objective) -> type[Picture]:

@@ -42,7 +42,7 @@ class ChancesPicture(CurvePicture):
                 replace(key, pen=replace(pen, width=0.6 * pen.width))
                 for key, pen in zip(keys[1:], self.pens(panel.runs[0]), strict=True)
             ]
-        is_shaded = len(panel.runs) == 1 and not self.group
+        is_shaded = len(panel.runs) == 1 and not (self.group or self.log_sides)
         scale = chance_scale(self.style, self.words, self._count, self.data.response, _DEPTH)
         legend = Legend(panel, [*keys, *self._marks.keys()], [scale] * is_shaded)
         super().draw()

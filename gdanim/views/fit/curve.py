@@ -56,6 +56,10 @@ class CurvePicture(Picture):
         names = [len(level) for own in data.predictors for level in own.levels]
         return 2 * bool(data.outcome.unit) + (min(2 + max(names) / 2, 9) if names else 0)
 
+    @classmethod
+    def may_be_log(cls, data: Dataset) -> str:
+        return "x" if data.classes else "xy"
+
     @property
     def group(self) -> Variable | None:
         return next((own for own in self.data.predictors if own.kind == "category"), None)
@@ -70,12 +74,12 @@ class CurvePicture(Picture):
         (number,) = (own for own in data.predictors if own.kind != "category")
         self.column = number.columns[0]
         x = self.x_axis(number)
-        if self._has_fixed_intercept and not panel.quantities.x_scaling:
+        if self._has_fixed_intercept and not panel.quantities.x_scaling and x.scale == "linear":
             x = Axis.around([x.low, x.high, 0], "", margin=0)  # it is pinned there
             x = replace(self.x_axis(number), low=x.low, high=x.high)
         x = panel.overridden_x(x)
-        is_line = not data.classes and all(map(is_straight, panel.peers))
-        self.grid = np.linspace(x.low, x.high, _PROBES if is_line else _SAMPLES)
+        is_line = not (data.classes or self.log_sides) and all(map(is_straight, panel.peers))
+        self.grid, self._across = x.spread(_PROBES if is_line else _SAMPLES), x.spread(_SAMPLES)
         grid = self._original_grid()
         self._predictors = {shown: self.predictor(shown, grid) for shown in panel.peers}
         self._rows = sample_rows(len(self.y), MOST_MOVING_POINTS)
@@ -128,7 +132,7 @@ class CurvePicture(Picture):
                 Marker("|", 0.8 * self.style.em, None, stem.colour, stem.width),
             )
         )
-        if self.data.classes:
+        if self.data.classes or "y" in self.log_sides:
             return None
         return Squares(panel, self._sampled, *map(self._fitted[shown], shown.usual_points[[0, -1]]))
 
@@ -195,8 +199,7 @@ class CurvePicture(Picture):
     def _anchor(self, shown: ShownRun, share: float, moment: Moment) -> Floats:
         """The point of the curve that is nearest to this share of the way across, and in view."""
         curve, limits = self._curves(shown, shown.point(moment))[0], self.panel.view_limits
-        x = np.linspace(limits.x0, limits.x1, _SAMPLES)
-        y = np.interp(x, *curve.T)
+        x, y = self._across, np.interp(self._across, *curve.T)
         outside = np.abs((y - limits.y0) / limits.height - 0.5) - 0.42
         best = (np.abs(np.linspace(0, 1, _SAMPLES) - share) + 100 * outside.clip(0)).argmin()
         return np.array([x[best], y[best]])

@@ -1,7 +1,7 @@
 """What the pictures of a model on its data share: units, axes, predictions and batches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset, Variable
+from gdanim.errors import GdanimError
 from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
 from gdanim.figure.artists.stroke import Marker, Pen, Stroke
 from gdanim.figure.axes.axis import Axis
@@ -16,8 +17,10 @@ from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Context, Panel
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
+from gdanim.phrases import quoted
 from gdanim.problems.linear import Linear
 from gdanim.problems.objective import Objective
+from gdanim.spelling import option
 from gdanim.text.words import Words
 
 Predictor = Callable[[Floats], Floats]  # a run's parameters → the shown y, or chances
@@ -29,7 +32,8 @@ _MOST_SAMPLED = (MOST_MOVING_POINTS, MOST_MOVING_POINTS // 2)  # of training and
 class Picture(ABC):
     """It draws what stays as it is made. x and y are in the shown units, unless named original."""
 
-    def __init__(self, panel: Panel, shows_exact: bool) -> None:
+    def __init__(self, panel: Panel, shows_exact: bool, log_sides: Collection[str]) -> None:
+        self.log_sides = log_sides
         self.panel, self.style, self.words = panel, panel.style, panel.words
         self.shows_exact, self.shows_residuals = shows_exact, panel.context.settings.residuals
         model = panel.objective.model
@@ -62,6 +66,11 @@ class Picture(ABC):
     @classmethod
     @abstractmethod
     def suits(cls, data: Dataset) -> bool: ...
+
+    @classmethod
+    def may_be_log(cls, data: Dataset) -> str:
+        """The sides, of x and y, that it can draw on a log scale."""
+        return ""
 
     @classmethod
     def has_residuals(cls, objective: Objective) -> bool:
@@ -147,13 +156,22 @@ class Picture(ABC):
         """It holds the held-out rows too."""
         values = np.concatenate([self.shown(data)[0][:, variable.columns[0]] for data in self.sets])
         scaling = self.panel.quantities.x_scaling
-        return _in_units(Axis.around(values, variable.name, scaling, margin), variable)
+        around = self._around("x", values, variable.name)
+        return _in_units(around(values, variable.name, scaling, margin), variable)
 
     def y_axis(self, values: Floats, margin: float = 0.08) -> Axis:
         scaling = self.panel.quantities.y_scaling
-        return _in_units(
-            Axis.around(values, self.data.response, scaling, margin), self.data.outcome
-        )
+        around = self._around("y", self.y, self.data.response)
+        return _in_units(around(values, self.data.response, scaling, margin), self.data.outcome)
+
+    def _around(self, side: str, data: Floats, name: str) -> Callable[..., Axis]:
+        if side not in self.log_sides:
+            return Axis.around
+        if data.min() <= 0:
+            is_scaled = getattr(self.panel.quantities, f"{side}_scaling")
+            remedy = f". Give {option('units', 'original')}" * bool(is_scaled)
+            raise GdanimError(f"{quoted(name)} reaches 0 or less, so it has no log scale{remedy}")
+        return Axis.around_log
 
     def exact_name(self) -> str:
         objective = self.panel.objective

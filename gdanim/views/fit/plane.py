@@ -1,6 +1,6 @@
 """Two numeric predictors: a plane, or a curved sheet, moving through the points."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -31,8 +31,8 @@ _ROOMY = 24  # ems across a panel: in a smaller one, the axes leave their scalin
 
 
 class PlanePicture(Picture):
-    def __init__(self, panel: Panel, shows_exact: bool) -> None:
-        super().__init__(panel, shows_exact)
+    def __init__(self, panel: Panel, shows_exact: bool, log_sides: Collection[str]) -> None:
+        super().__init__(panel, shows_exact, log_sides)
         for highlight in self._batches.values():
             highlight.set(transform=self._cube.picture, zorder=ABOVE + 2)
 

@@ -16,7 +16,7 @@ from gdanim.figure.axes.time_axis import TimeAxis
 from gdanim.figure.labels.end_labels import margin_for
 from gdanim.figure.landscapes.landmarks import minima
 from gdanim.figure.panel import Context, Panel, Update
-from gdanim.figure.settings import FigureSettings
+from gdanim.figure.settings import SCALES, FigureSettings
 from gdanim.figure.shown_run import ShownRun
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
@@ -26,7 +26,6 @@ from gdanim.views.loss.held_out import explain, held_out_pen
 from gdanim.views.loss.ranking import ranked_ends, show_on_arrival
 from gdanim.views.view import View
 
-_SCALES = ("linear", "log")
 _GRADIENT_COST = 3000  # in losses: gradients are worked out one at a time
 
 
@@ -43,8 +42,8 @@ class Loss(View):
         "The loss, its gap to the minimum, the gradient's norm or the distance to the minimum",
     )
     x: str | None = choice(None, "time", ("iteration", "epoch"), "What counts the time")
-    xscale: str = choice("linear", "scale", _SCALES, "The horizontal scale")
-    yscale: str | None = choice(None, "scale", _SCALES, "The vertical scale")
+    xscale: str = choice("linear", "scale", SCALES, "The horizontal scale")
+    yscale: str | None = choice(None, "scale", SCALES, "The vertical scale")
 
     def check(self, objective: Objective, settings: FigureSettings) -> None:
         if self.x == "epoch" and not objective.data:

@@ -1,0 +1,167 @@
+"""Labels, limits, scales and ticks that a user sets on an animation's Axes."""
+
+import re
+from datetime import date
+
+import imageio.v3 as iio
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.ticker import MultipleLocator
+from pytest import approx  # noqa: PT013
+from reading_figures import drawn_texts, moving, ticks
+from support import figure
+
+import gdanim
+from gdanim.views import Fit
+
+CARS = {"dataset": "cars", "units": "original", "iterations": 200, "frames": 5, "size": "640x360"}
+RACE = {"function": "beale", "optimizer": ["gd", "adam"], "frames": 5, "size": "640x360"}
+MAGENTA = (255, 0, 255)
+
+
+def said(animation):
+    animation.frame(0)
+    return [own.text for own in drawn_texts(animation)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "view", "keys"),
+    [
+        (CARS, "fit", {"xlabel": "Speed", "ylabel": "Distance $d_0$"}),
+        (CARS, "fit", {"xlim": (-10, 60), "ylim": (-50, 250)}),
+        (CARS, "fit", {"xscale": "log", "yscale": "log"}),
+        (CARS, "loss", {"yscale": "log", "xlim": (0, 50)}),
+        (CARS, "coefficients", {"ylabel": "Size"}),
+        (RACE, "contour", {"xlim": (-2, 6)}),
+        (RACE, "surface", {"xlim": (0, 4), "xlabel": "u"}),
+    ],
+)
+def test_setting_a_property_gives_the_figure_that_its_key_gives(settings, view, keys):
+    edited = figure(**settings, view=view, title="Mine")
+    before = edited.frame(2)
+    edited.axes[view].set(**keys)
+    asked = figure(**settings, view=view, title="Mine", set={view: keys})
+    assert (edited.frame(2) == asked.frame(2)).all()
+    assert (edited.frame(2) != before).any()
+
+
+@pytest.mark.parametrize("view", ["contour", "surface"])
+def test_the_axes_and_what_was_added_outlast_each_new_layout(view):
+    animation = figure(**RACE, view=view)
+    ax = animation.axes[view]
+    ax.plot(2, 1, "s", color="magenta", markersize=9, zorder=99)
+    for limits in ((0, 5), (1, 3.5)):
+        ax.set_xlim(limits)
+        rows, columns = np.nonzero((animation.frame(0) == MAGENTA).all(axis=-1))
+        assert (columns.mean(), 360 - rows.mean()) == approx(ax.transData.transform((2, 1)), abs=2)
+    assert animation.axes[view] is ax
+
+
+def test_a_label_keeps_its_scaling_once_and_its_own_colour():
+    animation = figure(dataset="cars", view="fit", frames=2)
+    ax = animation.axes["fit"]
+    ax.set_xlabel("Speed", color="magenta", size=30)
+    ax.set_ylabel(f"Braking {ax.get_ylabel()}")
+    assert {"Speed (standardized)", "Braking dist (standardized)"} <= set(said(animation))
+    assert (animation.frame(0)[-60:] == MAGENTA).all(axis=-1).any()
+    ax.set(xlabel="", ylim=(-3, 3))
+    assert "Speed (standardized)" not in said(animation)
+
+
+@pytest.mark.parametrize("place", ["center", "left"])
+def test_a_title_gets_a_line_of_its_own(place):
+    animation = figure(dataset="mtcars", frames=2)
+    animation.axes["loss"].set_title("Training error $L_2$", loc=place)
+    animation.frame(0)
+    texts = drawn_texts(animation)
+    (title,) = (own for own in texts if own.text == "Training error $L_2$")
+    assert title.box.width < 9.5 * title.pixels  # so it is typeset
+    assert "the first 300 of 1000 iterations" in [own.text for own in texts]
+    assert not any(title.box.overlaps(own.box) for own in texts if own is not title)
+
+
+def test_in_a_grid_a_title_is_one_panel_s_and_limits_are_all_s():
+    animation = figure(dataset="sine", degree=[1, 3, 9], view="fit", frames=2)
+    animation.axes["fit 2"].set(title="Just right", xlim=(-3, 3))
+    texts = said(animation)
+    assert {"degree 1", "Just right", "degree 9"} <= set(texts)
+    assert "degree 3" not in texts
+    assert {ax.get_xlim() for ax in animation.axes.values()} == {(-3, 3)}
+
+
+def test_ticks_stay_the_user_s_and_may_hold_maths():
+    animation = figure(**CARS, view="fit")
+    ax = animation.axes["fit"]
+    ax.set_xticks([10, 20], [r"$\pi$", r"$2\pi$"])
+    ax.yaxis.set_major_locator(MultipleLocator(33))
+    ax.set_ylabel("Feet")
+    animation.frame(0)
+    assert [own.get_parse_math() for own in ax.get_xticklabels()] == [True, True]
+    assert ax.get_xticks().tolist() == [10, 20]
+    assert {33, 66, 99} <= set(ax.get_yticks())
+
+
+@pytest.mark.parametrize(
+    ("more", "shown"),
+    [
+        ({"strip": True}, lambda bundle: iio.imread(bundle["image/png"]).tobytes()),
+        ({"slider": "lr=0.01,0.1"}, lambda bundle: re.findall("content=.*?>", bundle["text/html"])),
+    ],
+)
+def test_edits_show_in_layouts_of_their_own(more, shown):
+    edited, plain = (figure(**CARS, **more, view="fit") for _ in range(2))
+    edited.axes["fit"].set(xlim=(0, 40), xlabel="Speed")
+    asked = figure(**CARS, **more, view=Fit(xlim=(0, 40), xlabel="Speed"))
+    edited, asked, plain = (shown(own._repr_mimebundle_()[0]) for own in (edited, asked, plain))
+    assert edited == asked != plain
+
+
+def test_a_refused_edit_can_be_put_right():
+    animation = figure(dataset="cars", view="fit,coefficients", frames=2)
+    before, (fit, coefficients) = animation.frame(0), animation.axes.values()
+    fit.set_xscale("log")
+    with pytest.raises(gdanim.GdanimError, match=r"'speed' reaches 0.*original"):
+        animation.frame(0)
+    fit.set_xscale("linear")
+    coefficients.set_xscale("log")
+    with pytest.raises(gdanim.GdanimError, match="Call set_xlim too"):
+        animation.frame(0)
+    coefficients.set_xlim(1, 1000)
+    assert (animation.frame(0) != before).any()
+
+
+@pytest.mark.parametrize("scales", [("log", "linear"), ("linear", "log"), ("log", "log")])
+def test_a_line_is_true_all_along_a_log_axis(scales):
+    x = np.geomspace(1, 1e4, 30)
+    run = gdanim.fit(x=x, y=5 + 2 * x, lr="optimal")
+    view = Fit(xscale=scales[0], yscale=scales[1])
+    animation = gdanim.animate(run, view=view, units="original", frames=2)
+    (panel,) = animation._movie.section.panels
+    (line,) = moving(animation, panel, -1)
+    drawn = panel.to_points(line.points[line.points[:, 1] > 0])
+    true = panel.to_points(np.column_stack([x, 5 + 2 * x]))[15 * (scales[0] == "linear") :]
+    assert np.interp(true[:, 0], *drawn.T) == approx(true[:, 1], abs=3)
+    for axis in (panel.ax.xaxis, panel.ax.yaxis):
+        assert approx(ticks(axis)[0]) == ticks(axis)[1]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"function": "x^2"}, {"dataset": "mtcars", "x": ["wt", "hp"]}, {"dataset": "moons"}],
+)
+def test_only_a_curve_through_data_has_a_log_scale(settings):
+    with pytest.raises(gdanim.GdanimError, match="one numeric predictor"):
+        figure(**settings, view="fit", set="fit.xscale=log")
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [
+        "2019-01-01,2021-07-02T12:00",
+        (date(2019, 1, 1), pd.Timestamp("2021-07-02 12:00")),
+        (np.datetime64("2019-01"), 2021.5),
+    ],
+)
+def test_limits_may_be_dates(limits):
+    assert Fit(xlim=limits).xlim == approx((2019, 2021.5))
