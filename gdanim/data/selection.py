@@ -13,6 +13,7 @@ from gdanim.data.amounts import read_amounts
 from gdanim.data.categories import holds_labels, read_labels
 from gdanim.data.dataset import Dataset, Variable
 from gdanim.data.dates import holds_dates, read_dates
+from gdanim.data.logarithms import find_column, logarithms
 from gdanim.data.summary_rows import refuse_summary_rows
 from gdanim.data.table import Column, Table, refuse_too_large
 from gdanim.errors import GdanimError, InapplicableError, notify
@@ -34,14 +35,15 @@ def choose_columns(table: Table, x: Sequence[str], y: str | None) -> list[Column
     named = {column.name.casefold() for column in table.columns}
     x = x or (["x"] if "x" in named else [])
     y = y or ("y" if "y" in named else None)
-    predictors = [table.find(name) for name in x]
-    response = [table.find(y)] if y else []
+    predictors = [find_column(table, name) for name in x]
+    response = [find_column(table, y)] if y else []
     if needed := (not predictors) + (not response):
         spare = _only_spare(table, predictors + response, needed)
         predictors, response = predictors or spare[:1], response or spare[-1:]
     chosen = predictors + response
-    for column in chosen:
-        if chosen.count(column) > 1:
+    uses = [(column.position, column.logarithm) for column in chosen]
+    for column, use in zip(chosen, uses, strict=True):
+        if uses.count(use) > 1:
             raise GdanimError(
                 f"{column.mention} is used twice. Give each {option('x')} and {option('y')} its own"
             )
@@ -53,8 +55,9 @@ def _only_spare(table: Table, taken: list[Column], needed: int) -> list[Column]:
     has_index = first.name in ("", "Unnamed: 0") and any(column.name for column in table.columns)
     candidates = table.columns[1:] if has_index else table.columns
     kinds = {column: cells.main_kind(column.sample) for column in candidates}
+    free = [own for own in kinds if own.position not in [column.position for column in taken]]
     for wanted in (["number"], ["number", "date"], ["number", "date", "text"]):
-        spare = [column for column, kind in kinds.items() if kind in wanted and column not in taken]
+        spare = [column for column in free if kinds[column] in wanted]
         if len(spare) == needed:
             return sorted(spare, key=lambda column: kinds[column] != "date")
     numeric = [own.name or str(own.position) for own, kind in kinds.items() if kind == "number"]
@@ -98,6 +101,10 @@ def make_dataset(
             variables[column] = Variable(column.title, "number", unit)
     if table.file:
         refuse_summary_rows(table, [own for column, own in values.items() if column not in dated])
+
+    for column in (column for column in chosen if column.logarithm):
+        amounts = None if column in dated else values.get(column)
+        values[column], variables[column] = logarithms(column, amounts)
 
     kept, dropped = _complete_rows(chosen, values)
     for column in chosen:

@@ -13,6 +13,7 @@ from gdanim.checks import described, name_or_file, one_of, text, whole, word_or
 from gdanim.data.built_in import DATASETS
 from gdanim.data.cells import MARKS
 from gdanim.data.dataset import Dataset
+from gdanim.data.logarithms import find_column
 from gdanim.data.selection import choose_columns, make_dataset, refuse_too_many_predictors
 from gdanim.data.table import Table
 from gdanim.errors import GdanimError, InapplicableError, unknown
@@ -123,7 +124,7 @@ class Source(Settings):
         if not isinstance(self.dataset, str) or not DATASETS[self.dataset].class_columns:
             return False
         built_in = DATASETS[self.dataset]
-        return built_in.table().find(self._column_names()[1]).name in built_in.class_columns
+        return find_column(built_in.table(), self._column_names()[1]).name in built_in.class_columns
 
     def load(self, *, as_classes: bool) -> Dataset:
         if self.dataset is None:

@@ -24,6 +24,7 @@ class Column:
     cells: NDArray[Any]  # floats, booleans, datetimes, or objects of any kind
     row_numbers: Indices  # as the user's editor or spreadsheet counts them
     is_categorical: bool = False  # declared so, even if its labels are numbers
+    logarithm: str = ""  # the function that it was chosen with, such as log10
 
     @property
     def title(self) -> str:

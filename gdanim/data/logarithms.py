@@ -1,0 +1,42 @@
+"""A column that is chosen as log(income), for data that spans many powers of ten."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from gdanim.arrays import Floats
+from gdanim.data.dataset import Variable
+from gdanim.data.table import Column, Table, folded
+from gdanim.errors import GdanimError
+
+_FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
+    "log": np.log,
+    "ln": np.log,
+    "log10": np.log10,
+    "log2": np.log2,
+}
+_CALL = re.compile(rf"\s*({'|'.join(_FUNCTIONS)})\s*\((.+)\)\s*", re.IGNORECASE)
+
+
+def argument(name: str) -> str:
+    """The column's own name, if this is its logarithm."""
+    return call[2] if (call := _CALL.fullmatch(name)) else name
+
+
+def find_column(table: Table, name: str) -> Column:
+    """A column that really has such a name comes first."""
+    call = _CALL.fullmatch(name)
+    if not call or folded(name) in (folded(column.name) for column in table.columns):
+        return table.find(name)
+    return replace(table.find(call[2]), logarithm=call[1].lower())
+
+
+def logarithms(column: Column, amounts: Floats | None) -> tuple[Floats, Variable]:
+    if amounts is None:
+        raise GdanimError(f"{column.mention} holds no amounts, so it has no logarithm")
+    if (rows := np.flatnonzero(amounts <= 0)).size:
+        raise column.bad_cell(rows[0], "has no logarithm")
+    name = f"{column.logarithm}({column.title})"
+    return _FUNCTIONS[column.logarithm](amounts), Variable(name, "number")
