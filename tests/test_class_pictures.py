@@ -168,3 +168,10 @@ def test_outlines_close_within_each_rectangle_and_survive_values_that_are_not_fi
     areas = [np.nansum(own[:-1, 0] * own[1:, 1] - own[1:, 0] * own[:-1, 1]) / 2 for own in loops]
     assert areas == pytest.approx([0.4, 2])
     assert not len(grid.areas(np.full_like(values, np.nan), [0])[0])
+
+
+def test_a_caller_s_figure_gets_each_legend_once():
+    axes = Figure().subplots(1, 3)
+    for ax, share in zip(axes, [0, 0, 0.3], strict=True):
+        gdanim.draw(gdanim.fit("moons", validation=share, iterations=5), "fit", ax=ax)
+    assert [bool(ax.get_legend()) for ax in axes] == [True, False, True]

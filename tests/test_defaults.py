@@ -208,3 +208,22 @@ def test_compared_starts_share_their_default_rate():
     assert len({run.lr for run in alone}) > 1
     assert len({run.lr for run in together}) == 1
     assert [run.status for run in together] == [run.status for run in alone]
+
+
+def test_a_lasso_ends_with_the_one_of_two_like_columns_that_it_favours():
+    random = np.random.default_rng(3)
+    x = random.normal(size=(200, 3))
+    x[:, 1] = x[:, 0] + 0.25 * x[:, 1]
+    run = gdanim.fit(x=x, y=x @ [1, 0.1, 2] + random.normal(0, 2, 200), lasso=0.15)
+    exact = list(run.optimum["parameters"].values())
+    assert all(exact[1:])
+    assert np.abs(run.path[-1] - exact).max() < 0.005
+
+
+@pytest.mark.parametrize("model", [{}, {"hidden": 3}])
+def test_the_table_gives_the_loss_in_the_data_s_own_units(model):
+    run = gdanim.fit("cars", **model)
+    line = next(own for own in str(run).splitlines() if own.startswith("loss"))
+    losses = [float(cell) for cell in line.split()[1:]]
+    variance = run.objective.data.y.var(ddof=1)
+    assert np.allclose(losses[len(losses) // 2 :], variance * np.array(losses[: len(losses) // 2]))

@@ -112,22 +112,26 @@ class Table:
         if summary["optimum"]:
             title = "exact" if summary["optimum_is_global"] else "local minimum"
             results[title] = summary["optimum"]
-        names = [] if isinstance(self.objective.model, Network) else list(summary["parameters"])
-        parameters = {title: result["parameters"] for title, result in results.items()}
-        if names and summary["original_units"] not in (None, summary["parameters"]):
-            parameters |= {
-                f"{title}, original units": result["original_units"]
+        model = self.objective.model
+        names = [] if isinstance(model, Network) else list(summary["parameters"])
+        squared_spread = float(model.y_scaler.spread) ** 2 if model else 1.0
+        # Each has a result, the key of its parameters, and what multiplies its losses.
+        columns = {title: (result, "parameters", 1.0) for title, result in results.items()}
+        is_scaled = summary["original_units"] not in (None, summary["parameters"])
+        if is_scaled and (names or squared_spread != 1):
+            columns |= {
+                f"{title}, original units": (result, "original_units", squared_spread)
                 for title, result in results.items()
             }
-        rows = [["", *parameters]]
+        rows = [["", *columns]]
         for name in names:
             title = name if name in self.objective.names else f"{name} (fixed)"
-            rows.append([title, *(f"{own[name]:.7g}" for own in parameters.values())])
-        blanks = [""] * (len(parameters) - len(results))
+            rows.append([title, *(f"{own[key][name]:.7g}" for own, key, _ in columns.values())])
         for name, title in ({"loss": "loss"} | _METRICS).items():
             if name in summary:
                 style = ".1%" if name.endswith("accuracy") else ".7g"
-                rows.append([title, *(f"{own[name]:{style}}" for own in results.values()), *blanks])
+                cells = (f"{own[name] * factor:{style}}" for own, _, factor in columns.values())
+                rows.append([title, *cells])
         return rows
 
     def _notes(self) -> list[str]:

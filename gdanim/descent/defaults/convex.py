@@ -18,6 +18,7 @@ from gdanim.problems.objective import ARRIVED_EXCESS, USUAL_ITERATIONS
 _LARGE_STEP = 20_000  # rows × parameters, past which a trial runs on a quadratic surrogate
 _MOST_WORK = 2e9  # rows × parameters × iterations, in a lengthened run
 _MANY_PARAMETERS = 100
+_LASSO_GAP = 0.005
 _SETTLED_GAP = 1e-7  # so that the printed digits are the optimum's
 
 
@@ -98,11 +99,15 @@ class ConvexSearch:
         return Diagnostics(try_out(on_model, self.start, iterations))
 
     def _arrives(self, trial: Diagnostics) -> bool:
-        # A lasso is run for its zeros, which it finds long after its loss has nearly settled.
-        differs = (trial.trace.path[-1] == 0) != (self.optimum == 0)
-        if self.usual.is_proximal and (differs * self.usual.lasso).any():
+        if self.usual.is_proximal and not self._has_coefficients(trial.trace.path[-1]):
             return False
         return trial.has_least_loss(ARRIVED_EXCESS / (1 if self._surrogate is None else 4))
+
+    def _has_coefficients(self, point: Floats) -> bool:
+        """A lasso is run for its coefficients, which settle long after its loss nearly has."""
+        differs = (point == 0) != (self.optimum == 0)
+        is_near = self.usual.objective.gap(point, self.start) <= _LASSO_GAP
+        return is_near and not (differs * self.usual.lasso).any()
 
 
 def _is_hopeless(trial: Diagnostics, iterations: int) -> bool:

@@ -125,11 +125,15 @@ class Legend:
                 x += self._width(entry) + _GAP * self._size
 
     def _draw_hosted(self) -> None:
-        """In someone else's figure it is matplotlib's own legend, which they can move."""
+        """In someone else's figure it is matplotlib's own legend, which they can move, and
+        which one Axes has for all.
+        """
         keys = [entry for entry in self._entries if isinstance(entry, Key)]
-        if not keys:
-            return
         ax, size = self._panel.ax, 0.88 * self._panel.style.small
+        legends = filter(None, (other.get_legend() for other in ax.figure.axes if other is not ax))
+        said = ([text.get_text() for text in legend.get_texts()] for legend in legends)
+        if not keys or [key.text for key in keys] in said:
+            return
         samples = [Stroke(key.pen, key.marker).as_artist() for key in keys]
         for sample in samples:
             sample.set(markevery=None)

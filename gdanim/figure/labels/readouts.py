@@ -75,7 +75,8 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
             )
             key = own if has_keys else None
             text = _labelled(own, name, numbers) if has_keys else partial(_constant, name)
-            readouts.append(Readout(text, own.colour, key=key, is_listed=is_named))
+            rank = 0 if is_named else _METHOD  # a lone μ matters no more than the α before it
+            readouts.append(Readout(text, own.colour, key=key, is_listed=is_named, rank=rank))
     last = Moment(max(shown.end for shown in runs))
     return [replace(own, rank=0) if asked else own for own in readouts if own.text(last)]
 
