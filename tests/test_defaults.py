@@ -94,7 +94,7 @@ def test_a_chosen_optimizer_or_scale_keeps_plain_descent():
 def test_a_lasso_ends_with_the_zeros_of_its_optimum():
     random = np.random.default_rng(3)
     x = random.normal(size=(200, 8))
-    x[:, 1] = x[:, 0] + 0.25 * x[:, 1]
+    x[:, 1] = x[:, 0] + 0.2 * x[:, 1]
     run = gdanim.fit(x=x, y=x @ [1, 0, 0.5, 0, 0, 0.2, 0, 0] + random.normal(size=200), lasso=0.01)
     assert (run.path[-1, 1:] == 0).tolist() == (run.target[1:] == 0).tolist()
     assert (run.target[1:] == 0).any()
@@ -210,11 +210,11 @@ def test_compared_starts_share_their_default_rate():
     assert [run.status for run in together] == [run.status for run in alone]
 
 
-def test_a_lasso_ends_with_the_one_of_two_like_columns_that_it_favours():
+def test_a_lasso_ends_with_each_of_two_like_columns_at_its_own_weight():
     random = np.random.default_rng(3)
     x = random.normal(size=(200, 3))
-    x[:, 1] = x[:, 0] + 0.25 * x[:, 1]
-    run = gdanim.fit(x=x, y=x @ [1, 0.1, 2] + random.normal(0, 2, 200), lasso=0.15)
+    x[:, 1] = x[:, 0] + 0.2 * x[:, 1]
+    run = gdanim.fit(x=x, y=x @ [1, 0.4, 2] + random.normal(0, 2, 200), lasso=0.15)
     exact = list(run.optimum["parameters"].values())
     assert all(exact[1:])
     assert np.abs(run.path[-1] - exact).max() < 0.005
