@@ -43,14 +43,6 @@ def log_odds(scores: Floats) -> Floats:
     return odds
 
 
-def boundaries(grid: Grid, scores: Floats) -> Floats:
-    """The lines between the classes' regions."""
-    with np.errstate(all="ignore"):
-        sides = scores if len(scores) == 1 else leads(scores)
-    gap = np.full((1, 2), np.nan)
-    return np.vstack([part for side in sides for part in (*grid.areas(side, [0]), gap)])
-
-
 def shades(style: Style, classes: int, depth: float = 1) -> list[list[str]]:
     """Of each class, from faint to deep."""
     if not style.is_grey:

@@ -8,7 +8,8 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
-from gdanim.figure.artists.class_shading import ClassShading, boundaries, chance_scale
+from gdanim.figure.artists.class_borders import borders
+from gdanim.figure.artists.class_shading import ClassShading, chance_scale
 from gdanim.figure.artists.field import Shape, Shapes
 from gdanim.figure.artists.scatter import sample_rows
 from gdanim.figure.artists.stroke import Pen
@@ -70,8 +71,7 @@ class RegionsPicture(Picture):
         self._lone_pen = Pen(colour, 0.75 * style.line_width)
         self._exact: list[Shape] = []
         if (target := self.exact_solution()) is not None:
-            # A border between two of many classes is drawn from both sides, which fills dashes in.
-            pen = panel.guide() if classes == 2 else Pen(style.muted, 0.8 * style.unit)
+            pen = panel.guide()
             self._exact = [(pen, self._boundary(panel.runs[0], target))]
             panel.keys.append(Key(self.exact_name(), pen=pen))
         self._places = self.shown(marks.rows)[0]
@@ -94,7 +94,7 @@ class RegionsPicture(Picture):
             panel.ax.grid(visible=False)
 
     def _boundary(self, shown: ShownRun, point: Floats) -> Floats:
-        return boundaries(self._grid, self._scores[shown](point))
+        return borders(self._grid, self._scores[shown](point))
 
     def _chances(self, shown: ShownRun, original_x: Floats, iterations: Floats) -> Floats:
         chances = self.predictor(shown, original_x)(self.panel.points_of(shown, iterations))
@@ -136,7 +136,7 @@ class RegionsPicture(Picture):
             scores = self._scores[shown](shown.point(moment))
             yield self._shading.of(scores)
             lines += self._traces(shown, moment)
-            lines.append((self._lone_pen, boundaries(self._grid, scores)))
+            lines.append((self._lone_pen, borders(self._grid, scores)))
         else:
             lines += [
                 (panel.pen(own), self._boundary(own, own.point(moment))) for own in panel.runs
