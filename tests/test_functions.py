@@ -97,6 +97,8 @@ def test_a_quadratic_knows_its_curvature_and_its_gap_without_cancellation():
     [
         ("x² + x*y + y²", True, True),
         ("e^(x+y) + e^-x + |y| + max(0, 1-x)² - log(y+9)", True, True),
+        ("x^4/4 + x² + 5y² + x*y", True, True),
+        ("x^4 + x² + y² - 3x*y + y^4", False, False),
         ("(1-x)² + 100(y-x²)²", False, True),
         ("-100/(1 + x² + y²)", False, True),
         ("sin(x) + cos(y)", False, True),

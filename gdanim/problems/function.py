@@ -12,9 +12,9 @@ from gdanim.arrays import Floats, Indices, blocks
 from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import plain, quoted
 from gdanim.problems.formula.calculus import Evaluator, derivatives
-from gdanim.problems.formula.expression import FUNCTIONS
+from gdanim.problems.formula.expression import FUNCTIONS, Expression
 from gdanim.problems.formula.parser import parse
-from gdanim.problems.formula.properties import properties
+from gdanim.problems.formula.properties import properties, quadratic_and_rest
 from gdanim.problems.formula.typesetting import typeset
 from gdanim.problems.hessians import equilibrated, newton_step
 from gdanim.problems.landscapes import LANDSCAPES, Landscape
@@ -88,6 +88,20 @@ class FormulaFunction(Function):
         if known.degree == 2:
             with np.errstate(all="ignore"):
                 self._solve_quadratic()
+        elif not self.is_convex:
+            self.is_convex = self._has_convex_parts(formula.expression)
+
+    def _has_convex_parts(self, expression: Expression) -> bool:
+        quadratic, rest = quadratic_and_rest(expression)
+        if not properties(rest).is_convex:
+            return False
+        slopes = [derivatives([quadratic], name)[0] for name in self.symbols]
+        bends = [bend for name in self.symbols for bend in derivatives(slopes, name)]
+        origin = np.zeros(len(self.symbols))
+        with np.errstate(all="ignore"):
+            hessian = np.reshape(Evaluator(bends, self.symbols)(origin.flat), (len(origin), -1))
+            balanced, _ = equilibrated(hessian)
+        return bool(np.isfinite(balanced).all() and np.linalg.eigvalsh(balanced)[0] > -_FLAT)
 
     def loss(self, points: Floats) -> Floats:
         if points.ndim == 1:

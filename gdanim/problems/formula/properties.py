@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdanim.problems.formula.expression import OPERATIONS, Expression
+from gdanim.problems.formula.expression import OPERATIONS, ZERO, Expression
 
 _INCREASING = {"exp", "log", "ln", "log2", "log10", "sqrt", "atan", "sinh", "tanh"}
 _CONCAVE = {"log", "ln", "log2", "log10", "sqrt"}
@@ -35,6 +35,20 @@ def properties(expression: Expression) -> Properties:
             return _increasing(expression.name, operands[0])
         rule = _RULES.get(expression.name)
         return rule(*operands) if rule else Properties()
+
+
+def quadratic_and_rest(expression: Expression) -> tuple[Expression, Expression]:
+    """The terms of a sum up to degree 2, and the others. x·y is convex only beside squares."""
+    sums, waiting = [ZERO, ZERO], [(expression, False)]
+    while waiting:
+        term, is_negated = waiting.pop()
+        if term.operands and term.name in ("+", "-"):
+            left, right = term.operands
+            waiting += [(left, is_negated), (right, is_negated != (term.name == "-"))]
+        else:
+            at = properties(term).degree > 2
+            sums[at] = sums[at] - term if is_negated else sums[at] + term
+    return sums[0], sums[1]
 
 
 def _constant(value: float) -> Properties:
