@@ -242,10 +242,23 @@ def test_a_user_s_own_rule_is_worked_out():
     assert found["β₁"] == "0.3"
 
 
-def test_a_rule_in_words_or_a_wrong_one_is_printed_with_the_true_results():
+def test_a_rule_in_words_is_printed_and_a_wrong_one_gets_no_numbers():
     lines = printed(figure(dataset=POINTS, optimizer=Wordy(), lr=0.1, iterations=4, **RAW), 2)
     assert lines[1] == "m ← the mean of ∇Ls [so far]"
-    assert lines[-2] == "β₁ ← 0.2 + 0.1·(−1) = 0.3"
+    assert lines[-2] == "β ← β + α·d"
+
+
+@pytest.mark.parametrize("norm", ["‖{gradient}‖", "|{gradient}|"])
+def test_a_norm_is_not_worked_out_from_one_parameter(norm):
+    class Normalized(gdanim.Optimizer):
+        rule = (f"{{parameters}} ← {{parameters}} − {{rate}}·{{gradient}}/{norm}",)
+
+        def step(self, objective, point, rate, previous):
+            gradient = objective.gradient(point)
+            return gdanim.Step(gradient, gradient / np.linalg.norm(gradient), rate)
+
+    lines = printed(figure(dataset=POINTS, optimizer=Normalized(), lr=0.1, iterations=4, **RAW), 2)
+    assert [line[:5] for line in lines if "←" in line] == ["β ← β"]
 
 
 @pytest.mark.parametrize(

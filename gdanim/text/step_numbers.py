@@ -1,5 +1,6 @@
 """The numbers of one worked step, each with the digits that make its line come out right."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -20,6 +21,8 @@ from gdanim.text.rounding import DIGITS, Calculation, Rounded, settle
 
 _MATRIX_SPARE = 5  # digits: inverting an ill-conditioned matrix uses them up
 _MOST_TO_SHOW_CHANGE = 2
+_CHECKED_ROWS = 4
+_OF_WHOLE_VECTORS = re.compile(r"[‖∥ᵀΣ∑⟨]|\|\||\b(norm|sum|mean|dot)\(")
 _TINY = 1e-3  # below this, zeros or a power of ten take the room of a digit
 
 Compute = Callable[[Sequence[float]], float]
@@ -52,7 +55,15 @@ def _is_by_element(line: Line) -> bool:
     if not all(np.asarray(value).dtype.kind in "biuf" for value in values):
         return False
     shapes = {np.shape(value) for value in values}
-    return np.ndim(line.value) < 2 and shapes <= {(), np.shape(line.value)}
+    if np.ndim(line.value) > 1 or not shapes <= {(), np.shape(line.value)}:
+        return False
+    compute = _compiled(line.expression)
+    if compute is None:
+        return np.size(line.value) == 1 or not _OF_WHOLE_VECTORS.search(line.expression)
+    # A user's rule may mean a norm by |g|, or not be what their code does.
+    rows = np.column_stack(np.broadcast_arrays(*map(np.atleast_1d, values)))[:_CHECKED_ROWS]
+    with np.errstate(all="ignore"):
+        return not any(abs(compute(row[1:]) - row[0]) > 1e-6 * np.abs(row).max() for row in rows)
 
 
 def _inverts_matrix(line: Line) -> bool:
