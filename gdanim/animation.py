@@ -51,7 +51,7 @@ class Animation:
     def _current(self) -> "Movie":
         if self._has_lent_axes:
             self._movie = self._movie.as_edited()
-            self._movie.finish_text()
+            self._movie = self._movie.with_room()
         return self._movie
 
     @property

@@ -39,7 +39,9 @@ def notify(message: str, category: type[GdanimWarning] = GdanimWarning) -> None:
     modules = (
         frame.f_globals.get("__name__", "") for frame, _ in walk_stack(inspect.currentframe())
     )
-    depth = sum(1 for _ in takewhile(lambda name: name.startswith("gdanim."), modules))
+    depth = sum(
+        1 for _ in takewhile(lambda name: name.startswith(("gdanim.", "contextlib")), modules)
+    )
     warnings.warn(message, category, stacklevel=depth + 1)
 
 

@@ -2,18 +2,20 @@
 
 import re
 from datetime import date
+from itertools import combinations
 
 import imageio.v3 as iio
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.dates import DateFormatter, MonthLocator
 from matplotlib.ticker import MultipleLocator
 from pytest import approx  # noqa: PT013
 from reading_figures import drawn_texts, moving, ticks
 from support import figure
 
 import gdanim
-from gdanim.views import Fit
+from gdanim.views import Fit, View
 
 CARS = {"dataset": "cars", "units": "original", "iterations": 200, "frames": 5, "size": "640x360"}
 RACE = {"function": "beale", "optimizer": ["gd", "adam"], "frames": 5, "size": "640x360"}
@@ -165,3 +167,82 @@ def test_only_a_curve_through_data_has_a_log_scale(settings):
 )
 def test_limits_may_be_dates(limits):
     assert Fit(xlim=limits).xlim == approx((2019, 2021.5))
+
+
+def test_matplotlib_s_date_ticks_name_the_true_dates():
+    days = pd.date_range("2021-01-01", periods=20, freq="MS")
+    table = pd.DataFrame({"day": days, "rent": np.arange(20) ** 1.1})
+    animation = figure(dataset=table, view="fit", frames=2)
+    axis = animation.axes["fit"].xaxis
+    axis.set_major_locator(MonthLocator([1, 7]))
+    axis.set_major_formatter(DateFormatter("%m/%y"))
+    assert [own for own in said(animation) if "/" in own] == ["01/21", "07/21", "01/22", "07/22"]
+    assert axis.get_majorticklocs() == approx([2021, 2021.5, 2022, 2022.5], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda ax: ax.yaxis.set_major_formatter("{x:.0f} feet or so"),
+        lambda ax: ax.set_xticks([10, 20], ["rather slow", "rather fast"], rotation=60),
+        lambda ax: ax.legend(["a line of my own"], loc="upper left", bbox_to_anchor=(1, 1)),
+        lambda ax: ax.twinx().set(ylabel="Metres", ylim=(0, 3000)),
+        lambda ax: ax.secondary_xaxis("top").set_xlabel("Again"),
+    ],
+)
+def test_what_stands_beside_the_axes_gets_room(edit):
+    animation = figure(**CARS, view="fit,loss")
+    edit(animation.axes["fit"])
+    animation.frame(0)
+    boxes = [own.box.padded(-1) for own in drawn_texts(animation)]
+    assert all(0 <= box.x0 < box.x1 <= 640 and 0 <= box.y0 < box.y1 <= 360 for box in boxes)
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    assert max(box.x1 for box in boxes if box.x0 < 330 and box.y1 < 300) < (
+        animation.axes["loss"].bbox.x0
+    )
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda ax: ax.grid(color="magenta", linewidth=3),
+        lambda ax: ax.spines["left"].set(color="magenta", linewidth=3),
+        lambda ax: ax.tick_params(color="magenta", width=4),
+        lambda ax: ax.set_title("(b)", loc="right", color="magenta", size=25),
+    ],
+)
+def test_styles_show_in_each_column_of_a_strip(edit):
+    animation = figure(dataset="cars", view="fit", strip=True, at=[0, 9], frames=2)
+    edit(animation.axes["fit"])
+    animation.save("a.png")
+    is_magenta = (iio.imread("a.png")[..., :3] == MAGENTA).all(axis=-1)
+    assert all(half.any() for half in np.array_split(is_magenta, 2, axis=1))
+
+
+def test_an_annotation_points_at_its_place_on_each_surface_of_a_strip():
+    animation = figure(function="beale", view="surface", strip=True, at=[0, 9], frames=2)
+    ax = animation.axes["surface"]
+    ax.plot(2, -1, "s", color="magenta", markersize=16, zorder=98)
+    ax.annotate("■", (2, -1), color="lime", size=7, ha="center", va="center", zorder=99)
+    animation.save("a.png")
+    for half in np.array_split(iio.imread("a.png")[..., :3], 2, axis=1):
+        square, mark = (np.argwhere((half == own).all(axis=-1)) for own in (MAGENTA, (0, 255, 0)))
+        assert mark.mean(axis=0) == approx(square.mean(axis=0), abs=4)
+
+
+def test_a_strip_says_that_it_leaves_twin_axes_out():
+    animation = figure(**CARS, view="fit", strip=True)
+    animation.axes["fit"].twinx()
+    with pytest.warns(gdanim.GdanimWarning, match="left out of a strip") as caught:
+        animation.save("a.png")
+    assert caught[0].filename == __file__
+
+
+def test_a_view_of_one_s_own_may_write_maths():
+    class Score(View):
+        def draw(self, ax, panel):
+            text = ax.text(0.5, 0.5, "")
+            return lambda moment: [text.set_text(f"$R^2$ at {moment.iteration}") or text]
+
+    (text,) = figure(**CARS, view=Score()).axes["score"].texts
+    assert text.get_parse_math()

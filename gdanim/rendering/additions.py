@@ -13,11 +13,14 @@ from gdanim.figure.axes.kept import contents
 from gdanim.figure.labels.heading import title_place
 from gdanim.figure.panel import Panel
 from gdanim.figure.three_d.transform import flatten
-from gdanim.rendering.edits import Edits, apply, finish_text
+from gdanim.rendering.edits import Edits, apply
+from gdanim.rendering.plan import PanelEdits
+from gdanim.rendering.tidying import overflow, tidy
 
 _STYLED = (
     *("text", "annotate", "legend", "set_title", "set_xlabel", "set_ylabel"),
     *("axvline", "axhline", "axline"),
+    *("twinx", "twiny", "secondary_xaxis", "secondary_yaxis", "inset_axes"),
 )
 _JUST_ABOVE = 1e-6  # of the artists with the same zorder that a new layout has added since
 
@@ -29,8 +32,8 @@ class Additions:
     """
 
     def __init__(self, panel: Panel, before: "Cleared | None" = None) -> None:
-        self._ax, self._declared, style = panel.ax, panel.settings.declared(), panel.style
-        ax = self._ax
+        self._panel, self._ax = panel, panel.ax
+        ax, style = panel.ax, panel.style
         ax.set_prop_cycle(color=[style.ink, *map(style.class_colour, range(5))])
         vars(ax)["set_title"] = partial(ax.set_title, **title_place(style, line=1))
         styled = style.for_additions().applied()
@@ -46,16 +49,21 @@ class Additions:
     def _added(self) -> list[Artist]:
         return [artist for artist in contents(self._ax) if artist not in self._own]
 
-    def view_keys(self) -> dict[str, Any]:
-        return self._edits.view_keys(self._declared)
+    def needs(self, met: PanelEdits) -> PanelEdits:
+        """What the panel's layout must allow for, with those needs that it has `met`."""
+        keys = self._edits.view_keys(self._panel.settings.declared())
+        return met._replace(keys={**met.keys, **keys}, titles=tuple(self._edits.titles()))
 
-    def finish_text(self) -> None:
-        finish_text(self._edits.changed(), self._ax)
+    def tidy(self) -> list[float]:
+        """Returns the room that is still lacking on each side."""
+        changed = self._edits.changed()
+        tidy(self._ax, changed)
+        return overflow(self._panel, changed, self._added())
 
     def show_in(self, target: Axes) -> None:
         changed = self._edits.changed()
         apply(changed, target)
-        finish_text(changed, target)
+        tidy(target, changed)
         for artist in self._added():
             target.add_artist(_Borrowed(artist, self._ax, target))
 
@@ -103,4 +111,6 @@ class _Borrowed(Artist):
             uses = _uses_of(source.transData, artist)
             restore.callback(artist.update, dict.fromkeys(uses, source.transData))
             artist.update(dict.fromkeys(uses, target.transData))
+            restore.callback(setattr, source, "transData", source.transData)
+            source.transData = target.transData  # which an annotation asks for as it is drawn
             artist.draw(renderer)

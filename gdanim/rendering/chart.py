@@ -83,7 +83,7 @@ class Chart:
                 for first in range(0, sections, columns)
                 for section in self._sections(boxes[first : first + columns])
             ]
-        self._own: list[Artist] = [
+        self.own: list[Artist] = [
             own for own in (*self.figure.texts, *self.figure.artists) if own not in others
         ]
         self.moments: Sequence[Moment] = [Moment(scene.recorded[-1])] * sections
@@ -97,7 +97,7 @@ class Chart:
         if not old:
             # A hair over the size, because matplotlib truncates inches × dpi to whole pixels.
             return _ChartFigure(figsize=(inches[0] + 1e-9, inches[1] + 1e-9), dpi=dpi), []
-        for artist in old._own:
+        for artist in old.own:
             artist.remove()
         return old.figure, [panel.ax for section in old.sections for panel in section.panels]
 

@@ -1,14 +1,11 @@
 """The properties of a panel's Axes that a user has set, and the view's keys that they amount to."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from copy import copy
 from operator import attrgetter
 from typing import Any
 
 from matplotlib.axes import Axes
-
-from gdanim.errors import GdanimError
-from gdanim.figure.labels.heading import BLANK_TITLE
 
 # With the flag by which matplotlib tells those that came with a scale from a user's own.
 _TICKERS = {
@@ -17,12 +14,21 @@ _TICKERS = {
     "minor_locator": "isDefault_minloc",
     "minor_formatter": "isDefault_minfmt",
 }
-_TEXTS = ("title", "xaxis.label", "yaxis.label")
+_OF_AN_AXIS = (
+    *_TICKERS,
+    *("tick_params", "label_position", "ticklabel.rotation", "ticklabel.horizontalalignment"),
+)
+_OF_A_TEXT = ("text", "color", "fontproperties", "rotation")
+_TITLES = ("title", "_left_title", "_right_title")  # matplotlib has no other way to the last two
+_TEXTS = (*_TITLES, "xaxis.label", "yaxis.label")
+_SPINES = [f"spines.{side}" for side in ("left", "right", "top", "bottom")]
 # In the order in which they are set: a scale brings its own ticks and limits.
 _PROPERTIES = (
     *("facecolor", "aspect", "xscale", "yscale"),
-    *(f"{side}axis.{ticker}" for side in "xy" for ticker in _TICKERS),
-    *(f"{text}.{name}" for text in _TEXTS for name in ("text", "color", "fontproperties")),
+    *(f"{own}.{name}" for own in _SPINES for name in ("visible", "edgecolor", "linewidth")),
+    *(f"{own}.position" for own in _SPINES),
+    *(f"{side}axis.{name}" for side in "xy" for name in _OF_AN_AXIS),
+    *(f"{text}.{name}" for text in _TEXTS for name in _OF_A_TEXT),
     *("xlim", "ylim"),
 )
 
@@ -31,61 +37,69 @@ class Edits:
     """Those since it was made, and the `earlier` ones, which it applies again."""
 
     def __init__(self, ax: Axes, earlier: Mapping[str, Any]) -> None:
-        self._ax, self._left_title = ax, ax.get_title("left")
-        self._drawn = self._properties()
-        self._drawn |= {name: None for name in earlier if not _is_label(name, earlier[name])}
+        self._ax = ax
+        self._drawn = {name: _get(ax, name) for name in _PROPERTIES}
+        for name, value in earlier.items():
+            if isinstance(value, dict):
+                self._drawn[name] |= dict.fromkeys(value)
+            elif not _is_label(name, value):
+                self._drawn[name] = None
         apply(earlier, ax)
 
-    def _properties(self) -> dict[str, Any]:
-        now = {name: _method(self._ax, "get", name)() for name in _PROPERTIES}
-        return now | {name: copy(now[name]) for name in now if name.endswith("fontproperties")}
-
     def changed(self) -> dict[str, Any]:
-        now = self._properties()
+        now = {name: _get(self._ax, name) for name in _PROPERTIES}
         for side in "xy":
             for ticker, is_default in _TICKERS.items():
                 if attrgetter(f"{side}axis.{is_default}")(self._ax):
                     del now[f"{side}axis.{ticker}"]
-        return {name: value for name, value in now.items() if value != self._drawn[name]}
+        changed = {name: value for name, value in now.items() if value != self._drawn[name]}
+        for name in {"xaxis.tick_params", "yaxis.tick_params"} & changed.keys():
+            drawn = self._drawn[name]
+            changed[name] = {key: own for key, own in now[name].items() if own != drawn.get(key)}
+        return changed
+
+    def titles(self) -> list[str]:
+        """The places of those that the user has set."""
+        changed, places = self.changed(), ("center", "left", "right")
+        return [at for at, own in zip(places, _TITLES, strict=True) if f"{own}.text" in changed]
 
     def view_keys(self, declared: Collection[str]) -> dict[str, Any]:
-        """Of those `declared`. A title in the middle stays as it is, and only gets room."""
-        changed, keys = self.changed(), dict[str, Any]()
-        if (left := self._ax.get_title("left")) != self._left_title:
-            keys["title"] = left
-        elif "title.text" in changed:
-            keys["title"] = BLANK_TITLE
+        """Of those that are `declared`."""
+        changed, keys = self.changed(), {}
         for side in "xy":
             scale, limits = changed.get(f"{side}scale"), changed.get(f"{side}lim")
             keys[f"{side}label"] = changed.get(f"{side}axis.label.text")
             keys[f"{side}lim"] = limits and tuple(sorted(map(float, limits)))
-            keys[f"{side}scale"] = scale if scale in ("linear", "log") else None
+            keys[f"{side}scale"] = scale and ("log" if scale == "log" else "linear")
         return {name: value for name, value in keys.items() if value and name in declared}
 
 
 def apply(changed: Mapping[str, Any], ax: Axes) -> None:
     """The axes' labels stay as the view has written them, unless the user wants none."""
     for name, value in changed.items():
-        if not _is_label(name, value) and value != _method(ax, "get", name)():
-            _method(ax, "set", name)(copy(value))  # a locator serves only one axis
-
-
-def finish_text(changed: Mapping[str, Any], ax: Axes) -> None:
-    """A user's title may hold maths, as do the ticks of matplotlib's own scales and formatters."""
-    ax.title.set_parse_math(True)
-    for side, axis in zip("xy", (ax.xaxis, ax.yaxis), strict=True):
-        if changed.get(f"{side}scale") == "log" and min(axis.get_view_interval()) <= 0:
-            raise GdanimError(f"a log axis can't reach down to 0. Call set_{side}lim too")
-        if {f"{side}scale", f"{side}axis.major_formatter"} & changed.keys():
-            for label in axis.get_ticklabels(which="both"):
-                label.set_parse_math(True)
+        own = name.rpartition(".")[2]
+        if _is_label(name, value) or value == _get(ax, name):
+            continue
+        for owner in _owners(ax, name):
+            setter = getattr(owner, f"set_{own}")
+            if isinstance(value, dict):
+                setter(**value)
+            else:  # a locator serves only one axis
+                setter(copy(value) if own in _TICKERS else value)
 
 
 def _is_label(name: str, value: Any) -> bool:
-    return name.endswith("label.text") and bool(value)
+    return name.endswith(".label.text") and bool(value)
 
 
-def _method(ax: Axes, verb: str, name: str) -> Callable[..., Any]:
-    *owners, own = name.split(".")
-    found: Callable[..., Any] = attrgetter(".".join([*owners, f"{verb}_{own}"]))(ax)
-    return found
+def _get(ax: Axes, name: str) -> Any:
+    own = name.rpartition(".")[2]
+    value = getattr(_owners(ax, name)[0], f"get_{own}")()
+    return copy(value) if own == "fontproperties" else value
+
+
+def _owners(ax: Axes, name: str) -> list[Any]:
+    """The artists that have this property."""
+    path = name.rpartition(".")[0]
+    owner: Any = attrgetter(path.removesuffix(".ticklabel"))(ax) if path else ax
+    return [tick.label1 for tick in owner.majorTicks] if "ticklabel" in path else [owner]

@@ -1,7 +1,7 @@
 """A figure as the writers see it: frames, pages and stills, with nothing of regression."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
@@ -18,7 +18,7 @@ from gdanim.figure.timeline import Moment, Motion, Pacing
 from gdanim.rendering.additions import Additions
 from gdanim.rendering.chart import Chart
 from gdanim.rendering.painter import Frame, Painter
-from gdanim.rendering.plan import panel_names
+from gdanim.rendering.plan import PanelEdits, panel_names
 from gdanim.rendering.scene import Scene
 from gdanim.spelling import option
 from gdanim.version import __version__
@@ -79,25 +79,42 @@ class Movie:
         return Painter(self.chart)
 
     def as_edited(self) -> "Movie":
-        """With what a user has done to its Axes. For new labels or limits, it is laid out anew."""
-        scene, movie = self.scene, self
-        keys = {
-            name: given
-            for name, own in zip(panel_names(scene.groups), self.additions, strict=True)
-            if (given := {**scene.panel_keys.get(name, {}), **own.view_keys()})
-        }
-        if keys != scene.panel_keys:
-            runs = [shown.run for shown in scene.context.runs]
-            scene = Scene(runs, scene.settings, scene.chosen, panel_keys=keys)
-            Movie(scene)  # so that a mistake is refused while the Axes are still whole
-            movie = Movie(scene, in_place_of=self)
-        vars(movie).pop("_painter", None)
-        return movie
+        """Laid out anew, where what a user has done to its Axes calls for that."""
+        vars(self).pop("_painter", None)
+        named = zip(panel_names(self.scene.groups), self.additions, strict=True)
+        return self._with({name: own.needs(self._met(name)) for name, own in named})
 
-    def finish_text(self) -> None:
-        with self.style.applied():
-            for additions in self.additions:
-                additions.finish_text()
+    def with_room(self) -> "Movie":
+        """Likewise for ticks, legends and second axes that reach too far."""
+        edits = {}
+        for name, own in zip(panel_names(self.scene.groups), self.additions, strict=True):
+            with self.style.applied():
+                lacking, met = own.tidy(), self._met(name)
+            margins = tuple(own or more for own, more in zip(met.margins, lacking, strict=True))
+            edits[name] = met._replace(margins=margins)
+        movie = self._with(edits)
+        return self if movie is self else movie.with_room()
+
+    def _met(self, name: str) -> PanelEdits:
+        return self.scene.edits.get(name, PanelEdits())
+
+    def _with(self, edits: Mapping[str, PanelEdits]) -> "Movie":
+        if all(own == self._met(name) for name, own in edits.items()):
+            return self
+        runs = [shown.run for shown in self.scene.context.runs]
+        scene = Scene(runs, self.settings, self.scene.chosen, edits=edits)
+        Movie(scene)  # so that a mistake is refused while the Axes are still whole
+        return Movie(scene, in_place_of=self)
+
+    @property
+    def has_figure_additions(self) -> bool:
+        """Such as twin Axes, which belong to no panel, and so can't follow one elsewhere."""
+        figure, own = self.chart.figure, [panel.ax for panel in self.section.panels]
+        return bool({*figure.axes, *figure.texts, *figure.legends} - {*own, *self.chart.own})
+
+    def notify_of_figure_additions(self, layout: str) -> None:
+        if self.has_figure_additions:
+            notify(f"twin axes and whatever else was added to the Figure are left out of {layout}")
 
     def pixels(self, frame: int) -> Pixels:
         """The canvas itself, which the next frame paints over."""
@@ -143,6 +160,7 @@ class Movie:
         return asked or self._pacing.spaced(_STRIP_ITERATIONS)
 
     def _strip_chart(self, iterations: Sequence[int]) -> tuple[Chart, list[Moment]]:
+        self.notify_of_figure_additions("a strip")
         chart = Chart(self.scene, len(iterations))
         moments = [self.timeline.at(iteration) for iteration in iterations]
         for section, moment in zip(chart.sections, moments, strict=True):

@@ -67,7 +67,7 @@ class Canvas:
         if isinstance(artist, Stroke | LiveText):
             left, bottom, right, top = artist.edges(self.renderer)
         else:
-            left, bottom, right, top = artist.get_window_extent(self.renderer).extents
+            left, bottom, right, top = map(float, artist.get_window_extent(self.renderer).extents)
             reach = _OVERHANG * self.renderer.dpi / 72
             left, right = min(left, right) - reach, max(left, right) + reach
             bottom, top = min(bottom, top) - reach, max(bottom, top) + reach

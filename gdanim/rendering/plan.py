@@ -1,8 +1,8 @@
 """Which views a figure has, and which runs share each of their panels."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from gdanim.descent.comparison import differences
 from gdanim.errors import InapplicableError
@@ -17,8 +17,6 @@ from gdanim.views import view_class
 from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
-PanelKeys = Mapping[str, Mapping[str, Any]]  # keys of views, by the name of a panel
-
 _FEW_NAMES = 4
 _LONGEST_NAME = 19  # in ems: beside its path, a longer one would cover too much
 _WITHOUT_AXES = ("step", "network")
@@ -28,13 +26,21 @@ _NEEDS = {
 }
 
 
+class PanelEdits(NamedTuple):
+    """What the layout must allow for, after a user has worked on a panel's Axes."""
+
+    keys: Mapping[str, Any] = {}  # of its view
+    titles: tuple[str, ...] = ()  # the places of their own: "center", "left" or "right"
+    margins: tuple[float, ...] = (0, 0, 0, 0)  # in points: left, bottom, right and top
+
+
 @dataclass(frozen=True)
 class Part:
     """A panel that is yet to be drawn."""
 
     view: View
     share: Share
-    own_title: str = ""  # the user's, in place of any other
+    edits: PanelEdits = field(default_factory=PanelEdits)
 
 
 def choose_views(
@@ -106,22 +112,21 @@ def panel_names(groups: Sequence[Sequence[Part]]) -> list[str]:
     return [f"{name} {n}" if n > 1 else name for name, n in zip(names, numbers, strict=True)]
 
 
-def with_keys(groups: Sequence[Sequence[Part]], keys: PanelKeys) -> list[list[Part]]:
-    """A title is one panel's. Other keys hold for all the view's panels that share its limits."""
+def with_edits(
+    groups: Sequence[Sequence[Part]], edits: Mapping[str, PanelEdits]
+) -> list[list[Part]]:
+    """By the panels' names. Keys and margins hold for all a view's panels that share limits."""
     names, edited = iter(panel_names(groups)), []
     for group in groups:
-        given = [dict(keys.get(next(names), {})) for _ in group]
-        titles = [own.pop("title", "") for own in given]
-        views: dict[Hashable, View] = {}
-        for part, own in zip(group, given, strict=True):
-            view = views.get(peers := tuple(part.share.peers), part.view)
-            views[peers] = replace(view, **own) if own else view
-        edited.append(
-            [
-                Part(views[tuple(part.share.peers)], part.share, title)
-                for part, title in zip(group, titles, strict=True)
-            ]
-        )
+        parts = [replace(part, edits=edits.get(next(names), PanelEdits())) for part in group]
+        for peers in {tuple(part.share.peers) for part in parts}:
+            alike = [at for at, part in enumerate(parts) if tuple(part.share.peers) == peers]
+            keys = {key: own for at in alike for key, own in parts[at].edits.keys.items()}
+            view = replace(group[0].view, **keys) if keys else group[0].view
+            margins = tuple(map(max, zip(*(parts[at].edits.margins for at in alike), strict=True)))
+            for at in alike:
+                parts[at] = Part(view, parts[at].share, parts[at].edits._replace(margins=margins))
+        edited.append(parts)
     return edited
 
 

@@ -1,6 +1,6 @@
 """All that is settled about a figure before it has a size: its runs, views, words and style."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
 from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.framed_axes import TITLE_HEIGHT
-from gdanim.figure.labels.heading import Heading, draw_heading
+from gdanim.figure.labels.heading import BLANK_TITLE, Heading, draw_heading
 from gdanim.figure.labels.readouts import Readout, brief_numbers
 from gdanim.figure.panel import Context, Panel
 from gdanim.figure.settings import FigureSettings
@@ -20,12 +20,13 @@ from gdanim.figure.shown_run import show_runs
 from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.defaults import is_original
-from gdanim.rendering.plan import PanelKeys, Part, choose_views, plan_panels, with_keys
+from gdanim.rendering.plan import PanelEdits, Part, choose_views, plan_panels, with_edits
 from gdanim.rendering.suiting import suited_views
 from gdanim.spelling import option
 from gdanim.text.markup import joined, typed
 from gdanim.text.run_labels import run_labels
 from gdanim.text.words import Words
+from gdanim.views import VIEWS
 from gdanim.views.settings import ViewSettings
 from gdanim.views.view import View
 
@@ -42,17 +43,17 @@ class Scene:
         settings: FigureSettings,
         chosen: ViewSettings,
         host: Axes | None = None,
-        panel_keys: PanelKeys | None = None,
+        edits: Mapping[str, PanelEdits] | None = None,
     ) -> None:
         if not 1 <= len(runs) <= limits.RUNS:
             raise GdanimError(f"a figure shows from 1 to {limits.RUNS} runs, not {len(runs)}")
         objectives = [run.objective for run in runs]
-        self.settings, self.chosen, self.panel_keys = settings, chosen, panel_keys or {}
+        self.settings, self.chosen, self.edits = settings, chosen, edits or {}
         self.views = choose_views(objectives, settings, chosen)
         words = Words(settings.lang, settings.notation)
         labels = run_labels(words, runs)
         typed_by_user = [settings.title, *labels]
-        keys = [*map(vars, self.views), *self.panel_keys.values()]
+        keys = [*map(vars, self.views), *(own.keys for own in self.edits.values())]
         typed_by_user += [text for own in keys for text in own.values() if isinstance(text, str)]
         text = "".join([*typed_by_user, settings.notation, *map(_names_in, runs)])
         if host:
@@ -69,8 +70,8 @@ class Scene:
         if not (chosen.view or host):
             self.views, faceted = suited_views(self.views, self.context, chosen)
         self.context = replace(self.context, view_names=tuple(view.name for view in self.views))
-        self.groups = with_keys(plan_panels(self.views, self.context, faceted), self.panel_keys)
-        for part in (part for group in self.groups for part in group if self.panel_keys):
+        self.groups = with_edits(plan_panels(self.views, self.context, faceted), self.edits)
+        for part in (part for group in self.groups for part in group if part.edits.keys):
             part.view.check(part.share.runs[0].run.objective, settings)
         self.recorded = sorted({round(t / own.pace) for own in shown for t in own.run.recorded})
         """The iterations that the figure stops at."""
@@ -99,6 +100,7 @@ class Scene:
         context, share, view = replace(self.context, style=style), part.share, part.view
         beside = [other for other in before if other.settings is view]
         heading = self._heading(part, style)
+        cell = cell and replace(cell, box=cell.box.inset(*part.edits.margins))
         if cell and heading.title:
             # Rows of panels are short of height, so there a title shares the line of the numbers.
             room = cell.width - _MARGINS * style.em
@@ -107,8 +109,9 @@ class Scene:
         in_grid = [other for other in beside if cell and other.grid_box == cell.box]
         panel = Panel(ax, view, context, replace(share, first=next(iter(in_grid), None)), cell)
 
-        if update := view.draw(ax, panel):
-            panel.updates.append(update)
+        with (style if view.name in VIEWS else style.with_maths()).applied():
+            if update := view.draw(ax, panel):
+                panel.updates.append(update)
         if not panel.is_framed:
             panel.adopt_axes()
 
@@ -127,7 +130,8 @@ class Scene:
         title = typed(view.title) or share.title
         if view.title and share.title:
             title = joined(title, ": ", share.title)
-        title = typed(part.own_title) or title
+        if places := part.edits.titles:  # only one on the right leaves room for the panel's own
+            title = title if title and places == ("right",) else BLANK_TITLE
         return Heading(title, share.runs[0].colour if is_one_of_several else style.ink, numbers)
 
     def _headings(self, view: View, style: Style) -> list[Heading]:

@@ -2,10 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import numpy as np
+from matplotlib.axis import Axis
+from matplotlib.dates import (
+    AutoDateFormatter,
+    ConciseDateFormatter,
+    DateFormatter,
+    DateLocator,
+    date2num,
+    num2date,
+)
+from matplotlib.ticker import Formatter, Locator
 from matplotlib.units import ConversionInterface
 
 from gdanim.data.dates import decimal_years
@@ -74,3 +84,40 @@ def _date(years: float) -> datetime:
 
 def _years(moment: datetime) -> float:
     return float(DecimalYears.convert(moment, None, None))
+
+
+def count_in_years(axis: Axis) -> None:
+    """Convert for any of matplotlib's locators and formatters of dates, which count in days."""
+    if not isinstance(axis.get_converter(), DecimalYears):
+        return
+    for ticker in (axis.major, axis.minor):
+        if isinstance(ticker.locator, DateLocator):
+            ticker.locator = _DateTicks(ticker.locator)
+            ticker.locator.set_axis(axis)
+        if isinstance(ticker.formatter, DateFormatter | AutoDateFormatter | ConciseDateFormatter):
+            ticker.formatter = _DateLabels(ticker.formatter)
+
+
+class _DateTicks(Locator):
+    def __init__(self, locator: Any) -> None:
+        self._locator = locator
+
+    def __call__(self) -> Sequence[float]:
+        assert self.axis
+        ends = (_date(own).replace(tzinfo=UTC) for own in sorted(self.axis.get_view_interval()))
+        days = num2date(self._locator.tick_values(*ends))
+        return [_years(own.replace(tzinfo=None)) for own in days]
+
+
+class _DateLabels(Formatter):
+    def __init__(self, formatter: Formatter) -> None:
+        self._formatter = formatter
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return self.format_ticks([x])[0]
+
+    def format_ticks(self, values: Sequence[float]) -> list[str]:
+        return self._formatter.format_ticks([date2num(_date(own)) for own in values])
+
+    def get_offset(self) -> str:
+        return self._formatter.get_offset()

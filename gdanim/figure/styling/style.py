@@ -98,11 +98,16 @@ class Style:
         other._overlay = self._overlay | sizes
         return other
 
-    def for_additions(self) -> Self:
-        """For what a user adds to the Axes: $…$ is maths as usual, and no line passes for a run."""
+    def with_maths(self) -> Self:
+        """For a user's own calls of matplotlib, in which $…$ is maths as usual."""
         other = copy(self)
-        other._overlay = self._overlay | {
-            "text.parse_math": True,
+        other._overlay = self._overlay | {"text.parse_math": True}
+        return other
+
+    def for_additions(self) -> Self:
+        """For what a user adds to the Axes, where no line may pass for a run."""
+        other = self.with_maths()
+        other._overlay |= {
             "lines.linewidth": 1.5 * self.unit,
             "axes.titlesize": self.em,
             "axes.titleweight": "bold",

@@ -60,7 +60,7 @@ class SliderStops:
         views = _views_for(scene, objectives)
         if self.picks_start:
             views = tuple(_around_starts(view, start_panel(movie.section.panels)) for view in views)
-        self._chosen, self._panel_keys = ViewSettings(view=views), scene.panel_keys
+        self._chosen, self._edits = ViewSettings(view=views), scene.edits
         every = [objective for own in objectives for objective in own]
         units = "original" if is_original(every, scene.settings.units) else "scaled"
         self._figure = replace(scene.settings, units=units)
@@ -137,7 +137,7 @@ class SliderStops:
 
     def _scene(self, stop: int, runs: Sequence[Run]) -> Scene:
         try:
-            return Scene(runs, self._figure, self._chosen, panel_keys=self._panel_keys)
+            return Scene(runs, self._figure, self._chosen, edits=self._edits)
         except GdanimError as error:
             raise self._at(stop, error) from None
 

@@ -1,0 +1,71 @@
+"""What a user's edits of an Axes call for in turn: typeset ticks, moved labels and more room."""
+
+from collections.abc import Collection, Iterator
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import XAxis, YAxis
+from matplotlib.transforms import Bbox
+
+from gdanim.errors import GdanimError
+from gdanim.figure.axes.axis import TickLabels
+from gdanim.figure.axes.dates import count_in_years
+from gdanim.figure.panel import Panel
+
+_OF_TICKS = ("major_formatter", "major_locator", "tick_params", "label_position", "ticklabel")
+_MOST_ROOM = 0.35  # of a panel's cell, on any one side
+_GAP = 0.3  # in ems
+
+
+def tidy(ax: Axes, changed: Collection[str]) -> None:
+    """`changed` names the properties that the user has set."""
+    for title in (name.removesuffix(".text") for name in changed if name.endswith("title.text")):
+        getattr(ax, title).set_parse_math(True)
+    for axis in (ax.xaxis, ax.yaxis):
+        if axis.get_scale() == "log" and min(axis.get_view_interval()) <= 0:
+            raise GdanimError(f"a log axis can't reach down to 0. Call set_{axis.axis_name}lim too")
+        if any(name.endswith(".position") for name in changed):
+            axis.set_zorder(2.5)  # or a landscape would hide the ticks on a spine that crosses it
+        count_in_years(axis)
+    for axis in _with_own_ticks(ax, changed):
+        for label in axis.get_ticklabels(which="both"):
+            label.set_parse_math(True)
+        _move_label_past_ticks(ax, axis)
+
+
+def _with_own_ticks(ax: Axes, changed: Collection[str]) -> Iterator[XAxis | YAxis]:
+    for axis in (ax.xaxis, ax.yaxis):
+        starts = tuple(f"{axis.axis_name}axis.{name}" for name in _OF_TICKS)
+        if not isinstance(axis.get_major_formatter(), TickLabels):
+            starts += (f"{axis.axis_name}scale",)
+        if ax.axison and any(name.startswith(starts) for name in changed):
+            yield axis
+
+
+def _move_label_past_ticks(ax: Axes, axis: XAxis | YAxis) -> None:
+    (low, high), along = sorted(axis.get_view_interval()), axis is ax.yaxis
+    labels = [own for own in axis.get_ticklabels() if low <= own.get_position()[along] <= high]
+    box = Bbox.union([ax.bbox, *(own.get_window_extent() for own in labels if own.get_text())])
+    shares = box.padded(axis.labelpad * ax.figure.dpi / 72).transformed(ax.transAxes.inverted())
+    edges = dict(zip(("left", "bottom", "right", "top"), shares.extents, strict=True))
+    edge = edges[axis.get_label_position()]
+    axis.set_label_coords(*((edge, 0.5) if along else (0.5, edge)))
+
+
+def overflow(panel: Panel, changed: Collection[str], added: Collection[Artist]) -> list[float]:
+    """The room that the user's ticks, legend and second axes lack in the panel's cell, in points:
+    on its left, bottom, right and top.
+    """
+    ax, cell = panel.ax, panel.cell
+    assert cell
+    twins = [own for own in ax.figure.axes if own is not ax and own.bbox.bounds == ax.bbox.bounds]
+    beside = [own for own in added if own is ax.get_legend() or own in ax.child_axes]
+    outer = [*twins, *beside, *_with_own_ticks(ax, changed)]
+    reach = Bbox.union([ax.bbox, *filter(None, (own.get_tightbbox() for own in outer))])
+    left, bottom, right, top = np.multiply(reach.extents, 72 / ax.figure.dpi)
+    box = cell.box
+    past = np.array([box.left - left, box.bottom - bottom, right - box.right, top - box.top])
+    most = _MOST_ROOM * np.tile([box.width, box.height], 2)
+    lacking: list[float] = np.minimum((past > 1) * (past + _GAP * panel.style.em), most).tolist()
+    return lacking
