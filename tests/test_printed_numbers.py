@@ -303,3 +303,40 @@ def test_a_short_run_s_header_says_when_a_step_is_under_way():
         assert numbers == sorted({math.floor(position), math.ceil(position)})
         said.add(len(numbers))
     assert said == {1, 2}
+
+
+def test_a_named_rate_is_printed_for_each_optimizer_that_it_differs_for():
+    animation = figure(function="x^2 + 30y^2", optimizer=["gd", "momentum"], lr="optimal")
+    printed = re.findall(f"α = ({NUMBER})", " ".join(header(animation, 0)))
+    assert list(map(number, printed)) == approx([run.lr for run in animation.runs], rel=0.01)
+
+
+def test_a_grid_of_landscapes_beside_original_units_says_that_it_is_standardized():
+    animation = figure(dataset="cars", lr=[0.1, 0.3], facet=True, view="contour", units="original")
+    assert animation.axes["contour"].get_ylabel() == "slope β₁ (standardized)"
+
+
+@pytest.mark.parametrize("ridge", [0.3, [0, 0.3]])
+def test_a_penalty_that_is_converted_with_its_loss_says_where_it_was_taken(ridge):
+    animation = figure(dataset="cars", degree=5, ridge=ridge, units="original", view="fit")
+    assert "(on standardized data)" in " ".join(header(animation, 0))
+    assert len({run.path[0].tobytes() for run in animation.runs}) == 1
+
+
+def test_an_overfitting_run_leaves_its_best_curve_behind():
+    animation = figure(dataset="sine", hidden=(32, 32), validation=0.3, iterations=6000)
+    (run,), (fit, loss) = animation.runs, panels(animation)
+    (first,), (_, best) = (
+        [own for own in moving(animation, fit, frame) if own.pen] for frame in (0, -1)
+    )
+    x, y = next(line for line in fit.ax.lines if line.get_marker() == "^").get_xydata().T
+    least = run.series("validation_loss")[run.best_iteration] * fit.quantities.loss_factor
+    assert np.mean((np.interp(x, *best.points.T) - y) ** 2) == approx(least, rel=0.01)
+    assert first is not best
+    assert loss.ax.get_xscale() == "log"
+
+
+def test_the_first_of_a_few_steps_is_in_view():
+    table = pd.DataFrame({"hours": [1, 2, 4, 5], "score": [52, 58, 71, 79]})
+    animation = figure(dataset=table, scale="none", init="zeros", lr=0.02, iterations=4)
+    assert animation.axes["fit"].get_ylim()[0] < 0

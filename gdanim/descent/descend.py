@@ -40,7 +40,7 @@ def descend(
             iterations = choice.iterations
     trace = iterate(stepper, setup.start, iterations, method.tol)
     is_short = (method.epochs or iterations) < USUAL_ITERATIONS
-    is_deliberate = (has_length and is_short) or method.lr == "slow" or origin.compares_scales
+    is_deliberate = (has_length and is_short) or method.lr == "slow"
     return Run(trace, Verdict(Diagnostics(trace), iterations, method.tol, is_deliberate), origin)
 
 

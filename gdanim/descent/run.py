@@ -146,7 +146,8 @@ class Run:
 
     @property
     def needs_attention(self) -> bool:
-        return self.verdict.needs_attention
+        is_the_lesson = self.origin.compares_scales and self.status == "stopped"
+        return self.verdict.needs_attention and not is_the_lesson
 
     @property
     def history(self) -> "pd.DataFrame":

@@ -161,5 +161,13 @@ def show_runs(
     ]
 
 
+def overfits(run: Run) -> bool:
+    """Whether its validation loss ends plainly above its least."""
+    if run.best_iteration is None or run.status == "diverged":
+        return False
+    best, last = run.series("validation_loss", np.array([run.best_iteration, run.iterations]))
+    return bool(last > 1.1 * best)
+
+
 def counts_epochs(runs: Sequence[Run]) -> bool:
     return all("epochs" in run.settings for run in runs)

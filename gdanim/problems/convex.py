@@ -79,7 +79,8 @@ class Convex(Training):
 
     def start(self, seed: int) -> Floats:
         start = super().start(seed)
-        if self.penalties and self.model.scales_x and self.model.degree > 2:
+        is_penalized = self.penalties or self.criterion.beside_penalty
+        if is_penalized and self.model.scales_x and self.model.degree > 2:
             # These powers aren't whitened, and weights near 1 would throw the curve off the page.
             start /= np.maximum(self.term_sizes, 1)
         elif self.scaling == "whiten" and self.model.degree > 2:

@@ -151,7 +151,7 @@ class Problem(Settings):
             return NetworkTraining(network, Criterion(loss, penalties, fixed, held_out))
 
         fixed = fixed_values(self.fix, parameter_names(training, self.degree))
-        criterion = Criterion(loss, penalties, fixed, held_out)
+        criterion = Criterion(loss, penalties, fixed, held_out, beside_penalty)
         kind = Logistic if data.classes else LeastSquares
         objective = kind(Linear(training, scale, self.degree, fixed), criterion)
         if for_default_rate and may_whiten and not is_curved and not objective.is_within_reach():

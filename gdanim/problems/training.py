@@ -38,6 +38,7 @@ class Criterion:
     penalties: Mapping[str, float] = field(default_factory=dict)
     fixed: Mapping[str, float] = field(default_factory=dict)
     validation: Dataset | None = None
+    beside_penalty: bool = False  # it is compared with runs that have one, and starts as they do
 
 
 class Training(Objective):

@@ -54,11 +54,12 @@ def _plain(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str, Any]]:
     else:
         runs = [shown.run for shown in scene.context.runs]
         at_rest = ViewSettings(view=tuple(views))
-        scene = Scene(runs, scene.settings, at_rest, panel_keys=scene.panel_keys)
+        scene = Scene(runs, scene.settings, at_rest, edits=scene.edits)
+        movie.notify_of_figure_additions("a page with a surface that would turn")
         recordings = [
             PageLayout(movie, recorder, [], is_stacked=False).record(scene, timeline.moments)
         ]
-    if _needs_stacking(movie):
+    if _needs_stacking(movie) and not movie.has_figure_additions:
         recordings.append(
             PageLayout(movie, recorder, [], is_stacked=True).record(scene, timeline.moments)
         )
@@ -68,6 +69,7 @@ def _plain(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str, Any]]:
 
 
 def _with_sliders(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str, Any]]:
+    movie.notify_of_figure_additions("a page with sliders")
     stops, packer, scenes = SliderStops(movie), _Packer(recorder), []
     layouts = [
         PageLayout(movie, recorder, stops.peers, is_stacked=is_stacked)

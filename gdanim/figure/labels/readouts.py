@@ -161,8 +161,9 @@ def _method(shown: ShownRun) -> Printer:
     fixed = [part for part in (shown.label, describe(words, run, settings)) if part]
     if not varies:
         line = separated(words.numerals.separator, fixed)
-        if run.lr and shown.quantities.is_original and _equation(shown)(Moment(0)):
-            line = _on_scaled_data(shown, line)  # unlike the equation
+        has_equation = run.lr and shown.quantities.is_original and _equation(shown)(Moment(0))
+        if has_equation or _has_converted_penalty(shown):
+            line = _on_scaled_data(shown, line)  # unlike the equation, or the penalty's value
         return lambda _: line
 
     def with_rate(moment: Moment) -> str:
@@ -170,6 +171,10 @@ def _method(shown: ShownRun) -> Printer:
         return separated(words.numerals.separator, [*fixed, f"{words.notation.rate} = {rate}"])
 
     return with_rate
+
+
+def _has_converted_penalty(shown: ShownRun) -> bool:
+    return bool(shown.run.objective.penalties) and shown.quantities.loss_factor != 1
 
 
 def _on_scaled_data(shown: ShownRun, method: str) -> str:
@@ -186,7 +191,9 @@ def _shared_method(context: Context) -> str:
     }
     if len({shown.run.lr for shown in context.runs}) > 1:
         shared.pop("lr", None)  # a named rate comes to another number for each
-    return describe(context.words, context.runs[0].run, shared)
+    line = describe(context.words, context.runs[0].run, shared)
+    converted = next(filter(_has_converted_penalty, context.runs), None)
+    return _on_scaled_data(converted, line or "λ") if converted else line
 
 
 def _shared_start(context: Context) -> str:
@@ -206,7 +213,7 @@ def _unsaid_settings(context: Context) -> dict[ShownRun, str]:
     for shown, own in methods.items():
         run = shown.run
         symbols = run.optimizer.symbols() if run.optimizer else {}
-        settings = {"lr": run.lr} if run.lr and rates_differ else {}
+        settings = {"lr": own["lr"]} if run.lr and rates_differ else {}
         settings |= {
             name: value
             for name, value in own.items()
@@ -214,7 +221,7 @@ def _unsaid_settings(context: Context) -> dict[ShownRun, str]:
             and (name in run.settings or len(methods) <= _FEW_RUNS)
             and any(other.get(name) != value for other in methods.values())
         }
-        if "label" in run.settings or isinstance(run.settings.get("lr"), str):
+        if "label" in run.settings:
             settings = {name: value for name, value in settings.items() if name not in run.settings}
         said = (describe(words, run, {name: value}) for name, value in settings.items())
         if parts := [part for part in said if part not in shown.label]:

@@ -55,8 +55,9 @@ class Landscape:
         is_said = quantities.is_original or (
             objective.model and objective.model.scaling == "whiten"
         )
+        is_titled = panel.has_title and self.compares_scalings
         self._qualifier = (
-            quantities.parameter_scaling if is_said and self.pair and not panel.has_title else ""
+            quantities.parameter_scaling if is_said and self.pair and not is_titled else ""
         )
         self._framed = self.projection.place(np.vstack(framed))
 

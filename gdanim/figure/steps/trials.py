@@ -120,6 +120,8 @@ class Trials:
         boxes: list[tuple[Floats, Floats, str]] = []
         stars = [(panel.to_points(at), np.full(2, star.size)) for at, star in panel.goals]
         taken = [*panel.label_boxes, *stars]
+        so_far = panel.to_points(self._place(self._run.path[max(iteration - 8, 0) : iteration + 2]))
+        path = panel.space.along(so_far, 0.3 * style.em)
         for rate, place in zip(rates[::-1], places[::-1], strict=True):
             spot = panel.to_points(place)
             length = float(np.hypot(*(spot - start)))
@@ -134,8 +136,13 @@ class Trials:
                 centre = spot + 0.75 * style.em * side + np.clip(3 * side, -1, 1) * size / 2
                 corners = np.array([centre - size / 2, centre + size / 2, spot])
                 is_inside = ((corners >= 0) & (corners <= panel.size)).all()
-                if is_inside and all(
-                    (np.abs(centre - other) > 0.55 * (size + own)).any() for other, own in taken
+                is_crossed = (np.abs(path - centre) < size / 2).all(axis=1).any()
+                if (
+                    is_inside
+                    and not is_crossed
+                    and all(
+                        (np.abs(centre - other) > 0.55 * (size + own)).any() for other, own in taken
+                    )
                 ):
                     boxes.append((centre, size, text))
                     taken.append((centre, size))

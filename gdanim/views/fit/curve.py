@@ -16,7 +16,7 @@ from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.labels.end_labels import End, margin_for, name_ends
 from gdanim.figure.labels.free_space import LINE
 from gdanim.figure.panel import Context
-from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.shown_run import ShownRun, overfits
 from gdanim.figure.styling.style import MARKERS
 from gdanim.figure.timeline import Moment
 from gdanim.views.fit.kinks import has_kinks, kinks
@@ -26,6 +26,7 @@ from gdanim.views.fit.squares import Squares
 _SAMPLES = 241
 _PROBES = 9  # places along the curve at which its motion is measured
 _MOST_GROUPS = 10
+_REACH, _REACH_OF_FEW_STEPS = 1.5, 5  # in heights of the data: a first fit this near is shown
 _FORECAST = 1.5  # how far past the data, in their spans, a fit is followed under the user's limits
 _RESIDUAL_STRENGTH = 0.9
 _FAINT = 0.48  # the width of residuals and traces, as a share of the line's
@@ -113,6 +114,7 @@ class CurvePicture(Picture):
         self.draw_rows()
         self.name_lines(self._draw_exact())
         self._prepare_kinks()
+        self._best = self._best_curve()
         shares = list(map(self._clearest_share, panel.runs, np.linspace(0.9, 0.3, len(panel.runs))))
         panel.name_runs(
             {
@@ -141,6 +143,17 @@ class CurvePicture(Picture):
         objective = self.panel.objective
         assert objective.model
         return "intercept" in set(objective.model.names) - set(objective.names)
+
+    def _best_curve(self) -> tuple[int, Stroke] | None:
+        """A lone run that goes on to overfit leaves behind the curve at which to stop."""
+        panel, (shown, *others) = self.panel, self.panel.context.runs
+        best = shown.run.best_iteration
+        if others or self.line_names or not best or not overfits(shown.run):
+            return None
+        colour = self.style.muted if self.style.is_grey else self.style.held_out
+        pen = replace(panel.pen(shown, 0.7), colour=colour, dashes=(3, 1.5))
+        panel.keys.append(Key(self.words("best_iteration"), pen=pen))
+        return best, panel.stroke(pen).set_points(self._curves(shown, shown.run.path[best])[0])
 
     def _prepare_kinks(self) -> None:
         panel, style = self.panel, self.style
@@ -220,7 +233,8 @@ class CurvePicture(Picture):
                 for row in (0, rows - 1)
             )
             nearest = first[np.abs(first - (low + high) / 2).argmin()]
-            if abs(nearest - (low + high) / 2) < 1.5 * (high - low):
+            reach = _REACH_OF_FEW_STEPS if shown.is_short else _REACH
+            if abs(nearest - (low + high) / 2) < reach * (high - low):
                 ends.append(nearest)
             if not shown.leaves and (last.min() > high or last.max() < low):
                 ends += [last.min(), last.max()]
@@ -325,6 +339,8 @@ class CurvePicture(Picture):
             (self._gone if is_gone else self._lines)[shown], curves, strict=True
         ):
             yield line.set_points(curve)
+        if self._best and shown.iteration(moment) >= self._best[0]:
+            yield self._best[1]
         if shown in self._kinks:
             marks, inputs = self._kinks[shown]
             rows, samples = kinks(shown.run.objective, point, inputs), range(len(inputs))

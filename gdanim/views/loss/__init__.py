@@ -17,7 +17,7 @@ from gdanim.figure.labels.end_labels import margin_for
 from gdanim.figure.landscapes.landmarks import minima
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.settings import SCALES, FigureSettings
-from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.shown_run import ShownRun, overfits
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
 from gdanim.settings import choice
@@ -26,6 +26,7 @@ from gdanim.views.loss.held_out import explain, held_out_pen
 from gdanim.views.loss.ranking import ranked_ends, show_on_arrival
 from gdanim.views.view import View
 
+_EARLY = 0.04  # of a run
 _GRADIENT_COST = 3000  # in losses: gradients are worked out one at a time
 
 
@@ -42,7 +43,7 @@ class Loss(View):
         "The loss, its gap to the minimum, the gradient's norm or the distance to the minimum",
     )
     x: str | None = choice(None, "time", ("iteration", "epoch"), "What counts the time")
-    xscale: str = choice("linear", "scale", SCALES, "The horizontal scale")
+    xscale: str | None = choice(None, "scale", SCALES, "The horizontal scale")
     yscale: str | None = choice(None, "scale", SCALES, "The vertical scale")
 
     def check(self, objective: Objective, settings: FigureSettings) -> None:
@@ -58,7 +59,8 @@ class Loss(View):
         return objective.loss_name, objective.data.y_name, shown.quantities.y_scaling
 
     def draw(self, ax: Axes, panel: Panel) -> Update:
-        time = TimeAxis(panel, self.x, self.xscale)
+        xscale = self.xscale or ("log" if self._turns_early(panel) else "linear")
+        time = TimeAxis(panel, self.x, xscale)
         curves = {shown: _curve(panel, time, shown, self.y) for shown in panel.peers}
         held_out = {
             shown: _curve(panel, time, shown, "validation_loss")
@@ -69,7 +71,7 @@ class Loss(View):
         minimum = self._minimum(panel)
         y = panel.overridden_y(self._height(panel, every, minimum, bool(held_out)))
         for curve in every:
-            curve.set_logarithmic(self.xscale == "log", _far_below(y) if y.scale == "log" else None)
+            curve.set_logarithmic(xscale == "log", _far_below(y) if y.scale == "log" else None)
         turning = [own for own in held_out if own.run.best_iteration != own.run.iterations]
         bests = [time.of(own, np.array([own.run.best_iteration or 0]))[0] for own in turning]
         x = panel.overridden_x(time.cropped(every, y, 1.15 * max(bests, default=0)))
@@ -94,6 +96,13 @@ class Loss(View):
         time.note_rest(x)
         panel.name_paths([curves[shown] for shown in panel.runs])
         return time.overrun_marks([curves[shown] for shown in panel.runs])
+
+    def _turns_early(self, panel: Panel) -> bool:
+        """Whether a lone run's best place to stop would be jammed against the start of the axis."""
+        run, *others = (shown.run for shown in panel.peers)
+        if others or self.y != "loss" or self.xlim or panel.context.settings.slider:
+            return False
+        return 1 < (run.best_iteration or 0) < _EARLY * run.iterations and overfits(run)
 
     def _minimum(self, panel: Panel) -> float | None:
         """The least loss that the panel's runs are heading for, if they have one problem."""
