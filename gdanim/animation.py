@@ -26,6 +26,7 @@ class Animation:
 
     def __init__(self, runs: Sequence[Run], settings: FigureSettings, views: ViewSettings) -> None:
         # matplotlib loads only once something is to be drawn.
+        from gdanim.rendering.editor import Editor
         from gdanim.rendering.movie import Movie
         from gdanim.rendering.scene import Scene
 
@@ -33,8 +34,11 @@ class Animation:
         if settings.slider and not all(run.optimizer for run in self.runs):
             raise GdanimError(f"{option('slider')} can't vary a replay, which is your own loop's")
         check_sliders(settings.slider, [(run.origin.problem, run.origin.method) for run in runs])
-        self._movie = Movie(Scene(self.runs, settings, views))
-        self._has_lent_axes = False
+        self._editor = Editor(Movie(Scene(self.runs, settings, views)))
+
+    @property
+    def _movie(self) -> "Movie":
+        return self._editor.movie
 
     @property
     def axes(self) -> "dict[str, Axes]":
@@ -42,17 +46,7 @@ class Animation:
 
         A view's later panels are "fit 2", "fit 3" and so on.
         """
-        from gdanim.rendering.plan import panel_names
-
-        self._has_lent_axes, panels = True, self._movie.section.panels
-        names = panel_names(self._movie.scene.groups)
-        return {name: panel.ax for name, panel in zip(names, panels, strict=True)}
-
-    def _current(self) -> "Movie":
-        if self._has_lent_axes:
-            self._movie = self._movie.as_edited()
-            self._movie = self._movie.with_room()
-        return self._movie
+        return self._editor.lend_axes()
 
     @property
     def size(self) -> tuple[int, int]:
@@ -72,13 +66,13 @@ class Animation:
         outputs.check_formats(checked, self._movie.settings)
         sources = [run.objective.data.file for run in self.runs if run.objective.data]
         check_writable(checked, filter(None, sources))
-        outputs.save(self._current(), checked)
+        outputs.save(self._editor.current(), checked)
 
     def frame(self, index: int) -> Bytes:
         """One frame as an RGB array. Negative indices count from the end."""
         if not -len(self) <= index < len(self):
             raise IndexError(f"frame {index} is out of range: there are {len(self)}")
-        movie = self._current()
+        movie = self._editor.current()
         with movie.style.applied():
             return rgb(movie.pixels(index)).copy()
 
@@ -92,7 +86,7 @@ class Animation:
         # Quarto and nbconvert ignore GIFs. They take the HTML, or the PNG for paper.
         from gdanim.export import player, still
 
-        movie = self._current()
+        movie = self._editor.current()
         with movie.style.applied():
             png = still.png(movie)
             page = player.fragment(movie, png)

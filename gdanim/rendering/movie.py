@@ -1,7 +1,7 @@
 """A figure as the writers see it: frames, pages and stills, with nothing of regression."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
@@ -18,7 +18,6 @@ from gdanim.figure.timeline import Moment, Motion, Pacing
 from gdanim.rendering.additions import Additions
 from gdanim.rendering.chart import Chart
 from gdanim.rendering.painter import Frame, Painter
-from gdanim.rendering.plan import PanelEdits, panel_names
 from gdanim.rendering.scene import Scene
 from gdanim.spelling import option
 from gdanim.version import __version__
@@ -78,33 +77,9 @@ class Movie:
     def _painter(self) -> Painter:
         return Painter(self.chart)
 
-    def as_edited(self) -> "Movie":
-        """Laid out anew, where what a user has done to its Axes calls for that."""
+    def repaint(self) -> None:
+        """Forget the background, which someone may have changed through the Axes."""
         vars(self).pop("_painter", None)
-        named = zip(panel_names(self.scene.groups), self.additions, strict=True)
-        return self._with({name: own.needs(self._met(name)) for name, own in named})
-
-    def with_room(self) -> "Movie":
-        """Likewise for ticks, legends and second axes that reach too far."""
-        edits = {}
-        for name, own in zip(panel_names(self.scene.groups), self.additions, strict=True):
-            with self.style.applied():
-                lacking, met = own.tidy(), self._met(name)
-            margins = tuple(own or more for own, more in zip(met.margins, lacking, strict=True))
-            edits[name] = met._replace(margins=margins)
-        movie = self._with(edits)
-        return self if movie is self else movie.with_room()
-
-    def _met(self, name: str) -> PanelEdits:
-        return self.scene.edits.get(name, PanelEdits())
-
-    def _with(self, edits: Mapping[str, PanelEdits]) -> "Movie":
-        if all(own == self._met(name) for name, own in edits.items()):
-            return self
-        runs = [shown.run for shown in self.scene.context.runs]
-        scene = Scene(runs, self.settings, self.scene.chosen, edits=edits)
-        Movie(scene)  # so that a mistake is refused while the Axes are still whole
-        return Movie(scene, in_place_of=self)
 
     @property
     def has_figure_additions(self) -> bool:

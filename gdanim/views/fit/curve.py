@@ -16,9 +16,10 @@ from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.labels.end_labels import End, margin_for, name_ends
 from gdanim.figure.labels.free_space import LINE
 from gdanim.figure.panel import Context
-from gdanim.figure.shown_run import ShownRun, overfits
+from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.styling.style import MARKERS
 from gdanim.figure.timeline import Moment
+from gdanim.views.fit.best_curve import keep_best_curve
 from gdanim.views.fit.kinks import has_kinks, kinks
 from gdanim.views.fit.picture import Picture, is_straight
 from gdanim.views.fit.squares import Squares
@@ -114,7 +115,7 @@ class CurvePicture(Picture):
         self.draw_rows()
         self.name_lines(self._draw_exact())
         self._prepare_kinks()
-        self._best = self._best_curve()
+        self._best = keep_best_curve(panel, self._curves)
         shares = list(map(self._clearest_share, panel.runs, np.linspace(0.9, 0.3, len(panel.runs))))
         panel.name_runs(
             {
@@ -143,17 +144,6 @@ class CurvePicture(Picture):
         objective = self.panel.objective
         assert objective.model
         return "intercept" in set(objective.model.names) - set(objective.names)
-
-    def _best_curve(self) -> tuple[int, Stroke] | None:
-        """A lone run that goes on to overfit leaves behind the curve at which to stop."""
-        panel, (shown, *others) = self.panel, self.panel.context.runs
-        best = shown.run.best_iteration
-        if others or self.line_names or not best or not overfits(shown.run):
-            return None
-        colour = self.style.muted if self.style.is_grey else self.style.held_out
-        pen = replace(panel.pen(shown, 0.7), colour=colour, dashes=(3, 1.5))
-        panel.keys.append(Key(self.words("best_iteration"), pen=pen))
-        return best, panel.stroke(pen).set_points(self._curves(shown, shown.run.path[best])[0])
 
     def _prepare_kinks(self) -> None:
         panel, style = self.panel, self.style
@@ -339,8 +329,7 @@ class CurvePicture(Picture):
             (self._gone if is_gone else self._lines)[shown], curves, strict=True
         ):
             yield line.set_points(curve)
-        if self._best and shown.iteration(moment) >= self._best[0]:
-            yield self._best[1]
+        yield from self._best(moment)
         if shown in self._kinks:
             marks, inputs = self._kinks[shown]
             rows, samples = kinks(shown.run.objective, point, inputs), range(len(inputs))
