@@ -340,3 +340,31 @@ def test_the_first_of_a_few_steps_is_in_view():
     table = pd.DataFrame({"hours": [1, 2, 4, 5], "score": [52, 58, 71, 79]})
     animation = figure(dataset=table, scale="none", init="zeros", lr=0.02, iterations=4)
     assert animation.axes["fit"].get_ylim()[0] < 0
+
+
+def test_a_shared_rate_that_decays_is_named_as_the_first():
+    animation = figure(function="x^2", lr=0.1, decay=[0, 0.3], iterations=9)
+    assert "α₀ = 0.1" in header(animation, -1)
+
+
+@pytest.mark.parametrize(("start", "is_modified"), [([0.3, 0.1], True), ([2, 2], False)])
+def test_a_modified_hessian_is_the_book_s_and_is_named(start, is_modified):
+    settings = {"optimizer": "newton", "lr": "backtracking", "init": start}
+    animation = figure(function="x^4+y^4-4x*y", **settings)
+    values, axes = np.linalg.eigh(np.diag(12 * np.square(start)) - 4 * np.eye(2)[::-1])
+    assert animation.runs[0].step(0).hessian == approx(axes * np.abs(values) @ axes.T)
+    assert ("H modified" in " ".join(header(animation, 0))) == is_modified
+
+
+def test_a_variable_a_millionth_of_another_s_size_keeps_its_digits_and_its_axis():
+    animation = figure(function="(x-10^6)^2+(y-2e-6)^2+(x*y-2)^2", init=[1, 1], optimizer="bfgs")
+    assert np.ptp(animation.axes["contour"].get_ylim()) < 10
+    y = animation.runs[0].path[moment_of(animation, 100).iteration, 1]
+    printed = re.search(f"y = ({NUMBER})", " ".join(header(animation, 100)))[1]
+    assert number(printed) == approx(y, abs=1e-3)
+    assert abs(y - round(y)) > 0.01
+
+
+def test_a_bowl_of_three_variables_shows_its_flattest_and_steepest():
+    ax = figure(function="x^2 + 10y^2 + 100z^2").axes["contour"]
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("x", "z")

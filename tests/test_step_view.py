@@ -341,3 +341,15 @@ def test_any_difference_holds_to_the_digits_shown(old, rate, share):
     a, b, c, result = (own.text(Numerals()) for own in (*terms, new))
     assert is_rounded(result, value(f"{a} − ({b})·({c})")) or abs(value(result)) < 1e-11 * abs(old)
     assert is_rounded(result, new.value) or result == "0"
+
+
+def test_a_parameter_that_has_reached_zero_shows_no_rounding():
+    settings = {"optimizer": "nesterov", "lr": 0.04, "momentum": 0.67, "iterations": 8}
+    animation = figure(function="(x^2+25y^2)/2", init=[5, 1], view="step", **settings)
+    assert not any("×10" in line for line in printed(animation, 7))
+
+
+def test_a_long_rule_keeps_the_digits_of_its_result():
+    settings = {"optimizer": "adam", "lr": 0.5, "iterations": 6, "view": "step"}
+    animation = figure(function="0.1x^2+2y^2", init=[-5, -2], **settings)
+    assert abs(float(results(printed(animation, 5))["y"]) - animation.runs[0].path[6, 1]) < 5e-4

@@ -106,7 +106,7 @@ def _other_rates(stepper: Stepper, overshoots: bool) -> Iterator[tuple[Change, S
         rates = [stepper.lr / 10**power for power in (0.3, 1, 2, 4, 8)]
     else:
         limit = stepper.stable_below()
-        bolder = [limit / 2] if limit else [stepper.lr * factor for factor in (1e4, 100, 10, 3)]
+        bolder = [limit / 2] if limit else [stepper.lr * factor for factor in (100, 10, 1e4, 3)]
         rates = [rate for rate in bolder if rate > 1.5 * stepper.lr]
     for rate in rates:
         rounded = float(f"{rate:.1g}")

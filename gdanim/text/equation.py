@@ -11,6 +11,7 @@ from gdanim.text.numerals import magnitude
 from gdanim.text.quantities import Quantities, brief_names, term_name
 
 _MOST_TERMS = 4
+_SMALLER = 1e-3
 _MOST_VARIABLES = 3
 _LONGEST_NAME = 16
 _TOLERANCE = 0.002  # of y's spread: what rounding one coefficient may move the curve by
@@ -31,11 +32,14 @@ def equation(quantities: Quantities, usual: Floats) -> Printer | None:
 
 def _variables(quantities: Quantities, usual: Floats) -> Printer:
     numerals, size = quantities.words.numerals, float(np.abs(usual).max()) or 1
-    error = max(5e-4 * min(size, float(np.ptp(usual, axis=0).max()) or size, 1e3), 1e-15 * size)
+    span, own_sizes = float(np.ptp(usual, axis=0).max()) or size, np.abs(usual).max(axis=0)
+    # They all get the same decimals, but for one that would lose its digits to the others' size.
+    sizes = np.where((own_sizes > 0) & (own_sizes < _SMALLER * size), own_sizes, size).tolist()
+    errors = [max(5e-4 * min(own, span, 1e3), 1e-15 * own) for own in sizes]
     return lambda point: numerals.joined(
         [
-            f"{symbol} = {numerals.within(value, error, size)}"
-            for symbol, value in zip(quantities.symbols, point, strict=True)
+            f"{symbol} = {numerals.within(*number)}"
+            for symbol, *number in zip(quantities.symbols, point, errors, sizes, strict=True)
         ]
     )
 

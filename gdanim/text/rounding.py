@@ -23,6 +23,9 @@ class Rounded:
     place: int
     finest: int  # the least that `place` may become
 
+    def __post_init__(self) -> None:
+        self.usual = self.place
+
     @classmethod
     def of(cls, value: float, digits: int = DIGITS, spare: int = 2) -> "Rounded":
         """With `spare` more digits to give, should a result need them."""
@@ -84,7 +87,9 @@ class Calculation:
         miss, result = self.miss(), self.result
         rough = [term for term in self.terms if term.place > term.finest and not term.is_exact]
         has_digits_to_spare = magnitude(result.value) - result.place >= 2
-        if rough and not (miss > _CANCELLED and has_digits_to_spare):
+        # Digits that a later line has asked for are no sign of cancellation.
+        has_cancelled = miss > _CANCELLED and has_digits_to_spare and result.place >= result.usual
+        if rough and not has_cancelled:
             min(rough, key=self.miss).place -= 1
         else:
             result.place = result.finest = result.place + 1
@@ -93,12 +98,12 @@ class Calculation:
 def settle(calculations: Sequence[Calculation]) -> None:
     """Choose digits for which every one holds. A result may be a term of later ones."""
     checkable = [own for own in calculations if own.is_true]
-    usual = {term: term.place for own in checkable for term in own.terms}
+
     while wrong := next((own for own in checkable if not own.holds), None):
         wrong.mend()
     # Later changes may have made some of the added digits needless.
-    for term, place in usual.items():
+    for term in dict.fromkeys(term for own in checkable for term in own.terms):
         affected = [own for own in checkable if term in (*own.terms, own.result)]
-        needed, term.place = term.place, max(place, term.place)
+        needed, term.place = term.place, max(term.usual, term.place)
         while term.place > needed and not all(own.holds for own in affected):
             term.place -= 1

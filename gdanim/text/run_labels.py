@@ -5,7 +5,9 @@ from typing import Any
 
 from gdanim.descent.comparison import differences, numbered
 from gdanim.descent.ending import Ending
+from gdanim.descent.optimizers.second_order import Curvatures, DownhillNewton
 from gdanim.descent.run import Run
+from gdanim.phrases import lowered
 from gdanim.text.markup import typed
 from gdanim.text.words import Words
 
@@ -14,6 +16,7 @@ _FAILURES = {
     Ending.UNBOUNDED: "unbounded",
     Ending.LEFT_DOMAIN: "undefined",
 }
+_CHECKED_STEPS = 50
 _PENALTIES = ("ridge", "lasso")
 
 
@@ -116,6 +119,15 @@ def _optimizer(words: Words, run: Run) -> str:
 def _rate(words: Words, run: Run, asked: float | str) -> str:
     name = words(f"lr={asked}") if isinstance(asked, str) else ""
     if run.lr is None or asked in ("exact", "backtracking"):
-        return name
+        return words.qualified(name, words("modified_hessian") * _modifies_hessian(run))
     rate = words.numerals.short(run.lr, 3 if name else 6)
-    return words.qualified(f"{words.notation.rate} = {rate}", name)
+    symbol = words.notation.rate + lowered(0) * bool(run.stepper and run.stepper.decay)
+    return words.qualified(f"{symbol} = {rate}", name)
+
+
+def _modifies_hessian(run: Run) -> bool:
+    """Or the search would get the credit for Newton's change of direction."""
+    if not isinstance(run.optimizer, DownhillNewton) or run.objective.data:
+        return False
+    points = run.path[: min(run.iterations, _CHECKED_STEPS)]
+    return any(Curvatures.of(run.objective.hessian(own)).values[0] < 0 for own in points)

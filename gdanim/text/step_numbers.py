@@ -21,6 +21,7 @@ from gdanim.text.rounding import DIGITS, Calculation, Rounded, settle
 
 _MATRIX_SPARE = 5  # digits: inverting an ill-conditioned matrix uses them up
 _MOST_TO_SHOW_CHANGE = 2
+_NOISE = 1e-13
 _CHECKED_ROWS = 4
 _OF_WHOLE_VECTORS = re.compile(r"[‖∥ᵀΣ∑⟨]|\|\||\b(norm|sum|mean|dot)\(")
 _TINY = 1e-3  # below this, zeros or a power of ten take the room of a digit
@@ -108,13 +109,21 @@ class _Numbers:
 
     def _term(self, name: str, values: Floats, at: tuple[int, ...], spare: int = 2) -> Rounded:
         value = float(np.asarray(values)[at])
+        if len(at) == 1 and self._is_at_zero(*at) and abs(value) < _NOISE * np.abs(values).max():
+            value = 0.0
         known = self._known.get((name, at))
         if known is None or known.value != value:
             digits = self._parameter_digits(*at) if name == "parameters" else self._digits
             if abs(value) < _TINY and digits <= DIGITS:
                 digits, spare = DIGITS - 1, 1
-            known = self._known[name, at] = Rounded.of(value, digits, spare)
+            known = self._known[name, at] = Rounded.of(value, digits, spare + DIGITS - self._digits)
         return known
+
+    def _is_at_zero(self, index: int) -> bool:
+        """Whether all that is left of this parameter is rounding."""
+        if self._old is None or self._new is None:
+            return False
+        return bool(max(abs(self._old[index]), abs(self._new[index])) < _NOISE * self._spans[index])
 
     def _parameter_digits(self, index: int) -> int:
         """Enough to follow the run and, where a few more will do that, to see this step."""

@@ -9,6 +9,7 @@ from gdanim.descent.optimizers.base import Differentiable, Optimizer
 from gdanim.descent.step import Step
 from gdanim.problems.lasso import lasso
 
+_PLAIN_CONDITION = 1e-6
 _ROUNDING = 1e-14  # of the largest curvature: anything flatter is flat
 _LEAST_SECANT = 1e-10  # the cosine between a step and its change of gradient
 
@@ -95,6 +96,11 @@ class DownhillNewton(Newton):
     title = Newton.title
 
     def _model(self, curvatures: Curvatures) -> Curvatures:
+        if curvatures.values[0] < 0:
+            # In the variables' own units, as in the book, unless those would cost the digits.
+            plain = Curvatures(np.ones_like(curvatures.units), *np.linalg.eigh(curvatures.matrix()))
+            sizes = np.abs(plain.values)
+            curvatures = plain if sizes.min() > _PLAIN_CONDITION * sizes.max() else curvatures
         return curvatures.upward()
 
 

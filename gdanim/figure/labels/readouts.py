@@ -191,7 +191,8 @@ def _shared_method(context: Context) -> str:
     }
     if len({shown.run.lr for shown in context.runs}) > 1:
         shared.pop("lr", None)  # a named rate comes to another number for each
-    line = describe(context.words, context.runs[0].run, shared)
+    runs = (shown.run for shown in context.runs)
+    line = describe(context.words, max(runs, key=lambda run: "decay" in method(run)), shared)
     converted = next(filter(_has_converted_penalty, context.runs), None)
     return _on_scaled_data(converted, line or "λ") if converted else line
 

@@ -28,6 +28,7 @@ _SHARED_LEVELS = 9
 _GRID_WORK = 2e7
 _COARSEST_GRID = 15
 _EQUAL_ASPECT_RATIO = 15
+_FAR_APART = 200
 
 
 class Landscape:
@@ -118,12 +119,22 @@ class Landscape:
         """The span of y to draw as long as a unit of x: one, unless their sizes are far apart."""
         if not isinstance(self.projection, ParameterPair):
             return 1.0
-        across, up = self.projection.balanced_spans()
+        across, up = self._far_apart_spans() or self.projection.balanced_spans()
         ratio = float(up / across)
         if max(ratio, 1 / ratio) <= _EQUAL_ASPECT_RATIO:
             return 1.0
         kept = 4.0 if self.compares_scalings else 1.5
         return ratio / kept if ratio > 1 else ratio * kept
+
+    def _far_apart_spans(self) -> list[float] | None:
+        """Those of a function's paths, if one is tiny and yet makes a difference to its value."""
+        spans, end = np.ptp(self._framed, axis=0), self._framed[-1]
+        if self._panel.objective.model or not 0 < spans.min() < spans.max() / _FAR_APART:
+            return None
+        aside = end + spans * (spans == spans.min())
+        with np.errstate(all="ignore"):
+            first, last, beside = self.projection.loss(np.array([self._framed[0], end, aside]))
+        return spans.tolist() if beside - last > abs(first - last) / _FAR_APART else None
 
     @property
     def compares_scalings(self) -> bool:

@@ -20,7 +20,7 @@ def chosen_parameters(objective: Objective, settings: FigureSettings) -> list[in
 
 
 def chosen_pair(objective: Objective, settings: FigureSettings) -> Pair:
-    """By default the first two that aren't an intercept."""
+    """By default the first two that aren't an intercept, or a bowl's flattest and steepest."""
     if len(objective.names) < 2:
         raise GdanimError(
             f"a landscape needs two parameters. For one, use {option('view', 'cost')}"
@@ -28,6 +28,10 @@ def chosen_pair(objective: Objective, settings: FigureSettings) -> Pair:
     chosen = chosen_parameters(objective, settings)
     if settings.parameters and len(set(chosen)) != 2:
         raise GdanimError(f"{option('parameters')} needs two different parameters here")
+    if not (chosen or objective.model) and objective.curvature:
+        bends = objective.hessian(objective.minima[0]).diagonal()
+        if len(ends := sorted({int(bends.argmin()), int(bends.argmax())})) == 2:
+            return ends[0], ends[1]
     first = len(objective.names) > 2 and bool(objective.model) and "intercept" in objective.names[0]
     return (chosen[0], chosen[1]) if chosen else (int(first), first + 1)
 
