@@ -1,11 +1,14 @@
 """Columns that are chosen as log(…)."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx  # noqa: PT013
+from reading_figures import header
+from support import figure
 
 import gdanim
 
@@ -56,3 +59,9 @@ def test_a_column_of_that_very_name_comes_first():
 def test_what_has_no_logarithm_is_refused(column, cause):
     with pytest.raises(gdanim.GdanimError, match=cause):
         gdanim.fit(TABLE.assign(a=column), x="log(a)", y="Life")
+
+
+def test_the_equation_names_each_logarithm_in_full():
+    table = pd.DataFrame({"Income per head ($)": INCOME, "Kilometres": LIFE**2, "Life": LIFE})
+    animation = figure(dataset=table, x=["log10(1)", "log(2)"], y="Life", iterations=2)
+    assert re.search(r"log10\(Income per head\) .* log\(Kilometres\)$", header(animation, 0)[1])

@@ -368,3 +368,16 @@ def test_a_variable_a_millionth_of_another_s_size_keeps_its_digits_and_its_axis(
 def test_a_bowl_of_three_variables_shows_its_flattest_and_steepest():
     ax = figure(function="x^2 + 10y^2 + 100z^2").axes["contour"]
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("x", "z")
+
+
+def test_lopsided_classes_print_the_accuracy_of_always_naming_the_commoner():
+    table = pd.DataFrame({"x": range(50), "fraud": ["no"] * 44 + ["yes", "no", "yes"] * 2})
+    assert "always “no”: 92%" in header(figure(dataset=table, model="logistic", iterations=5), 0)
+
+
+def test_a_curve_that_keeps_another_run_s_time_is_drawn_to_its_end():
+    x = np.linspace(0, 1, 2996)  # 60 steps at a pace of 12/188 round to just past the end
+    animation = figure(x=x, y=x**2, batch_size=[256, 16], epochs=5, view="loss", frames=2)
+    section, last = animation._movie.section, moment_of(animation, -1)
+    pieces = sum(len(trail.piece_ends()) for trail in section.panels[0].trails)
+    assert section.finished_count(last) == pieces

@@ -104,7 +104,10 @@ class Scene:
         if cell and heading.title:
             # Rows of panels are short of height, so there a title shares the line of the numbers.
             room = cell.width - _MARGINS * style.em
-            is_in_line = cell.rows > 1 and self._widest_heading(view, style) < room
+            needs_keys = view.name == "fit" and share.runs[0].run.objective.validation
+            is_in_line = (
+                cell.rows > 1 and not needs_keys and self._widest_heading(view, style) < room
+            )
             cell = replace(cell, headroom=0 if is_in_line else TITLE_HEIGHT * style.em)
         in_grid = [other for other in beside if cell and other.grid_box == cell.box]
         panel = Panel(ax, view, context, replace(share, first=next(iter(in_grid), None)), cell)

@@ -243,6 +243,7 @@ WORDS = {
     "batch_size": ("batches of {}", "lotes de {}", "Batchgröße {}"),
     "batch_size=full": ("full batch", "lote completo", "alle Daten"),
     "batch_size=1": ("stochastic", "estocástico", "stochastisch"),
+    "always": ("always “{}”: {}", "sempre “{}”: {}", "immer „{}“: {}"),
     "modified_hessian": ("H modified", "H modificada", "H modifiziert"),
     "decay": ("decay {}", "decaimento {}", "Abnahme {}"),
     "degree": ("degree {}", "grau {}", "Grad {}"),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from gdanim.arrays import Floats
+from gdanim.data.logarithms import argument
 from gdanim.data.scaling import Scaler
 from gdanim.phrases import lowered, raised
 from gdanim.problems.linear import Linear
@@ -161,11 +162,17 @@ def term_name(powers: Sequence[int], columns: Sequence[str]) -> str:
 
 
 def names_a_unit(name: str) -> bool:
-    """As "Temperature (°C)" does."""
-    return bool(_BRACKETED_UNIT.search(name)) and " " in name
+    """As "Temperature (°C)" does, and "log10(dose)"."""
+    return (bool(_BRACKETED_UNIT.search(name)) and " " in name) or argument(name) != name
+
+
+def _without_unit(name: str) -> str:
+    if (inner := argument(name)) != name:  # a logarithm's brackets hold its column
+        return name.replace(f"({inner})", f"({_without_unit(inner)})")
+    return _BRACKETED_UNIT.sub("", name) if len(name) > _SHORT_NAME else name
 
 
 def brief_names(names: Sequence[str]) -> list[str]:
     """A long "Study time (hours/week)" becomes "Study time", unless that is another's name too."""
-    brief = [_BRACKETED_UNIT.sub("", name) if len(name) > _SHORT_NAME else name for name in names]
+    brief = list(map(_without_unit, names))
     return brief if len(set(brief)) == len(brief) else list(names)

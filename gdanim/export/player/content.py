@@ -79,12 +79,13 @@ def _with_sliders(movie: Movie, recorder: Recorder) -> tuple[Timeline, dict[str,
         layout.record(stops.calmest, [Moment(0)])  # the first scene frames the Axes
 
     clock = SharedClock(movie, stops)
+    longest = clock.timeline.moments[-1].position
     texts: list[dict[Any, Any]] = [{} for _ in stops.sliders]
     for number, (scene, chosen) in enumerate(zip(stops.scenes(), stops.settings, strict=True), 1):
         moments = clock.moments(scene)
         recordings = [packer.packed(layout.record(scene, moments)) for layout in layouts]
         scenes.append(
-            header(scene, moments) | {"recordings": recordings, "outcome": outcome(scene)}
+            header(scene, moments) | {"recordings": recordings, "outcome": outcome(scene, longest)}
         )
         for own, (name, value) in zip(texts, chosen.items(), strict=True):
             own[value] = own.get(value) or slider_value(scene, name, value)

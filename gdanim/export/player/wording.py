@@ -66,14 +66,14 @@ def header(scene: Scene, moments: Sequence[Moment]) -> dict[str, Any]:
     }
 
 
-def outcome(scene: Scene) -> dict[str, str] | None:
+def outcome(scene: Scene, longest: float) -> dict[str, str] | None:
     """How a lone run ends, in words and as a colour: the sooner it converges, the stronger."""
     if len(scene.context.runs) > 1:
         return None
     (shown,), style = scene.context.runs, scene.style
     run, words = shown.run, scene.context.words
     iteration = run.iterations if run.converged_at is None else run.converged_at
-    slowness = math.log1p(iteration) / math.log1p(max(run.iterations, 1))
+    slowness = math.log1p(iteration) / math.log1p(max(longest, iteration, 1))
     colours = {
         "converged": style.tint(style.class_colour(0), min(_PALEST + 1.6 * (1 - slowness), 1)),
         "stopped": style.tint(style.muted, 0.2),

@@ -180,7 +180,7 @@ class Trail:
     def piece_ends(self) -> list[float]:
         """For each piece, the figure's iteration that finishes it."""
         ends = [] if self.stays_on_top else self._rows[_PIECE::_PIECE].tolist()
-        return [row / self.curve.shown.pace for row in ends]
+        return [row / self.curve.shown.pace - 1e-6 for row in ends]  # or rounding might skip it
 
     def piece(self, number: int) -> Stroke:
         return self._stretch(number * _PIECE, (number + 1) * _PIECE + 1)

@@ -18,6 +18,7 @@ from gdanim.text.run_labels import describe, method
 Printer = Callable[[Moment], str]
 
 
+_LOPSIDED = 0.85  # of the rows, in one class
 _FEW_RUNS = 3  # more are a race, whose list has no room for a default momentum
 _SCORE, _SUBJECT, _EQUATION, _METHOD = range(1, 5)  # ranks
 
@@ -114,11 +115,22 @@ def _lone_readouts(style: Style, shown: ShownRun, wanted: Sequence[str]) -> list
         readouts.append(Readout(_equation(shown), shown.colour, rank=_EQUATION))
     if "loss" in wanted:
         readouts += [Readout(printer, style.ink, rank=_SCORE) for printer in scores(shown)]
+        readouts.append(Readout(partial(_constant, _baseline(shown)), style.muted, rank=_SCORE))
     if "rate" in wanted:
         readouts.append(Readout(_method(shown), style.muted, rank=_METHOD))
     if "iteration" in wanted:
         readouts.append(Readout(_failure(shown), shown.colour, bold=True))
     return readouts
+
+
+def _baseline(shown: ShownRun) -> str:
+    """Where nearly all rows have one class, a high accuracy says nothing without this."""
+    data, words = shown.run.objective.data, shown.quantities.words
+    if not data or not data.classes:
+        return ""
+    shares = np.bincount(data.y.astype(int)) / len(data.y)
+    accuracy = words.numerals.percent(float(shares.max()))
+    return words("always", data.classes[shares.argmax()], accuracy) * bool(shares.max() > _LOPSIDED)
 
 
 def _equation(shown: ShownRun) -> Printer:

@@ -292,7 +292,8 @@ class CurvePicture(Picture):
 
     def name_lines(self, exact: list[Floats]) -> None:
         panel, lead = self.panel, self.panel.runs[0]
-        if self.line_names or panel.has_title or len(panel.runs) > 1:
+        # Beside other dashed lines, a label might seem to be theirs.
+        if self.line_names or panel.has_title or len(panel.runs) > 1 or self.held_out:
             self.key_exact(exact)
         elif len(exact):
             panel.label(self.exact_name(), exact[0], self.style.muted)

@@ -26,6 +26,7 @@ from gdanim.text.words import Words
 Predictor = Callable[[Floats], Floats]  # a run's parameters → the shown y, or chances
 
 
+_LARGE_BATCH = 64
 _MOST_SAMPLED = (MOST_MOVING_POINTS, MOST_MOVING_POINTS // 2)  # of training and held-out rows
 
 
@@ -52,14 +53,18 @@ class Picture(ABC):
             panel.keys.append(Key(self.words("batch"), replace(marker, size=size)))
 
     def _highlight(self, shown: ShownRun) -> Stroke:
-        """For a batch. Among classes it is a glow beneath each row, which keeps its own marker."""
+        """For a batch. Among classes it is a glow beneath each row, which keeps its own marker.
+        A large one lies beneath too, or it would bury the fit.
+        """
         style = self.style
         size = point_marker(style, len(self.y), style.ink).size + 0.3 * style.em
         marker = Marker(shown.marker, size, shown.colour, style.panel, style.unit)
-        if not self.data.classes:
+        is_large = len(self.y) / shown.run.steps_per_epoch > _LARGE_BATCH
+        if not (self.data.classes or is_large):
             return self.panel.stroke(marker=marker)
-        colour = style.tint(shown.colour, 0.5)
-        glow = self.panel.stroke(marker=replace(marker, size=size + 0.5 * style.em, face=colour))
+        size += 0 if is_large else 0.5 * style.em
+        colour = style.tint(shown.colour, 0.35 if is_large else 0.5)
+        glow = self.panel.stroke(marker=replace(marker, size=size, face=colour))
         glow.set_zorder(3.5)
         return glow
 

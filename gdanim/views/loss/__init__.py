@@ -59,7 +59,7 @@ class Loss(View):
         return objective.loss_name, objective.data.y_name, shown.quantities.y_scaling
 
     def draw(self, ax: Axes, panel: Panel) -> Update:
-        xscale = self.xscale or ("log" if self._turns_early(panel) else "linear")
+        xscale = self.xscale or self._time_scale(panel)
         time = TimeAxis(panel, self.x, xscale)
         curves = {shown: _curve(panel, time, shown, self.y) for shown in panel.peers}
         held_out = {
@@ -97,12 +97,18 @@ class Loss(View):
         panel.name_paths([curves[shown] for shown in panel.runs])
         return time.overrun_marks([curves[shown] for shown in panel.runs])
 
-    def _turns_early(self, panel: Panel) -> bool:
-        """Whether a lone run's best place to stop would be jammed against the start of the axis."""
-        run, *others = (shown.run for shown in panel.peers)
-        if others or self.y != "loss" or self.xlim or panel.context.settings.slider:
-            return False
-        return 1 < (run.best_iteration or 0) < _EARLY * run.iterations and overfits(run)
+    def _time_scale(self, panel: Panel) -> str:
+        """Logarithmic where what matters would be jammed against the start of the axis."""
+        if panel.kept.held:
+            return panel.kept.held.x.scale
+        run, *others = runs = [shown.run for shown in panel.peers]
+        if panel.context.settings.slider:
+            lengths = [own.iterations / own.steps_per_epoch for own in runs]
+            is_jammed = 0 < min(lengths) < _EARLY / 4 * max(lengths)
+        else:
+            is_early = 1 < (run.best_iteration or 0) < _EARLY * run.iterations
+            is_jammed = is_early and not others and self.y == "loss" and overfits(run)
+        return "log" if is_jammed and not self.xlim else "linear"
 
     def _minimum(self, panel: Panel) -> float | None:
         """The least loss that the panel's runs are heading for, if they have one problem."""
