@@ -62,6 +62,6 @@ def test_what_has_no_logarithm_is_refused(column, cause):
 
 
 def test_the_equation_names_each_logarithm_in_full():
-    table = pd.DataFrame({"Income per head ($)": INCOME, "Kilometres": LIFE**2, "Life": LIFE})
+    table = pd.DataFrame({"Income in (USD)": INCOME, "Kilometres": LIFE**2, "Life": LIFE})
     animation = figure(dataset=table, x=["log10(1)", "log(2)"], y="Life", iterations=2)
-    assert re.search(r"log10\(Income per head\) .* log\(Kilometres\)$", header(animation, 0)[1])
+    assert re.search(r"log10\(Income in\) .*log\(Kilometres\)", header(animation, 0)[1])

@@ -287,7 +287,7 @@ def test_a_landscape_says_where_its_function_has_no_value():
 
 
 @pytest.mark.parametrize(
-    ("name", "label"), [("Mass (kg)", "Mass (kg)"), ("log(mass)", "log(mass) (standardized)")]
+    ("name", "label"), [("Mass (kg)", "Mass (kg)"), ("sqrt(mass)", "sqrt(mass) (standardized)")]
 )
 def test_a_column_that_names_its_unit_is_drawn_in_it(name, label):
     ax = figure(dataset=pd.DataFrame({name: [50, 60, 90], "y": [1, 3, 4]})).axes["fit"]

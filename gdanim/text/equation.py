@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gdanim.arrays import Floats
+from gdanim.data.logarithms import argument
 from gdanim.data.scaling import Scaler
 from gdanim.problems.linear import Linear
 from gdanim.text.numerals import magnitude
@@ -81,7 +82,7 @@ class _Polynomial:
         levels = [level for own in self._model.data.predictors for level in own.levels[1:] or [""]]
         if levels[index] and max(map(len, names)) > _LONGEST_NAME:
             return f"[{_shortened(levels[index])}]"
-        name = _shortened(name)
+        name = name.replace(argument(name), _shortened(argument(name)), 1)
         if not origin:
             return name
         return (
