@@ -227,3 +227,9 @@ def test_the_table_gives_the_loss_in_the_data_s_own_units(model):
     losses = [float(cell) for cell in line.split()[1:]]
     variance = run.objective.data.y.var(ddof=1)
     assert np.allclose(losses[len(losses) // 2 :], variance * np.array(losses[: len(losses) // 2]))
+
+
+def test_a_few_relu_units_find_a_narrow_bump():
+    x = np.linspace(0, 1, 150)
+    curve = {"x": x, "y": np.exp(-(((x - 0.3) / 0.06) ** 2)) + x, "activation": "relu"}
+    assert np.median([gdanim.fit(**curve, hidden=8, seed=seed).loss for seed in range(5)]) < 0.02

@@ -34,7 +34,7 @@ def said(animation):
         (CARS, "fit", {"xlim": (-10, 60), "ylim": (-50, 250)}),
         (CARS, "fit", {"xscale": "log", "yscale": "log"}),
         (CARS, "loss", {"yscale": "log", "xlim": (0, 50)}),
-        (CARS, "coefficients", {"ylabel": "Size"}),
+        (CARS, "coefficients", {"ylabel": "Size", "xscale": "log"}),
         (RACE, "contour", {"xlim": (-2, 6)}),
         (RACE, "surface", {"xlim": (0, 4), "xlabel": "u"}),
     ],
@@ -120,16 +120,17 @@ def test_edits_show_in_layouts_of_their_own(more, shown):
 
 
 def test_a_refused_edit_can_be_put_right():
-    animation = figure(dataset="cars", view="fit,coefficients", frames=2)
-    before, (fit, coefficients) = animation.frame(0), animation.axes.values()
+    animation = figure(dataset="cars", view="fit,cost", parameters="speed", frames=2)
+    before, (fit, cost) = animation.frame(0), animation.axes.values()
     fit.set_xscale("log")
     with pytest.raises(gdanim.GdanimError, match=r"'speed' reaches 0.*original"):
         animation.frame(0)
     fit.set_xscale("linear")
-    coefficients.set_xscale("log")
+    cost.set_xlim(-1, 2)
+    cost.set_xscale("log")
     with pytest.raises(gdanim.GdanimError, match="Call set_xlim too"):
         animation.frame(0)
-    coefficients.set_xlim(1, 1000)
+    cost.set_xlim(0.1, 10)
     assert (animation.frame(0) != before).any()
 
 
@@ -246,3 +247,29 @@ def test_a_view_of_one_s_own_may_write_maths():
 
     (text,) = figure(**CARS, view=Score()).axes["score"].texts
     assert text.get_parse_math()
+
+
+def test_taking_a_title_back_restores_the_panel_s_own():
+    animation = figure(dataset="sine", degree=[1, 3], view="fit", frames=2)
+    before = animation.frame(0)
+    for title in ("Too stiff", ""):
+        animation.axes["fit"].set_title(title)
+        assert (animation.frame(0) == before).all() == (not title)
+
+
+def test_the_log_ticks_of_an_inset_are_typeset():
+    animation = figure(**CARS, view="fit")
+    inset = animation.axes["fit"].inset_axes((0.1, 0.6, 0.3, 0.3))
+    inset.semilogy([1, 1000])
+    animation.frame(0)
+    assert {own.get_parse_math() for own in inset.get_yticklabels()} == {True}
+
+
+def test_names_of_coefficients_stand_where_their_curves_leave():
+    animation = figure(dataset="cars", view="coefficients", frames=2)
+    ax = animation.axes["coefficients"]
+    ax.set_xlim(0, 20)
+    animation.frame(0)
+    (name,) = (own.box for own in drawn_texts(animation) if own.text == "intercept")
+    end = ax.transData.transform((20, animation.runs[0].path[20, 0]))
+    assert name.y0 < end[1] < name.y1

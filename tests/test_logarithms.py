@@ -65,3 +65,9 @@ def test_the_equation_names_each_logarithm_in_full():
     table = pd.DataFrame({"Income in (USD)": INCOME, "Kilometres": LIFE**2, "Life": LIFE})
     animation = figure(dataset=table, x=["log10(1)", "log(2)"], y="Life", iterations=2)
     assert re.search(r"log10\(Income in\) .*log\(Kilometres\)", header(animation, 0)[1])
+
+
+@pytest.mark.parametrize(("label", "shown"), [("Pay", "log10(Pay)"), ("Pay (log)", "Pay (log)")])
+def test_an_axis_of_logarithms_says_so_under_any_label(label, shown):
+    animation = figure(dataset=TABLE, x="log10(Income)", xlabel=label, iterations=2)
+    assert animation.axes["fit"].get_xlabel() == shown

@@ -293,3 +293,10 @@ def test_a_column_that_names_its_unit_is_drawn_in_it(name, label):
     ax = figure(dataset=pd.DataFrame({name: [50, 60, 90], "y": [1, 3, 4]})).axes["fit"]
     assert ax.get_xlabel() == label
     assert (ax.get_xlim()[1] > 90) == (label == name)
+
+
+def test_the_area_of_a_marker_counts_the_equal_rows_under_it():
+    animation = figure(x=[1] * 4 + [2] * 9 + [3], y=[5] * 4 + [1] * 9 + [2], units="original")
+    marked = [line for line in animation.axes["fit"].lines if line.get_marker() == "o"]
+    areas = {line.get_xdata()[0]: line.get_markersize() ** 2 for line in marked}
+    assert [areas[1] / areas[3], areas[2] / areas[3]] == approx([4, 9])

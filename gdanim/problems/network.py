@@ -19,6 +19,7 @@ from gdanim.problems.model import Model, Pullback
 from gdanim.problems.polynomials import term_names
 
 _OUTPUT_GAIN = 0.3
+_STEEPENING = 2.5
 _ROWS_FOR_START = 1000
 
 Layer = tuple[Floats, Floats]  # biases (units,) and weights (units, inputs)
@@ -142,6 +143,9 @@ class Network(Model):
         random, parameters = np.random.default_rng(seed), np.zeros(len(self.names))
         *hidden, _ = layers = self.layers(parameters)
         gains = [self._activation.gain] * len(hidden) + [_OUTPUT_GAIN]
+        if self.activation == "relu" and self.training_inputs.shape[1] == 1:
+            # Steep units move their kinks slowly, so those don't run together before they're used.
+            gains[:2] = gains[0] * _STEEPENING, gains[1] / _STEEPENING
         for (_, weights), gain in zip(layers, gains, strict=True):
             # The nearest orthogonal matrix turns the units away from each other.
             left, _, right = np.linalg.svd(random.normal(size=weights.shape), full_matrices=False)

@@ -191,17 +191,16 @@ class Chart:
         for part, cell in without_repeats(boxed):
             ax = self._spare_axes.pop(0) if self._spare_axes else self.figure.add_axes((0, 0, 1, 1))
             panels.append(self.scene.draw_panel(part, ax, self.style, cell, panels))
-        sections = []
-        for at, box in enumerate(row):
+        sections: list[Section] = []
+        em, indent = self.style.em, 0.0
+        for at, box in reversed(list(enumerate(row))):
             own = panels[at * len(parts) : (at + 1) * len(parts)]
             # A header starts above its Axes, which have moved over for the labels that they share.
-            indent = own[0].ax.bbox.x0 * 72 / self.figure.dpi - box.left - MARGIN * self.style.em
-            indent = min(
-                max(indent, -MARGIN * self.style.em), (len(row) - at) * _MOST_INDENT * self.style.em
-            )
+            wanted = own[0].ax.bbox.x0 * 72 / self.figure.dpi - box.left - MARGIN * em
+            indent = min(max(wanted, -MARGIN * em), indent + _MOST_INDENT * em)
             indented = replace(box, left=box.left + indent * (len(row) > 1))
             sections.append(Section(Header(self.figure, indented, self._header, self.style), own))
-        return sections
+        return sections[::-1]
 
     @contextmanager
     def showing(

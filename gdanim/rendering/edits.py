@@ -61,7 +61,7 @@ class Edits:
     def titles(self) -> list[str]:
         """The places of those that the user has set."""
         changed, places = self.changed(), ("center", "left", "right")
-        return [at for at, own in zip(places, _TITLES, strict=True) if f"{own}.text" in changed]
+        return [at for at, own in zip(places, _TITLES, strict=True) if changed.get(f"{own}.text")]
 
     def view_keys(self, declared: Collection[str]) -> dict[str, Any]:
         """Of those that are `declared`."""

@@ -28,10 +28,22 @@ def tidy(ax: Axes, changed: Collection[str]) -> None:
         if any(name.endswith(".position") for name in changed):
             axis.set_zorder(2.5)  # or a landscape would hide the ticks on a spine that crosses it
         count_in_years(axis)
+    for other in (*ax.child_axes, *_twins(ax)):
+        other.apply_aspect()  # from which a secondary axis learns its limits
+        _typeset(other.xaxis, other.yaxis)
     for axis in _with_own_ticks(ax, changed):
-        for label in axis.get_ticklabels(which="both"):
-            label.set_parse_math(True)
+        _typeset(axis)
         _move_label_past_ticks(ax, axis)
+
+
+def _typeset(*axes: XAxis | YAxis) -> None:
+    """matplotlib's own scales and formatters write maths."""
+    for label in (label for axis in axes for label in axis.get_ticklabels(which="both")):
+        label.set_parse_math(True)
+
+
+def _twins(ax: Axes) -> list[Axes]:
+    return [own for own in ax.figure.axes if own is not ax and own.bbox.bounds == ax.bbox.bounds]
 
 
 def _with_own_ticks(ax: Axes, changed: Collection[str]) -> Iterator[XAxis | YAxis]:
@@ -45,7 +57,8 @@ def _with_own_ticks(ax: Axes, changed: Collection[str]) -> Iterator[XAxis | YAxi
 
 def _move_label_past_ticks(ax: Axes, axis: XAxis | YAxis) -> None:
     (low, high), along = sorted(axis.get_view_interval()), axis is ax.yaxis
-    labels = [own for own in axis.get_ticklabels() if low <= own.get_position()[along] <= high]
+    every = axis.get_ticklabels(which="both")
+    labels = [own for own in every if low <= own.get_position()[along] <= high]
     box = Bbox.union([ax.bbox, *(own.get_window_extent() for own in labels if own.get_text())])
     shares = box.padded(axis.labelpad * ax.figure.dpi / 72).transformed(ax.transAxes.inverted())
     edges = dict(zip(("left", "bottom", "right", "top"), shares.extents, strict=True))
@@ -59,9 +72,8 @@ def overflow(panel: Panel, changed: Collection[str], added: Collection[Artist]) 
     """
     ax, cell = panel.ax, panel.cell
     assert cell
-    twins = [own for own in ax.figure.axes if own is not ax and own.bbox.bounds == ax.bbox.bounds]
     beside = [own for own in added if own is ax.get_legend() or own in ax.child_axes]
-    outer = [*twins, *beside, *_with_own_ticks(ax, changed)]
+    outer = [*_twins(ax), *beside, *_with_own_ticks(ax, changed)]
     reach = Bbox.union([ax.bbox, *filter(None, (own.get_tightbbox() for own in outer))])
     left, bottom, right, top = np.multiply(reach.extents, 72 / ax.figure.dpi)
     box = cell.box

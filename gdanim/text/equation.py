@@ -79,6 +79,9 @@ class _Polynomial:
     def _column(self, index: int, origin: float) -> str:
         names = brief_names(self._model.data.x_names)
         name = names[index] if len(names) > 1 else "x"
+        dates = [own.columns for own in self._model.data.predictors if own.kind == "date"]
+        if dates == [(index,)] and self._quantities.is_original:
+            name = self._words("year")  # or the slope would pass for a day's
         levels = [level for own in self._model.data.predictors for level in own.levels[1:] or [""]]
         if levels[index] and max(map(len, names)) > _LONGEST_NAME:
             return f"[{_shortened(levels[index])}]"

@@ -243,6 +243,8 @@ WORDS = {
     "batch_size": ("batches of {}", "lotes de {}", "Batchgröße {}"),
     "batch_size=full": ("full batch", "lote completo", "alle Daten"),
     "batch_size=1": ("stochastic", "estocástico", "stochastisch"),
+    "tied": ("larger points: more rows", "ponto maior: mais linhas", "größere Punkte: mehr Zeilen"),
+    "year": ("year", "ano", "Jahr"),
     "always": ("always “{}”: {}", "sempre “{}”: {}", "immer „{}“: {}"),
     "modified_hessian": ("H modified", "H modificada", "H modifiziert"),
     "decay": ("decay {}", "decaimento {}", "Abnahme {}"),

@@ -17,8 +17,10 @@ from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.axes.time_axis import TimeAxis
 from gdanim.figure.labels.end_labels import End, margin_for, name_ends
 from gdanim.figure.panel import Context, Panel, Update
+from gdanim.figure.settings import SCALES
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
+from gdanim.settings import choice
 from gdanim.views.view import Room, View
 
 _MOST_LINES = 40  # of all the runs together: the largest parameters stand for the rest
@@ -32,6 +34,8 @@ class Coefficients(View):
 
     area, shape = 1.45, 1.55
 
+    xscale: str = choice("linear", "scale", SCALES, "The horizontal scale")
+
     def room(self, shown: ShownRun) -> Room:
         """Each name needs a line."""
         names = min(len(shown.run.objective.names), _MOST_HEADS)
@@ -42,13 +46,16 @@ class Coefficients(View):
         return shown.run.objective.names, shown.quantities.parameter_scaling
 
     def draw(self, ax: Axes, panel: Panel) -> Update | None:
-        time, lead = TimeAxis(panel), min(panel.runs, key=lambda shown: shown.leaves)
-        ends = _ends(panel, lead)
+        time = TimeAxis(panel, scale=self.xscale)
+        lead = min(panel.runs, key=lambda shown: shown.leaves)
+        ends = _ends(panel, lead, time)
         curves = {
             (shown, index): Curve(shown, partial(_locate, time, shown, index))
             for shown in panel.peers
             for index in ends
         }
+        for curve in curves.values() if self.xscale == "log" else ():
+            curve.set_logarithmic(True, None)
         margin = margin_for(panel, (end.name + end.suffix for end in ends.values()))
         x, _ = panel.set_axes(
             time.cropped(), _height(panel, curves.values(), list(ends)), right=margin
@@ -76,10 +83,13 @@ class Coefficients(View):
         return zeros
 
 
-def _ends(panel: Panel, lead: ShownRun) -> dict[int, End]:
+def _ends(panel: Panel, lead: ShownRun, time: TimeAxis) -> dict[int, End]:
     """Of the parameters to draw. Colour tells those of one run apart, or else the runs."""
     style, names, run = panel.style, panel.objective.names, lead.run
     last = lead.usual_points[-1]
+    if limits := panel.settings.xlim:  # names stand where the curves leave the panel
+        passed = np.sum(time.of(lead, np.arange(1, lead.framed)) <= limits[1])
+        last = run.path[passed]
     largest = np.argsort(-np.abs(last if run.target is None else run.target), kind="stable")
     drawn = np.sort(largest[: max(_MOST_LINES // len(panel.runs), 1)]).tolist()
     if len(drawn) < len(names):

@@ -1,6 +1,7 @@
 """Rows of data as points or, where they would hide each other, as their density."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,14 @@ from matplotlib.colors import to_rgb
 
 from gdanim.arrays import Floats, Indices
 from gdanim.figure.artists.stroke import Marker
-from gdanim.figure.axes.panel_axes import PanelAxes
+from gdanim.figure.axes.panel_axes import Key, PanelAxes
 from gdanim.figure.labels.free_space import POINT
 from gdanim.figure.styling.style import Style
 
 MOST_POINTS = 2000
 MOST_MOVING_POINTS = 600
+_MANY_TIES = 0.15  # of the rows
+_LARGEST_TIE = 1.5  # in ems
 _DENSITY_CELL = 0.2  # in ems
 _DENSITY_STEPS = 12
 
@@ -42,10 +45,24 @@ def scatter(panel: PanelAxes, points: Floats, marker: Marker, count: int) -> Non
     seen = points[sample_rows(len(points), MOST_POINTS)]
     panel.space.add_points(panel.to_points(seen), POINT, marker.size / 2)
     if count <= MOST_POINTS:
-        panel.fix(points, marker=marker, zorder=4)
+        _draw_with_ties(panel, points, marker)
     elif len(points):
         is_filled = marker.edge == panel.style.panel
         _density(panel, points, marker.face if is_filled and marker.face else marker.edge)
+
+
+def _draw_with_ties(panel: PanelAxes, points: Floats, marker: Marker) -> None:
+    """Where many rows are equal, as ratings are, a marker's area counts those that it holds."""
+    places, counts = np.unique(points, axis=0, return_counts=True)
+    if len(places) >= (1 - _MANY_TIES) * len(points):
+        panel.fix(points, marker=marker, zorder=4)
+        return
+    size = min(marker.size, _LARGEST_TIE * panel.style.em / math.sqrt(counts.max()))
+    for count in np.unique(counts)[::-1].tolist():
+        sized = replace(marker, size=max(size * math.sqrt(count), 2 * marker.edge_width))
+        panel.fix(places[counts == count], marker=sized, zorder=4)
+    if (key := Key(panel.words("tied"))) not in panel.keys:
+        panel.keys.append(key)
 
 
 def _density(panel: PanelAxes, points: Floats, colour: str) -> None:

@@ -25,6 +25,7 @@ class Axis:
     scale: Literal["linear", "log"] = "linear"
     kind: str = "number"  # or "whole", or "date" for decimal years
     unit: str = ""  # of money, or %
+    logarithm: str = ""  # such as "log10", where that of a column is drawn in its place
     names: Mapping[float, str] | None = None  # the only ticks, where they are words
 
     @classmethod

@@ -1,5 +1,6 @@
 """A panel's Axes in their cell: limits, ticks and labels, and the margins that those need."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -306,6 +307,8 @@ def _overridden(axis: Axis, label: str, limits: tuple[float, float] | None) -> A
     if limits and axis.kind == "date" and (limits[1] <= FIRST_YEAR or limits[0] >= LAST_YEAR):
         raise GdanimError("the limits of a date axis are years or dates, such as 2019.5,2022-06-30")
     low, high = limits or (axis.low, axis.high)
+    if label and axis.logarithm and not re.search(r"(?i)log|\bln\b|\blg\b", label):
+        label = f"{axis.logarithm}({label})"
     return replace(axis, low=low, high=high, label=typed(label) or axis.label)
 
 

@@ -9,7 +9,8 @@ from matplotlib.patches import Rectangle
 
 from gdanim.figure.artists.stroke import Stroke
 from gdanim.figure.axes.framed_axes import LABEL_WIDTH
-from gdanim.figure.axes.panel_axes import Key, PanelAxes
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.panel import Panel
 
 # In sizes of the text.
 _SAMPLE = 1.35
@@ -43,7 +44,7 @@ class Legend:
 
     def __init__(
         self,
-        panel: PanelAxes,
+        panel: Panel,
         needed: Sequence[Entry],
         optional: Sequence[Entry] = (),
         shape: float = 1.3,
@@ -62,6 +63,8 @@ class Legend:
         pitch = _PITCH * self._size
         self._side = max(map(self._width, self._entries), default=0) + 0.8 * style.em
         is_wide = (width - self._side) / self._cell.columns > shape * self._cell.height
+        # In a strip, that would put a row out of line with its headers.
+        is_wide &= not (panel.context.settings.strip and self._cell.columns > 1)
         self._is_beside = is_wide and pitch * len(self._entries) < height - 4 * style.em
         if self._is_beside:
             self._lines = [[entry] for entry in self._entries]

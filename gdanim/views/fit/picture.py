@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset, Variable
+from gdanim.data.logarithms import argument
 from gdanim.errors import GdanimError
 from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
 from gdanim.figure.artists.stroke import Marker, Pen, Stroke
@@ -208,6 +209,8 @@ def is_straight(shown: ShownRun) -> bool:
 
 
 def _in_units(axis: Axis, variable: Variable) -> Axis:
+    if argument(variable.name) != variable.name:
+        axis = replace(axis, logarithm=variable.name.partition("(")[0])
     if axis.qualifier:
         return axis
     return replace(axis, unit=variable.unit, kind="date" if variable.kind == "date" else "number")
