@@ -82,9 +82,9 @@ class Trials:
             Key(words("refused"), replace(cross, size=0.72 * style.em)),
             Key(words("taken"), replace(ring, size=0.72 * style.em)),
         ]
-        for centre, size, _ in self._label_boxes(0):
-            panel.space.add_box(centre, size)
         for iteration in range(min(self._run.iterations, _FRAMED_STEPS)):
+            for centre, size, _ in self._label_boxes(iteration):
+                panel.space.add_box(centre, size)
             panel.space.add_points(panel.to_points(self.places(iteration)), LABEL, 0.4 * style.em)
 
     def places(self, iteration: int) -> Floats:
