@@ -76,7 +76,7 @@ class Additions:
         for name in _STYLED:
             delattr(ax, name)
         flatten(ax)
-        ax.set(title="", aspect="auto", prop_cycle=None)
+        ax.set(title="", aspect="auto", xscale="linear", yscale="linear", prop_cycle=None)
         return before
 
 
