@@ -1,6 +1,6 @@
 """A run as a figure shows it: its label, its colour, and the part of it that must be in view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -171,3 +171,7 @@ def overfits(run: Run) -> bool:
 
 def counts_epochs(runs: Sequence[Run]) -> bool:
     return all("epochs" in run.settings for run in runs)
+
+
+def count_starts(runs: Iterable[ShownRun]) -> int:
+    return len({own.run.path[0].tobytes() for own in runs})

@@ -9,6 +9,7 @@ from gdanim.arrays import Floats
 from gdanim.figure.artists.stroke import Marker
 from gdanim.figure.labels.free_space import LABEL
 from gdanim.figure.panel import Panel
+from gdanim.figure.shown_run import count_starts
 from gdanim.figure.styling.style import Style
 
 
@@ -68,7 +69,5 @@ def mark_starts(panel: Panel, places: Floats) -> None:
     distinct = np.unique(places, axis=0)
     panel.above_paths.append(panel.stroke(marker=start_marker(panel.style)).set_points(distinct))
     panel.space.add_points(panel.to_points(distinct), LABEL, 0.25 * panel.style.em)
-    if len(distinct) == 1 and (
-        panel.is_first or len({own.run.path[0].tobytes() for own in panel.peers}) > 1
-    ):
+    if len(distinct) == 1 and (panel.is_first or count_starts(panel.peers) > 1):
         panel.label(panel.words("start"), distinct, panel.style.ink, needed=False)

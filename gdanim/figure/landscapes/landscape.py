@@ -18,6 +18,7 @@ from gdanim.figure.landscapes.options import (
     is_principal,
 )
 from gdanim.figure.panel import Panel
+from gdanim.figure.shown_run import count_starts
 from gdanim.problems.local_minimum import level_point
 from gdanim.problems.objective import Pair
 from gdanim.problems.projection import ParameterPair, PrincipalPlane, Projection, Section, Slice
@@ -166,9 +167,7 @@ class Landscape:
             least = float(objective.parameter_sizes()[self.pair[0]]) if self.pair else 1
             limits = window.around(points, centres, np.array([1, self.aspect]), beyond, least)
             # Several runs show a function's shape themselves, and need the room.
-            is_bare = (
-                len(panel.runs) == 1 or len({own.run.path[0].tobytes() for own in panel.runs}) == 2
-            )
+            is_bare = len(panel.runs) == 1 or count_starts(panel.runs) == 2
             if (
                 is_bare
                 and not (objective.model or objective.is_convex)

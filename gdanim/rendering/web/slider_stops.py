@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gdanim import limits
-from gdanim.arrays import Floats, spread_over
+from gdanim.arrays import Floats, first_and_spread
 from gdanim.descent.recipe import side_by_side, vary
 from gdanim.descent.run import Run
 from gdanim.descent.sliders import FEWEST_STARTS, Slider, given_value, unused_by
@@ -179,7 +179,7 @@ def start_panel(panels: Sequence[Panel]) -> Panel:
 def _is_calm(shown: ShownRun) -> bool:
     if shown.leaves or shown.run.status == "diverged":
         return False
-    rows = np.union1d(np.arange(min(shown.framed, 30)), spread_over(shown.framed, 30))
+    rows = first_and_spread(shown.framed, 30, 30)
     losses: Floats = shown.run.series("loss", rows)
     return bool(losses.max() - losses.min() <= _OVERSHOOT * (losses[0] - losses.min()))
 

@@ -27,7 +27,7 @@ class ClassColumnsPicture(Picture):
 
     @classmethod
     def suits(cls, data: Dataset) -> bool:
-        return bool(data.classes)
+        return True
 
     @classmethod
     def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:

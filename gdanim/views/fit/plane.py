@@ -39,7 +39,7 @@ class PlanePicture(Picture):
     @classmethod
     def suits(cls, data: Dataset) -> bool:
         kinds = [own.kind for own in data.predictors]
-        return not data.classes and len(kinds) == 2 and "category" not in kinds
+        return len(kinds) == 2 and "category" not in kinds
 
     @classmethod
     def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:

@@ -36,7 +36,7 @@ class RegionsPicture(Picture):
     @classmethod
     def suits(cls, data: Dataset) -> bool:
         kinds = [own.kind for own in data.predictors]
-        return bool(data.classes) and len(kinds) == 2 and "category" not in kinds
+        return len(kinds) == 2 and "category" not in kinds
 
     @classmethod
     def has_residuals(cls, objective: Objective) -> bool:
