@@ -14,9 +14,10 @@ from tempfile import TemporaryFile
 from typing import IO
 
 import numpy as np
-from PIL import GifImagePlugin, Image, ImageFile
+from PIL import GifImagePlugin, Image
 
 from gdanim.arrays import Bytes, Indices
+from gdanim.export.lzw import compressed
 from gdanim.export.palette import Indexer, choose_palette
 from gdanim.export.worker import in_background
 from gdanim.rendering.movie import Movie
@@ -73,24 +74,18 @@ def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
 
 @contextmanager
 def _scratch_files(count: int, folder: Path) -> Iterator[list[IO[bytes]]]:
-    """Pillow lets other threads run only while it compresses into a real file."""
+    """One for each thread to compress into."""
     with ExitStack() as stack:
         yield [stack.enter_context(TemporaryFile(buffering=0, dir=folder)) for _ in range(count)]
 
 
 def _encoded(scratch: list[IO[bytes]], delay: int, patch: Bytes, box: Rectangle) -> bytes:
     (left, right), (top, bottom) = ((own.start, own.stop) for own in (box.columns, box.rows))
-    bits = max(int(patch[box.rows].max()).bit_length(), 2)
     control = struct.pack("<3sBHBx", b"!\xf9\x04", _OVER_THE_LAST, delay, _UNCHANGED)
-    place = struct.pack("<c4HxB", b",", left, top, right - left, bottom - top, bits)
+    place = struct.pack("<c4Hx", b",", left, top, right - left, bottom - top)
     file = scratch.pop()
     try:
-        file.seek(0)
-        tile = ImageFile._Tile("gif", (left, top, right, bottom), 0, ("L", bits))
-        ImageFile._save(Image.fromarray(patch), file, [tile])  # as Pillow's plugins do
-        length = file.tell()
-        file.seek(0)
-        return control + place + file.read(length) + b"\0"
+        return control + place + compressed(patch, box, file)
     finally:
         scratch.append(file)
 

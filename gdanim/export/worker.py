@@ -8,7 +8,7 @@ from typing import TypeVar
 
 Result = TypeVar("Result")
 
-_WAITING = 4
+_WAITING = 8
 
 
 @contextmanager
