@@ -6,6 +6,8 @@ from gdanim.arrays import Floats
 from gdanim.figure.artists.field import Grid
 from gdanim.figure.three_d.grid import interpolate
 
+Pair = frozenset[int]
+
 
 def borders(grid: Grid, scores: Floats) -> Floats:
     """From the model's scores at the nodes of one rectangle: (outputs, nodes)."""
@@ -13,31 +15,47 @@ def borders(grid: Grid, scores: Floats) -> Floats:
         return grid.areas(scores, [0])[0]
     # The outline of each region would cut its corners, and leave a triangle where three meet.
     tables = scores.reshape(len(scores), *grid.shares.shape[:2])
-    with np.errstate(all="ignore"):
-        lines = [_border(grid, tables, one, other) for one, other in _neighbours(tables)]
-    return np.vstack([np.empty((0, 2)), *lines])
+    pairs = _neighbours(tables)
+    lines: dict[Pair, Floats] = {}
+    while waiting := pairs - lines.keys():
+        pair = min(waiting, key=sorted)
+        with np.errstate(all="ignore"):
+            lines[pair], thirds = _border(grid, tables, *sorted(pair))
+        # Two borders go on from where one ends, though they may be too short to part any nodes.
+        pairs |= {frozenset((own, third)) for own in pair for third in thirds}
+    return np.vstack([np.empty((0, 2)), *lines.values()])
 
 
-def _neighbours(tables: Floats) -> list[list[int]]:
-    """The pairs of classes whose regions touch."""
-    best, touches = tables.argmax(axis=0), np.zeros((len(tables),) * 2, bool)
-    touches[best[1:], best[:-1]] = touches[best[:, 1:], best[:, :-1]] = True
-    pairs: list[list[int]] = np.argwhere(np.triu(touches | touches.T, 1)).tolist()
+def _neighbours(tables: Floats) -> set[Pair]:
+    """The classes that lead at neighbouring nodes."""
+    best = tables.argmax(axis=0)
+    pairs: set[Pair] = set()
+    for one, other in ((best[1:], best[:-1]), (best[:, 1:], best[:, :-1])):
+        differs = one != other
+        pairs.update(map(frozenset, np.column_stack([one[differs], other[differs]]).tolist()))
     return pairs
 
 
-def _border(grid: Grid, tables: Floats, one: int, other: int) -> Floats:
-    """Where two classes are level, as far as no third is ahead of them. It ends in a gap."""
-    level = np.vstack([grid.areas(tables[one] - tables[other], [0])[0], (np.nan, np.nan)])
+def _border(grid: Grid, tables: Floats, one: int, other: int) -> tuple[Floats, set[int]]:
+    """Where two classes are level and no third is ahead, and the thirds at which that ends."""
+    level = grid.areas(tables[one] - tables[other], [0])[0]
     low, high = grid.nodes[0, 0, 0], grid.nodes[0, -1, -1]
-    thirds = np.delete(tables, [one, other], axis=0)
-    x, y = ((level - low) / (high - low)).T
-    lead = np.min([interpolate(tables[one] - third, x, y) for third in thirds], axis=0)
+    scores = interpolate(tables, *((level - low) / (high - low)).T)
+    thirds = np.delete(np.arange(len(tables)), [one, other])
+    leads = scores[one] - scores[thirds]
 
-    ends = np.flatnonzero(lead[:-1] * lead[1:] < 0)
-    shares = (lead[ends] / (lead[ends] - lead[ends + 1]))[:, np.newaxis]
-    meetings = level[ends] + shares * (level[ends + 1] - level[ends])
-    level[lead < 0] = np.nan
-    line = np.insert(level, ends + 1, meetings, axis=0)
-    is_gap = np.isnan(line[:, 0])
-    return np.asarray(line[~is_gap | ~np.r_[True, is_gap[:-1]]])
+    # Each third cuts a share off the start or the end of a segment, or all of it.
+    before, after = leads[:, :-1], leads[:, 1:]
+    crossings = np.where((before < 0) & (after < 0), np.inf, before / (before - after))
+    starts, ends = np.where(before < 0, crossings, 0), np.where(after < 0, crossings, 1)
+    start, end, steps = starts.max(axis=0), ends.min(axis=0), np.diff(level, axis=0)
+    is_kept = (start < end) & ~np.isnan(steps[:, 0])
+    met = {*starts.argmax(axis=0)[is_kept & (start > 0)], *ends.argmin(axis=0)[is_kept & (end < 1)]}
+
+    goes_on = is_kept[:-1] & is_kept[1:] & (end[:-1] == 1)
+    shares = np.column_stack([start, end, np.full_like(end, np.nan)])
+    is_needed = np.ones(shares.shape, bool)
+    is_needed[1:, 0] = is_needed[:-1, 2] = ~goes_on
+    segments, which = np.nonzero(is_needed & is_kept[:, np.newaxis])
+    line = level[segments] + shares[segments, which, np.newaxis] * steps[segments]
+    return line, set(thirds[list(met)].tolist())

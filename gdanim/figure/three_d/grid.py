@@ -1,5 +1,6 @@
 """Values on an even grid over the unit square: between its nodes, and as outlines."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,17 +10,18 @@ from gdanim.arrays import Floats, Mask
 
 
 def interpolate(grid: Floats, x: Floats, y: Floats) -> Floats:
-    """Bilinear. The grid has a row for each y, and its edges go on outside the square."""
-    rows, columns = grid.shape
+    """Bilinear, on one grid or a stack. It has a row for each y, and its edges go on outside."""
+    *stack, rows, columns = grid.shape
+    at = partial(grid.reshape(*stack, -1).take, axis=-1)
     x, y = np.fmin(np.fmax(x, 0), 1) * (columns - 1), np.fmin(np.fmax(y, 0), 1) * (rows - 1)
     column, row = (
         np.minimum(x.astype(np.intp), columns - 2),
         np.minimum(y.astype(np.intp), rows - 2),
     )
     x, y, first = x - column, y - row, row * columns + column
-    below, above = grid.take(first), grid.take(first + columns)
-    below += x * (grid.take(first + 1) - below)
-    above += x * (grid.take(first + columns + 1) - above)
+    below, above = at(first), at(first + columns)
+    below += x * (at(first + 1) - below)
+    above += x * (at(first + columns + 1) - above)
     values: Floats = below + y * (above - below)
     return values
 
