@@ -114,13 +114,13 @@ class Table:
             results[title] = summary["optimum"]
         model = self.objective.model
         names = [] if isinstance(model, Network) else list(summary["parameters"])
-        squared_spread = float(model.y_scaler.spread) ** 2 if model else 1.0
+        factor = self.objective.original_loss_factor
         # Each has a result, the key of its parameters, and what multiplies its losses.
         columns = {title: (result, "parameters", 1.0) for title, result in results.items()}
         is_scaled = summary["original_units"] not in (None, summary["parameters"])
-        if is_scaled and (names or squared_spread != 1):
+        if is_scaled and (names or factor != 1):
             columns |= {
-                f"{title}, original units": (result, "original_units", squared_spread)
+                f"{title}, original units": (result, "original_units", factor)
                 for title, result in results.items()
             }
         rows = [["", *columns]]

@@ -1,7 +1,7 @@
 """A function to minimize in place of data: a formula, or one of the named functions."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -96,10 +96,9 @@ class FormulaFunction(Function):
         if not properties(rest).is_convex:
             return False
         slopes = [derivatives([quadratic], name)[0] for name in self.symbols]
-        bends = [bend for name in self.symbols for bend in derivatives(slopes, name)]
         origin = np.zeros(len(self.symbols))
         with np.errstate(all="ignore"):
-            hessian = np.reshape(Evaluator(bends, self.symbols)(origin.flat), (len(origin), -1))
+            hessian = np.reshape(self._hessian_of(slopes)(origin.flat), (len(origin), -1))
             balanced, _ = equilibrated(hessian)
         return bool(np.isfinite(balanced).all() and np.linalg.eigvalsh(balanced)[0] > -_FLAT)
 
@@ -120,7 +119,10 @@ class FormulaFunction(Function):
 
     @cached_property
     def _hessian(self) -> Evaluator:
-        upper = [derivatives(self._slopes[row:], name) for row, name in enumerate(self.symbols)]
+        return self._hessian_of(self._slopes)
+
+    def _hessian_of(self, slopes: Sequence[Expression]) -> Evaluator:
+        upper = [derivatives(slopes[row:], name) for row, name in enumerate(self.symbols)]
         cells = product(range(len(upper)), repeat=2)
         return Evaluator([upper[min(i, j)][abs(i - j)] for i, j in cells], self.symbols)
 

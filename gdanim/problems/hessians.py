@@ -7,11 +7,13 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.problems.objective import Objective
 
+_LEAST_CURVATURE = 1e-300  # scaling by less would overflow
+
 
 def equilibrated(hessian: Floats) -> tuple[Floats, Floats]:
     """The Hessian in units that give it a diagonal of ±1, and each variable's scale."""
-    scales = np.sqrt(np.abs(np.diag(hessian)))
-    scales[scales == 0] = 1
+    diagonal = np.abs(hessian.diagonal())
+    scales = np.sqrt(np.where(diagonal < _LEAST_CURVATURE, 1, diagonal))
     return hessian / scales / scales[:, np.newaxis], scales
 
 

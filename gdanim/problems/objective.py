@@ -109,6 +109,11 @@ class Objective(ABC):
     def original_units(self, points: Floats) -> Floats | None:
         return None
 
+    @property
+    def original_loss_factor(self) -> float:
+        """What turns its loss into one in the data's own units."""
+        return float(self.model.y_scaler.spread) ** 2 if self.model else 1.0
+
     def parameter_sizes(self, *, original: bool = False) -> Floats:
         """For each parameter, a change that makes an ordinary difference."""
         return np.ones(len(self.names))

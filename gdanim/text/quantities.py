@@ -47,9 +47,7 @@ class Quantities:
     @cached_property
     def loss_factor(self) -> float:
         """What turns the descent's loss into the one that is shown."""
-        if self._model and self.is_original:
-            return float(self._model.y_scaler.spread) ** 2
-        return 1.0
+        return self.objective.original_loss_factor if self.is_original else 1.0
 
     def shown_loss(self, losses: Floats) -> Floats:
         return losses * self.loss_factor

@@ -7,6 +7,7 @@ import numpy as np
 from gdanim.arrays import Floats
 from gdanim.descent.optimizers.base import Differentiable, Optimizer
 from gdanim.descent.step import Step
+from gdanim.problems.hessians import equilibrated
 from gdanim.problems.lasso import lasso
 
 _PLAIN_CONDITION = 1e-6
@@ -28,9 +29,8 @@ class Curvatures:
     @classmethod
     def of(cls, hessian: Floats) -> "Curvatures":
         hessian = hessian if np.isfinite(hessian).all() else np.zeros_like(hessian)
-        diagonal = np.abs(hessian.diagonal())
-        units = np.sqrt(np.where(diagonal > 1e-300, diagonal, 1))
-        values, axes = np.linalg.eigh(hessian / units / units[:, np.newaxis])
+        balanced, units = equilibrated(hessian)
+        values, axes = np.linalg.eigh(balanced)
         values[np.abs(values) <= _ROUNDING * np.abs(values).max()] = 0
         return cls(units, values, axes)
 
