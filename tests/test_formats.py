@@ -230,7 +230,7 @@ def test_an_mp4_that_would_not_play_is_refused_before_the_data_are_read(settings
     [
         ("still", 0, ["a.gif", "a.mp4", "a.html"]),
         ("no_loop", True, ["a.mp4", "a.png", "a.pdf"]),
-        ("strip", True, ["a.gif", "a.pdf"]),
+        ("strip", True, ["a.gif", "a.html"]),
     ],
 )
 def test_a_setting_that_no_output_can_use_is_refused(name, value, outputs):
@@ -365,6 +365,16 @@ def test_a_strip_shows_the_chosen_iterations_side_by_side():
     assert named == ["Iteration 1", "Iteration 10", "Iteration 100"]
     height, width, _ = iio.imread("a.png").shape
     assert width > 2.5 * height
+
+
+def test_a_pdf_is_the_strip_unless_another_file_is():
+    animation = figure(dataset="cars", at=[1, 10], view="fit", strip=True, size="16x5cm")
+    animation.save("strip.pdf")
+    animation.save("pages.pdf", "strip.svg")
+    (page,) = PdfReader("strip.pdf").pages
+    assert re.findall(r"Iteration (\d+)", page.extract_text()) == ["1", "10"]
+    assert round(page.mediabox.width / 72 * 2.54, 2) == 16
+    assert len(PdfReader("pages.pdf").pages) == 4
 
 
 def test_user_text_stays_text_in_svg():

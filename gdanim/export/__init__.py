@@ -5,8 +5,9 @@ turn or, if it draws its own pages, None. The file is complete when the context 
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from gdanim.errors import GdanimError
 from gdanim.figure.settings import DEFAULT_SIZE, FigureSettings
@@ -61,3 +62,12 @@ FORMATS = {
     ".png": Format("the last state, with traces", "still:write_png", ("still", "strip")),
     ".svg": Format("the same, as vectors", "still:write_svg", ("still", "strip")),
 }
+_PDF_STRIP = Format("a strip on one page", "pdf:write_strip", ("strip",))
+
+
+def formats_of(paths: Sequence[Path], settings: FigureSettings) -> list[Format]:
+    """A PDF is the strip, unless another file can be: then it keeps its pages, for slides."""
+    formats = [FORMATS[path.suffix.lower()] for path in paths]
+    if settings.strip and not any("strip" in own.uses for own in formats):
+        return [_PDF_STRIP if own is FORMATS[".pdf"] else own for own in formats]
+    return formats

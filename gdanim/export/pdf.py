@@ -1,4 +1,4 @@
-"""PDF: one vector page for each recorded iteration."""
+"""PDF: one vector page for each recorded iteration, or one for a strip."""
 
 import io
 from collections.abc import Iterator
@@ -21,8 +21,7 @@ def write(path: Path, movie: Movie) -> Iterator[None]:
     of streams, so every page then names that one background before its own.
     """
     layers, chart = io.BytesIO(), movie.chart
-    words = {"Title": movie.settings.title, "Subject": movie.alt_text, "Keywords": movie.made_with}
-    with PdfPages(layers, metadata=words | {"CreationDate": None}) as pages:
+    with PdfPages(layers, metadata=_metadata(movie)) as pages:
         moments = movie.pages()
         with chart.showing(moments[-1:], moving=False) as figure:
             pages.savefig(figure)
@@ -43,3 +42,15 @@ def write(path: Path, movie: Movie) -> Iterator[None]:
     document.pdf_header = "%PDF-1.4"  # matplotlib's own, which has transparency
     document.write(path)
     yield
+
+
+@contextmanager
+def write_strip(path: Path, movie: Movie) -> Iterator[None]:
+    with movie.still() as chart, PdfPages(path, metadata=_metadata(movie)) as pages:
+        pages.savefig(chart.figure)
+    yield
+
+
+def _metadata(movie: Movie) -> dict[str, str | None]:
+    words = {"Title": movie.settings.title, "Subject": movie.alt_text, "Keywords": movie.made_with}
+    return words | {"CreationDate": None}

@@ -167,7 +167,7 @@ class FigureSettings(Settings):
         "N|last",
         "PNG, SVG and PDF show this one iteration.",
     )
-    strip: bool = setting(False, switch, None, "PNG and SVG show the --at iterations side by side.")
+    strip: bool = setting(False, switch, None, "A still shows the --at iterations side by side.")
     slider: tuple[Slider, ...] = setting(
         (),
         sliders,
