@@ -43,8 +43,8 @@ def test_swings_are_arcs_between_the_true_iterates_and_say_so():
     (arcs,) = (own for own in moving(animation, panel, -1) if len(getattr(own, "points", ())) > 100)
     assert arcs.points[::16] == approx(run.path)
     assert np.hypot(*(arcs.points[8] - run.path[:2].mean(axis=0))) > 0.05
-    assert "arc = straight step" in said(animation)
-    assert "arc = straight step" not in said(figure(dataset="mtcars", lr=0.3, view="contour"))
+    assert "steps bent for clarity" in said(animation)
+    assert "steps bent for clarity" not in said(figure(dataset="mtcars", lr=0.3, view="contour"))
 
 
 def test_a_run_that_has_left_doesn_t_cross_the_panel_again():

@@ -381,3 +381,13 @@ def test_a_curve_that_keeps_another_run_s_time_is_drawn_to_its_end():
     section, last = animation._movie.section, moment_of(animation, -1)
     pieces = sum(len(trail.piece_ends()) for trail in section.panels[0].trails)
     assert section.finished_count(last) == pieces
+
+
+def test_rounding_is_not_printed_as_a_loss():
+    # Newton's first step from 0.5 ends at 0, exactly: 0.5 − (−1.5) / (−3).
+    newton = figure(function="x^4 - 3x^2 + x", optimizer="newton", init=0.5, iterations=1)
+    assert "f ≈ 0" in header(newton, -1)
+    on_a_line = figure(x=[0.1, 0.2, 0.7], y=[0.4, 0.7, 2.2], optimizer="newton", iterations=1)
+    assert "MSE ≈ 0" in header(on_a_line, -1)
+    truly_small = figure(function="x^2", init=1, lr=0.25, iterations=60)
+    assert "f = 7.523×10⁻³⁷" in header(truly_small, -1)  # 0.5¹²⁰

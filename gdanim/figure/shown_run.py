@@ -23,6 +23,9 @@ _RUNAWAY_GROWTH = 1000
 _FRAMED_DISTANCE = 2.5  # of a run that has no minimum ahead, in its start's distances from zero
 _SAMPLED_ITERATIONS = 400
 _ARRIVED = 0.04  # of the way
+_TINY_LOSS = 1e-12  # of an ordinary one
+_ROUNDING = 1e-15  # of a parameter
+_ROUNDED_PARAMETERS = 10  # enough to tell by
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,16 @@ class ShownRun:
     def losses(self, iterations: Indices) -> Floats:
         """In the units that are shown."""
         return self.quantities.shown_loss(self.run.series("loss", iterations))
+
+    def is_nearly_zero(self, iteration: int, loss: float) -> bool:
+        """Whether a loss there is no more than the last step's rounding would make of zero."""
+        objective, rows = self.run.objective, self.run.path[max(iteration - 1, 0) : iteration + 1]
+        if not 0 < abs(loss) < _TINY_LOSS * objective.loss_scale:
+            return False
+        rounding = np.diag(_ROUNDING * np.abs(rows).max(axis=0))[:_ROUNDED_PARAMETERS]
+        with np.errstate(all="ignore"):
+            changes = objective.loss(rows[-1] + rounding) - objective.loss(rows[-1])
+        return bool(np.abs(changes).sum() >= abs(loss))
 
     def position(self, moment: Moment) -> float:
         if self.pace == 1:  # asked many times in every frame

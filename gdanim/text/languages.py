@@ -69,7 +69,11 @@ WORDS = {
         "{} nas unidades dos dados",
         "{} in den Einheiten der Daten",
     ),
-    "bowed": ("arc = straight step", "arco = passo reto", "Bogen = gerader Schritt"),
+    "bowed": (
+        "steps bent for clarity",
+        "passos curvados por clareza",
+        "Schritte zur Übersicht gebogen",
+    ),
     "stretched": (
         "axes stretched about {} to 1",
         "eixos esticados cerca de {} para 1",

@@ -142,11 +142,16 @@ def scores(shown: ShownRun) -> list[Printer]:
     """The loss, with the held-out rows' beside it, and then likewise any accuracy."""
     run, quantities = shown.run, shown.quantities
     words, metrics = quantities.words, run.objective.metrics
-    lead = quantities.loss_name + " =" * (run.objective.model is None)
 
-    def scored(title: str, name: str, spell: Callable[[float], str]) -> Printer:
+    def loss(iteration: int, value: float) -> str:
+        sign, number = "" if run.objective.model else "= ", value * quantities.loss_factor
+        is_zero = shown.is_nearly_zero(iteration, value)
+        return "≈ 0" if is_zero else sign + words.numerals.significant(number)
+
+    def scored(title: str, name: str, spell: Callable[[int, float], str]) -> Printer:
         def value(of: str, moment: Moment) -> str:
-            return spell(float(run.series(of, np.array([shown.iteration(moment)]))[0]))
+            iteration = shown.iteration(moment)
+            return spell(iteration, float(run.series(of, np.array([iteration]))[0]))
 
         if f"validation_{name}" not in metrics:
             return lambda moment: f"{title} {value(name, moment)}"
@@ -155,11 +160,11 @@ def scores(shown: ShownRun) -> list[Printer]:
             f"{words('validation')} {value(f'validation_{name}', moment)}",
         )
 
-    printers = [
-        scored(lead, "loss", lambda loss: words.numerals.significant(loss * quantities.loss_factor))
-    ]
+    printers = [scored(quantities.loss_name, "loss", loss)]
     if "accuracy" in metrics:
-        printers.append(scored(words("accuracy"), "accuracy", words.numerals.percent))
+        printers.append(
+            scored(words("accuracy"), "accuracy", lambda _, share: words.numerals.percent(share))
+        )
     return printers
 
 
