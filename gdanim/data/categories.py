@@ -11,7 +11,7 @@ from gdanim.arrays import Floats
 from gdanim.data import cells
 from gdanim.data.amounts import other_unit
 from gdanim.data.table import Column
-from gdanim.errors import GdanimError
+from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import listed, plain, quoted
 
 _NO = re.compile(r"(no|not|nein|nicht|não|nao|durchgefallen|reprovad[oa])\b", re.IGNORECASE)
@@ -44,6 +44,11 @@ def read_labels(column: Column, kept: Any, most: int) -> tuple[Floats, tuple[str
     position = {_folded(label): code for code, label in enumerate(levels)}
     code_of = {cell: position[_folded(label)] for cell, label in label_of.items()}
     codes = np.array([code_of[cell] for cell in raw])
+    if column.level and len(levels) > 1:
+        if (code := position.get(_folded(_label(column.level)))) is None:
+            raise unknown(f"value of {column.mention},", column.level, levels)
+        others = levels[1 - code] if len(levels) == 2 else f"≠ {levels[code]}"
+        return (codes == code).astype(float), (others, levels[code])
     _refuse_non_labels(column, levels, np.bincount(codes).tolist(), most)
     return codes.astype(float), levels
 

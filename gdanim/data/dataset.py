@@ -22,15 +22,24 @@ class Variable:
     unit: str = ""  # "%", or a currency
     levels: tuple[str, ...] = ()  # of a category, the base first
     columns: tuple[int, ...] = ()  # the columns of Dataset.x that code it; none for the response
+    two_codes: tuple[int, int] | None = None  # a number's only values, such as 0 and 1
 
     @property
     def coded_names(self) -> tuple[str, ...]:
         """A category is a 0/1 column for each level but the base, as in R."""
         return tuple(f"{self.name}[{level}]" for level in self.levels[1:]) or (self.name,)
 
-    def codes(self, x: Floats) -> Floats:
-        """Of a category that is a predictor: the number of each row's level."""
-        return x[:, list(self.columns)] @ np.arange(1.0, len(self.levels))
+    def codes(self, x: Floats) -> Indices:
+        """Of a predictor that has levels: the number of each row's."""
+        is_level = x[:, list(self.columns)] == self.coded_levels.max()
+        codes: Indices = is_level @ np.arange(1, len(self.levels))
+        return codes
+
+    @property
+    def coded_levels(self) -> Floats:
+        """What its columns hold, in a row for each level."""
+        no, yes = self.two_codes or (0, 1)
+        return no + (yes - no) * np.eye(len(self.levels))[:, 1:]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +75,17 @@ class Dataset:
             case (_, positive):
                 return f"P({self.y_name} = {positive})"
         return f"P({self.y_name})"
+
+    @cached_property
+    def group(self) -> Variable | None:
+        """Of two predictors, the one that parts the rows into groups, if the other is a number."""
+        found = [own for own in self.predictors if own.levels]
+        found = found or [
+            replace(own, levels=tuple(f"{code}".replace("-", "−") for code in own.two_codes))
+            for own in self.predictors
+            if own.two_codes
+        ]
+        return found[0] if (len(found), len(self.predictors)) == (1, 2) else None
 
     @cached_property
     def key(self) -> tuple[object, ...]:

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from gdanim.data import cells
 from gdanim.data.ambiguity import several_readings
 from gdanim.data.cells import CellKind, Row
-from gdanim.data.logarithms import argument
+from gdanim.data.expressions import column_name
 from gdanim.data.table import folded
 from gdanim.errors import GdanimError, notify
 from gdanim.phrases import counted, plain
@@ -45,7 +45,7 @@ def find_header(rows: Rows, given: int | str | None, wanted: Sequence[str]) -> H
 
 def row_naming(rows: Rows, wanted: Sequence[str]) -> int | None:
     """The first row that has all these names, and is more than a title."""
-    spellings = [{folded(name), folded(argument(name))} for name in wanted]
+    spellings = [{folded(name), folded(column_name(name))} for name in wanted]
     for number, row in rows.items():
         own = {folded(cell) for cell in row if not cells.is_blank(cell)}
         if len(own) > 1 and all(own & each for each in spellings):

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from gdanim.arrays import Floats
 from gdanim.data.dataset import Variable
-from gdanim.data.table import Column, Table, folded
+from gdanim.data.table import Column
 from gdanim.errors import GdanimError
 
 _FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
@@ -17,20 +16,12 @@ _FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
     "log10": np.log10,
     "log2": np.log2,
 }
-_CALL = re.compile(rf"\s*({'|'.join(_FUNCTIONS)})\s*\((.+)\)\s*", re.IGNORECASE)
+LOGARITHM = re.compile(rf"\s*({'|'.join(_FUNCTIONS)})\s*\((.+)\)\s*", re.IGNORECASE)
 
 
 def argument(name: str) -> str:
     """The column's own name, if this is its logarithm."""
-    return call[2] if (call := _CALL.fullmatch(name)) else name
-
-
-def find_column(table: Table, name: str) -> Column:
-    """A column that really has such a name comes first."""
-    call = _CALL.fullmatch(name)
-    if not call or folded(name) in (folded(column.name) for column in table.columns):
-        return table.find(name)
-    return replace(table.find(call[2]), logarithm=call[1].lower())
+    return call[2] if (call := LOGARITHM.fullmatch(name)) else name
 
 
 def logarithms(column: Column, amounts: Floats | None) -> tuple[Floats, Variable]:

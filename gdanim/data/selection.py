@@ -13,12 +13,16 @@ from gdanim.data.amounts import read_amounts
 from gdanim.data.categories import holds_labels, read_labels
 from gdanim.data.dataset import Dataset, Variable
 from gdanim.data.dates import holds_dates, read_dates
-from gdanim.data.logarithms import find_column, logarithms
+from gdanim.data.expressions import find_column
+from gdanim.data.logarithms import logarithms
 from gdanim.data.summary_rows import refuse_summary_rows
-from gdanim.data.table import Column, Table, refuse_too_large
+from gdanim.data.table import Column, Table, folded, refuse_too_large
 from gdanim.errors import GdanimError, InapplicableError, notify
 from gdanim.phrases import counted, listed, quoted
 from gdanim.spelling import option
+
+_CODES = (-1, 0, 1, 2)  # the numbers that commonly stand for two groups
+_LEAST_GROUP = 3  # rows
 
 
 def refuse_too_many_predictors(count: int) -> None:
@@ -41,7 +45,7 @@ def choose_columns(table: Table, x: Sequence[str], y: str | None) -> list[Column
         spare = _only_spare(table, predictors + response, needed)
         predictors, response = predictors or spare[:1], response or spare[-1:]
     chosen = predictors + response
-    uses = [(column.position, column.logarithm) for column in chosen]
+    uses = [(column.position, column.logarithm, folded(column.level)) for column in chosen]
     for column, use in zip(chosen, uses, strict=True):
         if uses.count(use) > 1:
             raise GdanimError(
@@ -79,7 +83,7 @@ def make_dataset(
     *predictors, response = chosen
     for column in chosen:
         _refuse_unreadable_cells(column)
-    dated = [column for column in chosen if holds_dates(column, date_format)]
+    dated = [own for own in chosen if not own.level and holds_dates(own, date_format)]
     if date_format and not dated:
         given = option("date_format", date_format)
         raise InapplicableError(f"no chosen column holds dates that fit {given}", "date_format")
@@ -114,6 +118,7 @@ def make_dataset(
         else:
             values[column] = values[column][kept]
             _refuse_degenerate(column, values[column])
+            variables[column] = replace(variables[column], two_codes=_two_codes(values[column]))
     x, coded = _code([(variables[column], values[column]) for column in predictors])
     return Dataset(x, values[response].copy(), coded, variables[response], dropped, table.file)
 
@@ -133,6 +138,11 @@ def _refuse_unreadable_cells(column: Column) -> None:
 
 
 def _refuse_words_as_response(column: Column) -> None:
+    if column.level:
+        raise GdanimError(
+            f"whether {column.mention} is {quoted(column.level)} is a class. "
+            f"Predict it with {option('model', 'logistic')}"
+        )
     is_words = column.cells.dtype.kind == "O" and cells.main_kind(column.sample) == "text"
     if is_words and holds_labels(column):
         raise GdanimError(
@@ -168,6 +178,13 @@ def _refuse_degenerate(column: Column, values: Floats) -> None:
             f"{column.mention} is outside the limits of {1 / limits.MAGNITUDE:g} to "
             f"{limits.MAGNITUDE:g} in size. Change its unit"
         )
+
+
+def _two_codes(values: Floats) -> tuple[int, int] | None:
+    low, high = values.min(), values.max()
+    counts = [np.count_nonzero(values == own) for own in (low, high) if own in _CODES]
+    are_all = len(counts) == 2 and sum(counts) == len(values) and min(counts) >= _LEAST_GROUP
+    return (int(low), int(high)) if are_all else None
 
 
 def _code(predictors: list[tuple[Variable, Floats]]) -> tuple[Floats, tuple[Variable, ...]]:

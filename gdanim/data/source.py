@@ -13,7 +13,7 @@ from gdanim.checks import described, name_or_file, one_of, text, whole, word_or
 from gdanim.data.built_in import DATASETS
 from gdanim.data.cells import MARKS
 from gdanim.data.dataset import Dataset
-from gdanim.data.logarithms import find_column
+from gdanim.data.expressions import find_column
 from gdanim.data.selection import choose_columns, make_dataset, refuse_too_many_predictors
 from gdanim.data.table import Table
 from gdanim.errors import GdanimError, InapplicableError, unknown

@@ -25,6 +25,7 @@ class Column:
     row_numbers: Indices  # as the user's editor or spreadsheet counts them
     is_categorical: bool = False  # declared so, even if its labels are numbers
     logarithm: str = ""  # the function that it was chosen with, such as log10
+    level: str = ""  # the one label that it was chosen for, against all the others
 
     @property
     def title(self) -> str:

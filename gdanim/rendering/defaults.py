@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gdanim.data.dataset import Dataset
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
 from gdanim.text.quantities import names_a_unit
@@ -69,17 +70,21 @@ def _suited_views(objective: Objective) -> tuple[str, ...]:
     if count == 1:
         return ("fit", "cost")
     data = objective.model.data
-    has_groups = count > 2 and any(variable.levels for variable in data.predictors)
+
     if (
         objective.validation
         or len(data.classes or ()) > 2
         or (data.classes and objective.model.degree > 2)  # the boundary says more than its terms
-        or (has_groups and len(data.predictors) == 2)
+        or (count > 2 and len(data.predictors) == 2 and _has_groups(data))
     ):
         return ("fit", "loss")
     if objective.penalties.get("lasso") and len(data.predictors) > 2:
         return ("coefficients", "loss")  # the lesson is which of them reach zero
     return ("fit", "contour" if count == 2 else "coefficients", "loss")
+
+
+def _has_groups(data: Dataset) -> bool:
+    return bool(data.group) or any(own.levels for own in data.predictors)
 
 
 def is_original(objectives: Sequence[Objective], units: str | None) -> bool:
@@ -96,6 +101,7 @@ def is_original(objectives: Sequence[Objective], units: str | None) -> bool:
         or isinstance(model, Network)
         or len(model.data.classes or ()) > 2
         or any(own.unit or own.kind != "number" for own in model.data.predictors)
+        or model.data.group
         or model.data.outcome.unit
         or model.data.outcome.kind == "date"
         for model in models

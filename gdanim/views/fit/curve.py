@@ -36,9 +36,9 @@ _FAINT = 0.48  # the width of residuals and traces, as a share of the line's
 class CurvePicture(Picture):
     @classmethod
     def suits(cls, data: Dataset) -> bool:
-        groups = [own.levels for own in data.predictors if own.kind == "category"]
-        has_room = not groups or len(groups[0]) <= _MOST_GROUPS
-        return len(data.predictors) - len(groups) == 1 and len(groups) <= 1 and has_room
+        if data.group:
+            return len(data.group.levels) <= _MOST_GROUPS
+        return len(data.predictors) == 1 and not data.predictors[0].levels
 
     @classmethod
     def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:
@@ -55,7 +55,7 @@ class CurvePicture(Picture):
 
     @classmethod
     def margin(cls, data: Dataset) -> float:
-        names = [len(level) for own in data.predictors for level in own.levels]
+        names = list(map(len, data.group.levels)) if data.group else []
         return 2 * bool(data.outcome.unit) + (min(2 + max(names) / 2, 9) if names else 0)
 
     @classmethod
@@ -64,7 +64,7 @@ class CurvePicture(Picture):
 
     @property
     def group(self) -> Variable | None:
-        return next((own for own in self.data.predictors if own.kind == "category"), None)
+        return self.data.group
 
     @property
     def line_names(self) -> tuple[str, ...]:
@@ -73,7 +73,8 @@ class CurvePicture(Picture):
 
     def draw(self) -> None:
         panel, data = self.panel, self.data
-        (number,) = (own for own in data.predictors if own.kind != "category")
+        grouping = self.group.columns if self.group else ()
+        (number,) = (own for own in data.predictors if own.columns != grouping)
         self.column = number.columns[0]
         x = self.x_axis(number)
         if self._has_fixed_intercept and not panel.quantities.x_scaling and x.scale == "linear":
@@ -164,7 +165,7 @@ class CurvePicture(Picture):
         rows = self.x_scaler.undo(shown)
         if not self.group:
             return rows
-        codes = np.eye(len(self.group.levels))[:, 1:]
+        codes = self.group.coded_levels
         rows = np.tile(rows, (len(codes), 1))
         rows[:, list(self.group.columns)] = codes.repeat(len(self.grid), axis=0)
         return rows
@@ -273,7 +274,7 @@ class CurvePicture(Picture):
                 )
                 continue
             codes = self.group.codes(data.x)
-            for code in np.unique(codes).astype(int).tolist():
+            for code in np.unique(codes).tolist():
                 marker = point_marker(
                     style, count, style.class_colour(code), MARKERS[code], filled=data is self.data
                 )
@@ -305,8 +306,8 @@ class CurvePicture(Picture):
     def _group_labels(self) -> list[str]:
         assert self.group
         levels = self.group.levels
-        # A short level such as "yes" means nothing without its column's name.
-        is_vague = len(levels) == 2 and min(map(len, levels)) <= 5
+        # A short level such as "yes" or "4" means nothing without its column's name.
+        is_vague = min(map(len, levels)) <= 5 if len(levels) == 2 else max(map(len, levels)) <= 2
         return [f"{self.group.name}: {level}" if is_vague else level for level in levels]
 
     def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:
