@@ -391,3 +391,50 @@ def test_rounding_is_not_printed_as_a_loss():
     assert "MSE ≈ 0" in header(on_a_line, -1)
     truly_small = figure(function="x^2", init=1, lr=0.25, iterations=60)
     assert "f = 7.523×10⁻³⁷" in header(truly_small, -1)  # 0.5¹²⁰
+
+
+def long_named(*names):
+    columns = np.random.default_rng(0).normal(size=(len(names) + 1, 30))
+    table = pd.DataFrame(dict(zip([*names, "y"], columns, strict=True)))
+    return {"dataset": table, "x": list(names), "iterations": 2}
+
+
+@pytest.mark.parametrize(
+    ("names", "printed"),
+    [
+        (["Advertising budget, television", "Advertising budget, radio"], ["television", "radio"]),
+        (["mean radius", "mean concave points"], ["mean radius", "mean concave points"]),
+        (["advertisingbudgetfortelevision", "advertisingbudgetforradio"], []),
+        (["sepal_length_in_centimetres", "sepal_width_in_cm"], ["width_in_cm"]),
+    ],
+)
+def test_long_names_stay_apart_in_an_equation(names, printed):
+    equation = header(figure(**long_named(*names), units="original", size="1920x500"), 0)[1]
+    terms = re.split(rf" [+−] {NUMBER} ", equation)[1:]
+    assert len(set(terms)) == 2
+    assert set(printed) <= set(terms)
+
+
+def test_a_long_equation_is_printed_where_it_is_asked_for():
+    assert "ŷ" not in "".join(header(figure(**long_named(*"abcde")), 0))
+    (equation,) = header(figure(**long_named(*"abcde"), readout="equation"), 0)
+    assert re.findall(r"\d ([a-e])\b", equation) == list("abcde")
+    with pytest.warns(gdanim.GdanimWarning, match="up to 7 terms"):
+        figure(**long_named(*"abcdefg"), readout="equation")
+
+
+@pytest.mark.parametrize(("unit", "is_scientific"), [(1e4, False), (1e6, True)])
+def test_large_losses_keep_one_form(unit, is_scientific):
+    x = np.arange(20)
+    y = unit * (x / 6 + np.sin(x) / 100)
+    animation = figure(x=x, y=y, units="original", readout="loss")
+    (first,), (last,) = header(animation, 0), header(animation, -1)
+    assert ("×" in first, "×" in last) == (is_scientific,) * 2
+    assert number(last.split()[1]) == approx(animation.runs[0].loss * y.var(ddof=1), rel=1e-3)
+
+
+def test_a_course_may_name_the_momentum():
+    settings = {"optimizer": "momentum", "notation": "x,eta,f,beta", "view": "contour,step"}
+    said = " ".join(own.text for own in drawn_texts(figure(function="ravine", **settings)))
+    assert "β = 0.9" in said
+    assert "μ" not in said

@@ -151,8 +151,9 @@ class FigureSettings(Settings):
     notation: str = setting(
         "beta",
         check_notation,
-        "NAME|P,R,L",
-        f"{', '.join(NOTATIONS)}, or symbols for parameters, rate and loss, such as w,eta,J.",
+        "NAME|P,R,L[,M]",
+        f"{', '.join(NOTATIONS)}, or symbols for parameters, rate, loss and any momentum, "
+        "such as w,eta,J.",
     )
     readout: tuple[str, ...] | None = setting(
         None, _readout, "A,B|none", f"What the header prints: {', '.join(READOUTS)}."

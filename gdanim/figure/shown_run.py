@@ -12,6 +12,7 @@ from gdanim.descent.run import Run
 from gdanim.figure.styling.style import MARKERS, Style
 from gdanim.figure.timeline import Moment
 from gdanim.text.markup import joined
+from gdanim.text.numerals import Numerals
 from gdanim.text.quantities import Quantities
 from gdanim.text.run_labels import failure
 from gdanim.text.words import Words
@@ -37,6 +38,7 @@ class ShownRun:
     dashes: tuple[float, ...]
     marker: str
     pace: float  # its iterations for each of the figure's: below 1 where epochs keep time
+    loss_numerals: Numerals
 
     @property
     def end(self) -> float:
@@ -160,15 +162,21 @@ def show_runs(
     runs: Sequence[Run], labels: Sequence[str], style: Style, words: Words, is_original: bool
 ) -> list[ShownRun]:
     longest_epoch = max(run.steps_per_epoch for run in runs)
+    quantities = [Quantities(run.objective, words, is_original) for run in runs]
+    first_loss = max(
+        abs(own.shown_loss(own.objective.loss(run.path[0])))
+        for own, run in zip(quantities, runs, strict=True)
+    )
     return [
         ShownRun(
             run,
-            Quantities(run.objective, words, is_original),
+            quantities[index],
             label,
             style.colour(index),
             style.dashes(index) if run.batch(0) is None else (),  # noise would break them up
             MARKERS[index] if style.is_grey else "o",
             run.steps_per_epoch / longest_epoch if counts_epochs(runs) else 1,
+            words.numerals.alike_up_to(float(first_loss)),
         )
         for index, (run, label) in enumerate(zip(runs, labels, strict=True))
     ]

@@ -1,6 +1,6 @@
 """Where a run stands, in one line: the model's equation, or a function's variables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,24 +9,27 @@ from gdanim.data.logarithms import argument
 from gdanim.data.scaling import Scaler
 from gdanim.problems.linear import Linear
 from gdanim.text.numerals import magnitude
-from gdanim.text.quantities import Quantities, brief_names, term_name
+from gdanim.text.quantities import LONGEST_NAME, Quantities, brief_names, term_name
 
-_MOST_TERMS = 4
+_USUAL_TERMS, MOST_TERMS = 4, 7  # the second where the equation is asked for
+_ROOMY_NAME = 16  # beside longer ones, a category's level stands without its column
 _SMALLER = 1e-3
-_MOST_VARIABLES = 3
-_LONGEST_NAME = 16
+_USUAL_VARIABLES = 3
+
 _TOLERANCE = 0.002  # of y's spread: what rounding one coefficient may move the curve by
 _FAR_FROM_ZERO = {"line": 30, "curve": 4}  # in x's spreads; past this, terms would mostly cancel
 
 Printer = Callable[[Floats], str]
 
 
-def equation(quantities: Quantities, usual: Floats) -> Printer | None:
+def equation(quantities: Quantities, usual: Floats, *, is_asked: bool = False) -> Printer | None:
     """Prints a point, if that fits in a line. `usual` holds points that the run passes."""
     model = quantities.objective.model
     if model is None:
-        return _variables(quantities, usual) if usual.shape[1] <= _MOST_VARIABLES else None
-    if isinstance(model, Linear) and len(model.terms) == len(model.names) <= _MOST_TERMS:
+        most = MOST_TERMS if is_asked else _USUAL_VARIABLES
+        return _variables(quantities, usual) if usual.shape[1] <= most else None
+    most = MOST_TERMS if is_asked else _USUAL_TERMS
+    if isinstance(model, Linear) and len(model.terms) == len(model.names) <= most:
         return _Polynomial(quantities, model, usual)
     return None
 
@@ -83,9 +86,10 @@ class _Polynomial:
         if dates == [(index,)] and self._quantities.is_original:
             name = self._words("year")  # or the slope would pass for a day's
         levels = [level for own in self._model.data.predictors for level in own.levels[1:] or [""]]
-        if levels[index] and max(map(len, names)) > _LONGEST_NAME:
-            return f"[{_shortened(levels[index])}]"
-        name = name.replace(argument(name), _shortened(argument(name)), 1)
+        if levels[index] and max(map(len, self._model.data.x_names)) > _ROOMY_NAME:
+            return f"[{_shortened(levels[index], levels)}]"
+        inner = list(map(argument, names))
+        name = name.replace(argument(name), _shortened(argument(name), inner), 1)
         if not origin:
             return name
         return (
@@ -113,8 +117,11 @@ class _Polynomial:
         return self._words.qualified(line, self._quantities.x_scaling * is_named)
 
 
-def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME + 1 else f"{name[:_LONGEST_NAME]}…"
+def _shortened(name: str, among: Sequence[str]) -> str:
+    """Never so that it reads as another's does."""
+    start = name[: LONGEST_NAME - 1]
+    is_alike = sum(other.startswith(start) for other in among) > 1
+    return name if len(name) <= LONGEST_NAME or is_alike else f"{start}…"
 
 
 def _origins(x: Floats, shape: str) -> Floats:

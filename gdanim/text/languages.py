@@ -143,6 +143,7 @@ WORDS = {
     "wrong": ("misclassified", "mal classificado", "falsch eingeordnet"),
     "own_class": ("P(observed class)", "P(classe observada)", "P(beobachtete Klasse)"),
     "largest": ("the largest {} of {}", "os {} maiores de {}", "die größten {} von {}"),
+    "at_best": ("at iteration {}", "na iteração {}", "bei Iteration {}"),
     "best_iteration": ("best", "melhor", "am besten"),
     # Classes and networks
     "likeliest": ("P(likeliest class)", "P(classe mais provável)", "P(gewählte Klasse)"),

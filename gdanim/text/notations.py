@@ -1,6 +1,7 @@
 """The symbols that a course uses for the parameters, the rate and the loss."""
 
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,11 +17,18 @@ class Notation:
     parameter: str
     rate: str = "α"
     loss: str | None = None  # None leaves it to the problem: L, or a formula's own name
+    momentum: str | None = None
     intercept: str | None = None  # where it has a letter of its own, and comes last
 
     @property
     def summary(self) -> str:
         return " and ".join(self.symbols(2)[:: -1 if self.intercept else 1])
+
+    def renamed(self, symbols: Mapping[str, str]) -> dict[str, str]:
+        """An optimizer's own symbols, by the names in its rule."""
+        return {
+            name: (name == "momentum" and self.momentum) or own for name, own in symbols.items()
+        }
 
     def symbols(self, count: int) -> list[str]:
         """For an intercept, and then slopes."""
@@ -45,8 +53,11 @@ def check_notation(value: Any) -> str:
         if parts[0].lower() not in NOTATIONS:
             raise unknown("notation", parts[0], [*NOTATIONS, "three symbols such as w,eta,J"])
         return str(parts[0].lower())
-    if len(parts) != 3:
-        raise GdanimError("needs three symbols, for the parameters, the rate and the loss: w,eta,J")
+    if len(parts) not in (3, 4):
+        raise GdanimError(
+            "needs three symbols, for the parameters, the rate and the loss: w,eta,J. "
+            "A fourth is the momentum's"
+        )
     return ",".join(map(_symbol, parts))
 
 

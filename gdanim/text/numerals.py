@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gdanim.phrases import raised
 
 _FIRST_GROUPED = 10_000  # so that years stay as they are
-_FIRST_SCIENTIFIC = 1e7
+_MOST_WRITTEN_OUT = 1e10
 
 
 def magnitude(value: float) -> int:
@@ -19,10 +19,18 @@ def magnitude(value: float) -> int:
 class Numerals:
     decimal: str = "."
     thousands: str = ","
+    first_scientific: float = 1e7
+
+    def alike_up_to(self, largest: float) -> "Numerals":
+        """For numbers that are compared: 1.5×10⁷ would look smaller than 1,600,000."""
+        if largest < self.first_scientific:
+            return self
+        is_written_out = largest < _MOST_WRITTEN_OUT
+        return replace(self, first_scientific=_MOST_WRITTEN_OUT if is_written_out else 1e4)
 
     def short(self, value: float, digits: int = 4) -> str:
         """For a number that stands still: no trailing zeros."""
-        if 10**digits <= abs(value) + 0.5 < _FIRST_SCIENTIFIC:
+        if 10**digits <= abs(value) + 0.5 < self.first_scientific:
             return self.fixed(value, 0)
         return self._typeset(f"{value:z.{digits}g}")
 
@@ -33,7 +41,7 @@ class Numerals:
 
     def significant(self, value: float, digits: int = 4) -> str:
         """Trailing zeros too, so that it keeps its length as it changes."""
-        if 10 ** (digits - 1) - 0.05 <= abs(value) < _FIRST_SCIENTIFIC:
+        if 10 ** (digits - 1) - 0.05 <= abs(value) < self.first_scientific:
             return self.fixed(value, 0)
         return self._typeset(f"{value:z#.{digits}g}") if value else "0"
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from gdanim.arrays import Floats
 from gdanim.data.logarithms import argument
@@ -14,7 +15,9 @@ from gdanim.problems.objective import Objective
 from gdanim.text.words import Words
 
 _BRACKETED_UNIT = re.compile(r"(?<=\S) ?\([^()]*\)| \[[^\[\]]*\]")
+_WORDS = re.compile(r"\[.*|[^\s_\[]+[\s_]*|[\s_]+")  # a level in its brackets is one
 _SHORT_NAME = 12
+LONGEST_NAME = 20  # that an equation has room for
 
 
 class Quantities:
@@ -171,6 +174,29 @@ def _without_unit(name: str) -> str:
 
 
 def brief_names(names: Sequence[str]) -> list[str]:
-    """A long "Study time (hours/week)" becomes "Study time", unless that is another's name too."""
-    brief = list(map(_without_unit, names))
-    return brief if len(set(brief)) == len(brief) else list(names)
+    """A long "Study time (hours/week)" becomes "Study time", unless that is another's name too.
+    Those that are still long lose the first words that they share.
+    """
+    briefer = list(names)
+    for shorten in (_without_units, _without_shared_words):
+        if len(set(shorter := shorten(briefer))) == len(briefer):
+            briefer = shorter
+    return briefer
+
+
+def _without_units(names: Sequence[str]) -> list[str]:
+    return list(map(_without_unit, names))
+
+
+def _without_shared_words(names: Sequence[str]) -> list[str]:
+    words = {name: _WORDS.findall(argument(name)) for name in names}
+
+    def shortened(name: str) -> str:
+        alike = [own for own in words.values() if own[:1] == words[name][:1]]
+        if len(alike) == 1 or max(len("".join(own)) for own in alike) <= LONGEST_NAME:
+            return name
+        places = zip(*(own[:-1] for own in alike), strict=False)
+        shared = list(takewhile(lambda own: len(set(own)) == 1, places))
+        return name.replace(argument(name), "".join(words[name][len(shared) :]), 1)
+
+    return list(map(shortened, names))

@@ -97,7 +97,7 @@ def _setting(words: Words, run: Run, name: str, value: Any) -> str:
 def _amount(words: Words, run: Run, name: str, value: float) -> str:
     number = words.numerals.short(value)
     if run.optimizer and name in run.optimizer.symbols():
-        return f"{run.optimizer.symbols()[name]} = {number}"
+        return f"{words.notation.renamed(run.optimizer.symbols())[name]} = {number}"
     if name == "validation":
         return f"{words(name)} {words.numerals.percent(value)}"
     return words(name, number) if name in words else f"{name} = {number}"

@@ -47,7 +47,7 @@ class Block:
 def step_symbols(run: Run, quantities: Quantities) -> dict[str, str]:
     """In the course's notation. The rule's own letters make way for the course's."""
     loss, rate = quantities.loss_symbol, quantities.words.notation.rate
-    own = symbols(run, quantities.vector, rate, loss)
+    own = quantities.words.notation.renamed(symbols(run, quantities.vector, rate, loss))
     taken = {*quantities.symbols, quantities.vector, rate, loss}
     for name, symbol in own.items():
         if taken & {symbol, _INDEX.sub("", symbol)} and name not in ("parameters", "rate", "lr"):

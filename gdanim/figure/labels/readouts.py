@@ -6,12 +6,13 @@ from functools import partial
 
 import numpy as np
 
+from gdanim.errors import notify
 from gdanim.figure.panel import Context
 from gdanim.figure.settings import READOUTS
 from gdanim.figure.shown_run import ShownRun, counts_epochs
 from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
-from gdanim.text.equation import equation
+from gdanim.text.equation import MOST_TERMS, equation
 from gdanim.text.markup import joined, separated
 from gdanim.text.run_labels import describe, method
 
@@ -41,6 +42,8 @@ class Readout:
 def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
     style, runs, asked = context.style, context.runs, context.settings.readout
     wanted = asked or READOUTS
+    if "equation" in (asked or ()) and not any(_equation(own)(Moment(0)) for own in runs):
+        notify(f"only an equation of one output and up to {MOST_TERMS} terms can be printed")
     readouts = [Readout(_counter_with_steps(context), style.ink, bold=True)] * (
         "iteration" in wanted
     )
@@ -49,7 +52,7 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
     if len(runs) == 1:
         (shown,) = runs
         readouts += [Readout(lambda _: subject, style.ink, rank=_SUBJECT)]
-        readouts += _lone_readouts(style, shown, wanted)
+        readouts += _lone_readouts(style, shown, wanted, is_asked=bool(asked))
     else:
         shared = _shared_method(context) if "rate" in wanted else ""
         readouts += [
@@ -109,15 +112,21 @@ def _counter_with_steps(context: Context) -> Printer:
     return lambda moment: reached(moment) + f" → {moment.iteration + 1}" * (moment.position % 1 > 0)
 
 
-def _lone_readouts(style: Style, shown: ShownRun, wanted: Sequence[str]) -> list[Readout]:
-    readouts = []
+def _lone_readouts(
+    style: Style, shown: ShownRun, wanted: Sequence[str], *, is_asked: bool
+) -> list[Readout]:
+    readouts, written = [], _equation(shown, is_asked=is_asked)
     if "equation" in wanted:
-        readouts.append(Readout(_equation(shown), shown.colour, rank=_EQUATION))
+        readouts.append(Readout(written, shown.colour, rank=_EQUATION))
     if "loss" in wanted:
         readouts += [Readout(printer, style.ink, rank=_SCORE) for printer in scores(shown)]
         readouts.append(Readout(partial(_constant, _baseline(shown)), style.muted, rank=_SCORE))
     if "rate" in wanted:
-        readouts.append(Readout(_method(shown), style.muted, rank=_METHOD))
+        readouts.append(
+            Readout(
+                _method(shown, has_equation=bool(written(Moment(0)))), style.muted, rank=_METHOD
+            )
+        )
     if "iteration" in wanted:
         readouts.append(Readout(_failure(shown), shown.colour, bold=True))
     return readouts
@@ -133,8 +142,8 @@ def _baseline(shown: ShownRun) -> str:
     return words("always", data.classes[shares.argmax()], accuracy) * bool(shares.max() > _LOPSIDED)
 
 
-def _equation(shown: ShownRun) -> Printer:
-    printer = equation(shown.quantities, shown.usual_points)
+def _equation(shown: ShownRun, *, is_asked: bool = True) -> Printer:
+    printer = equation(shown.quantities, shown.usual_points, is_asked=is_asked)
     return lambda moment: printer(shown.run.path[shown.iteration(moment)]) if printer else ""
 
 
@@ -146,7 +155,7 @@ def scores(shown: ShownRun) -> list[Printer]:
     def loss(iteration: int, value: float) -> str:
         sign, number = "" if run.objective.model else "= ", value * quantities.loss_factor
         is_zero = shown.is_nearly_zero(iteration, value)
-        return "≈ 0" if is_zero else sign + words.numerals.significant(number)
+        return "≈ 0" if is_zero else sign + shown.loss_numerals.significant(number)
 
     def scored(title: str, name: str, spell: Callable[[int, float], str]) -> Printer:
         def value(of: str, moment: Moment) -> str:
@@ -168,7 +177,7 @@ def scores(shown: ShownRun) -> list[Printer]:
     return printers
 
 
-def _method(shown: ShownRun) -> Printer:
+def _method(shown: ShownRun, *, has_equation: bool) -> Printer:
     """How a lone run descends, with the rate that this very step takes."""
     run, words = shown.run, shown.quantities.words
     settings = method(run)
@@ -178,8 +187,9 @@ def _method(shown: ShownRun) -> Printer:
     fixed = [part for part in (shown.label, describe(words, run, settings)) if part]
     if not varies:
         line = separated(words.numerals.separator, fixed)
-        has_equation = run.lr and shown.quantities.is_original and _equation(shown)(Moment(0))
-        if has_equation or _has_converted_penalty(shown):
+        if (has_equation and run.lr and shown.quantities.is_original) or _has_converted_penalty(
+            shown
+        ):
             line = _on_scaled_data(shown, line)  # unlike the equation, or the penalty's value
         return lambda _: line
 

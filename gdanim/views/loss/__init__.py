@@ -166,7 +166,7 @@ class Loss(View):
             "minimum" if is_global else "lowest" if is_one_of_several else "local_minimum"
         )
         line[0, 0] = x.high - 0.05 * x.span
-        value = panel.words.numerals.short(minimum)
+        value = panel.runs[0].loss_numerals.short(minimum)
         panel.label(f"{name} {value}", line, panel.style.muted, needed=False)
 
 
