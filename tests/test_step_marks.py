@@ -115,3 +115,24 @@ def test_where_newton_stops_short_of_a_minimum_is_named_and_has_no_star(function
     assert name in [text.get_text() for text in panel.ax.texts]
     stars = [x for own in panel.ax.lines if own.get_marker() == "*" for x in own.get_xdata()]
     assert min(abs(x - run.path[-1, 0]) for x in stars) > 0.5
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"function": "100(y-x^2)^2 + (1-x)^2", "init": (-1.2, 1), "size": "500x400"},
+        {"function": "-log(1-x-y) - log(x) - log(y)", "init": (0.8, 0.05), "size": "6x6cm"},
+    ],
+)
+def test_the_rate_taken_is_labelled_first_and_each_label_is_nearest_its_own_trial(settings):
+    panel, run = lead(**settings, lr="backtracking", iterations=3, view="contour")
+    step, labels = run.step(0), marks(panel, Moment(0), LiveText)
+    rates = np.array([*step.trials, step.rate])
+    spots = panel.to_points(run.path[0] - np.outer(rates, step.gradient))
+    printed = [float(label.content.split()[-1]) for label in labels]
+    assert printed[0] == pytest.approx(step.rate, rel=5e-3)
+    for label, rate in zip(labels[1:], printed[1:], strict=True):
+        left, bottom = label.get_position()
+        ends = [(left, bottom), (left + label.face.width(label.content, label.get_size()), bottom)]
+        gaps = np.linalg.norm(spots[:, np.newaxis] - np.linspace(*ends), axis=2).min(axis=1)
+        assert rates[gaps.argmin()] == pytest.approx(rate, rel=5e-3)

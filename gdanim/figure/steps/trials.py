@@ -15,6 +15,7 @@ from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.labels.free_space import LABEL
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.steps.trial_labels import TrialLabel, TrialLabels
 
 Place = Callable[[Floats], Floats]  # parameters → data coordinates
 
@@ -75,7 +76,8 @@ class Trials:
         cross = Marker("X", 0.85 * style.em, style.ink, style.panel, 0.7 * style.unit)
         ring = Marker("o", 1.15 * style.em, None, shown.colour, 1.8 * style.unit)
         self._refused, self._taken = panel.stroke(marker=cross), panel.stroke(marker=ring)
-        self._labels = [
+        self._taken_text = panel.live_text(style.small, shown.colour, bold=True, halo=True)
+        self._refused_texts = [
             panel.live_text(style.small, style.ink, halo=True) for _ in range(_MOST_LABELS)
         ]
         panel.keys += [
@@ -83,8 +85,8 @@ class Trials:
             Key(words("taken"), replace(ring, size=0.72 * style.em)),
         ]
         for iteration in range(min(self._run.iterations, _FRAMED_STEPS)):
-            for centre, size, _ in self._label_boxes(iteration):
-                panel.space.add_box(centre, size)
+            for label in self._labels(iteration):
+                panel.space.add_box(label.centre, label.size)
             panel.space.add_points(panel.to_points(self.places(iteration)), LABEL, 0.4 * style.em)
 
     def places(self, iteration: int) -> Floats:
@@ -99,9 +101,10 @@ class Trials:
         refused = [own[:-1][self._are_apart(own[:-1], own[-1])] for own in places]
         yield self._refused.set_points(np.vstack(refused))
         yield self._taken.set_points(np.array([own[-1] for own in places]))
-        boxes = self._label_boxes(iterations[0])
-        for label, (centre, size, text) in zip(self._labels, boxes, strict=False):
-            yield label.show(text, (centre[0] - size[0] / 2, centre[1] - 0.33 * size[1]))
+        spare = iter(self._refused_texts)
+        for text, (x, y), (width, height), is_taken in self._labels(iterations[0])[:_MOST_LABELS]:
+            artist = self._taken_text if is_taken else next(spare)
+            yield artist.show(text, (x - width / 2, y - 0.33 * height))
 
     def _are_apart(self, places: Floats, taken: Floats) -> Mask:
         """Crosses that lay on the point taken would say that it was refused."""
@@ -109,42 +112,12 @@ class Trials:
         offsets = panel.to_points(places) - panel.to_points(taken)
         return np.asarray(np.hypot(*offsets.T) > 0.5 * panel.style.em)
 
-    def _label_boxes(self, iteration: int) -> list[tuple[Floats, Floats, str]]:
-        """Beside the line of trials, for as many as have room, from the one taken outwards."""
-        panel, style, words = self._panel, self._panel.style, self._panel.words
-        rates = tried_points(self._run, iteration)[0]
-        before, start = panel.to_points(
-            self._place(self._run.path[[max(iteration - 1, 0), iteration]])
-        )
-        places = self.places(iteration)
-        boxes: list[tuple[Floats, Floats, str]] = []
-        stars = [(panel.to_points(at), np.full(2, star.size)) for at, star in panel.goals]
-        taken = [*panel.label_boxes, *stars]
-        so_far = panel.to_points(self._place(self._run.path[max(iteration - 8, 0) : iteration + 2]))
-        path = panel.space.along(so_far, 0.3 * style.em)
-        for rate, place in zip(rates[::-1], places[::-1], strict=True):
-            spot = panel.to_points(place)
-            length = float(np.hypot(*(spot - start)))
-            if not style.em < length < np.inf:
-                continue
-            text = f"{words.notation.rate} = {words.numerals.short(rate, 3)}"
-            text += " ↑" * bool(place[1] == self._ceiling)
-            size = np.array([style.regular.width(text, style.small), style.small])
-            normal = (spot - start)[::-1] * (1, -1) / length
-            normal *= np.sign(normal @ (start - before + (1, 0.01)))  # away from the path
-            for side in (normal, -normal):
-                centre = spot + 0.75 * style.em * side + np.clip(3 * side, -1, 1) * size / 2
-                corners = np.array([centre - size / 2, centre + size / 2, spot])
-                is_inside = ((corners >= 0) & (corners <= panel.size)).all()
-                is_crossed = (np.abs(path - centre) < size / 2).all(axis=1).any()
-                if (
-                    is_inside
-                    and not is_crossed
-                    and all(
-                        (np.abs(centre - other) > 0.55 * (size + own)).any() for other, own in taken
-                    )
-                ):
-                    boxes.append((centre, size, text))
-                    taken.append((centre, size))
-                    break
-        return boxes
+    def _labels(self, iteration: int) -> list[TrialLabel]:
+        panel, words = self._panel, self._panel.words
+        rates, places = tried_points(self._run, iteration)[0][::-1], self.places(iteration)[::-1]
+        texts = [
+            f"{words.notation.rate} = {words.numerals.short(rate, 3)}" + " ↑" * is_pinned
+            for rate, is_pinned in zip(rates, (places[:, 1] == self._ceiling).tolist(), strict=True)
+        ]
+        path = self._place(self._run.path[max(iteration - 8, 0) : iteration + 2])
+        return TrialLabels(panel, panel.to_points(places), panel.to_points(path)).placed(texts)
