@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from reading_figures import drawn_texts
 from support import figure, panels
 
@@ -67,3 +68,27 @@ def test_what_a_user_adds_can_be_seen_and_passes_for_no_run():
     assert line.get_color() == rule.get_color() == note.get_color().lower()
     assert note.get_size() == ax.get_xticklabels()[0].get_size()
     assert note.get_parse_math()
+
+
+def stars_of(animation):
+    return np.array([place for place, _ in panels(animation)[0].goals])
+
+
+@pytest.mark.parametrize(("formula", "init"), [("", 2), (" + y^2", (2, 1))])
+def test_a_deeper_minimum_in_view_gets_a_star_though_no_run_heads_there(formula, init):
+    view = "contour" if formula else "fit"
+    animation = figure(
+        function=f"x^4 - 3x^2 + x{formula}", init=init, view=view, set=f"{view}.xlim=-2,2.5"
+    )
+    assert sorted(stars_of(animation)[:, 0]) == pytest.approx(sorted(np.roots([4, 0, -6, 1]))[::2])
+
+
+def test_a_far_plateau_is_left_out_of_the_window():
+    peaks = "3(1-x)^2*exp(-x^2-(y+1)^2) - 10(x/5-x^3-y^5)*exp(-x^2-y^2) - exp(-(x+1)^2-y^2)/3"
+    low, high = figure(function=peaks, init=(0.9, -0.3)).axes["contour"].get_ylim()
+    assert -4 < low < 1 < high
+
+
+def test_little_of_a_curve_s_panel_is_outside_its_domain():
+    low, high = figure(function="x - log(x)/2 + x^4/10", init=2).axes["fit"].get_xlim()
+    assert 0.05 < -low / (high - low) < 0.2

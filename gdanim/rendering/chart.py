@@ -52,12 +52,14 @@ class Chart:
     It takes over the Figure and the emptied Axes of a chart that it is `in_place_of`.
     """
 
-    def __init__(self, scene: Scene, sections: int = 1, in_place_of: "Chart | None" = None) -> None:
-        self.scene, settings = scene, scene.settings
+    def __init__(
+        self, scene: Scene, strip: Sequence[Moment] = (), in_place_of: "Chart | None" = None
+    ) -> None:
+        self.scene, settings, sections = scene, scene.settings, len(strip) or 1
         rows = math.ceil(sections / _STRIP_COLUMNS)
         self._grid, self._count = (math.ceil(sections / rows), rows), sections
         readouts = header_readouts(scene.context, needs_legend(scene.groups, scene.context))
-        self._header = HeaderLayout.of(readouts, scene.style, scene.sample_moments)
+        self._header = HeaderLayout.of(readouts, scene.style, strip or scene.sample_moments)
 
         size = settings.size or self._usual_size()
         self.size = width, height = size.pixels

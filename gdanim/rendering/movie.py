@@ -136,8 +136,8 @@ class Movie:
 
     def _strip_chart(self, iterations: Sequence[int]) -> tuple[Chart, list[Moment]]:
         self.notify_of_figure_additions("a strip")
-        chart = Chart(self.scene, len(iterations))
         moments = [self.timeline.at(iteration) for iteration in iterations]
+        chart = Chart(self.scene, moments)
         for section, moment in zip(chart.sections, moments, strict=True):
             for panel, additions in zip(section.panels, self.additions, strict=True):
                 with chart.style.applied():

@@ -69,7 +69,7 @@ class Contour(LandscapeView):
         # In someone else's Axes, a path is left as the plain line that they can read and restyle.
         is_swing = bool(panel.cell) and len(curves) == 1 and swings(panel, curves[0])
         _draw_paths(panel, landscape, curves, has_lines=not is_swing)
-        lowest = landscape.minima()
+        lowest = landscape.minima(x, y)
         _mark_ends(panel, landscape, lowest)
         marks = [
             StepMarks(panel, shown, place)

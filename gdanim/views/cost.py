@@ -14,7 +14,13 @@ from gdanim.figure.artists.trail import Curve
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.landscapes import domain, window
-from gdanim.figure.landscapes.landmarks import mark_minima, mark_starts, minima
+from gdanim.figure.landscapes.landmarks import (
+    mark_minima,
+    mark_starts,
+    may_have_deeper,
+    minima,
+    with_deepest,
+)
 from gdanim.figure.landscapes.options import chosen_parameters
 from gdanim.figure.panel import Panel, Update
 from gdanim.figure.settings import FigureSettings
@@ -79,6 +85,8 @@ class CostCurve:
             panel.trail(curve, panel.pen(shown, 0.6))
             panel.follow(curve.roughly)
         lowest = minima(panel)
+        if not self._is_slice and may_have_deeper(objective):
+            lowest = with_deepest(objective, lowest, loss_curve[:, :1], loss_curve[:, 1])
         mark_minima(panel, lowest, self._places(lowest))
         explained = panel.runs if len(panel.runs) <= _MOST_TANGENTS else ()
         self._marks = [CurveMarks(panel, shown, self._index, self._places) for shown in explained]
@@ -137,12 +145,14 @@ class CostCurve:
             least = float(objective.parameter_sizes()[self._index])
             beyond = 1.3 if any(own.leaves for own in panel.peers) else 0.9
             limits = window.around(points, centres[:, column], np.ones(1), beyond, least)
+
+            def height(values: Floats) -> Floats:
+                return self._along(centres[0], values[:, 0])[:, 1]
+
             if not objective.model and not objective.is_convex:
-                limits = window.with_neighbours(
-                    limits,
-                    centres[0, column],
-                    lambda values: self._along(centres[0], values[:, 0])[:, 1],
-                )
+                limits = window.with_neighbours(limits, centres[0], height)
+            if len(objective.names) == 1 and not objective.model:
+                limits = window.within_domain(limits, height)
         quantities = panel.quantities
         qualifier = quantities.parameter_scaling * quantities.is_original
         return Axis(limits[0, 0], limits[1, 0], quantities.parameter_label(self._index), qualifier)

@@ -17,6 +17,8 @@ _DOTTED_STEP = 0.6  # a longer step gets a dot at its start
 _COUNTED_STEP = 0.15  # and so does this, in a run whose few steps can be counted
 _MARKER_SPACING = 4.5
 
+_DOTTED_SHARE = 0.5  # of a path's length
+
 FEW_DASHES = 4  # runs; more look alike, and need their markers along the way
 
 # A path that is so many times as long as it is wide:
@@ -52,7 +54,9 @@ def trail_style(
     size = width + 3.6 * style.unit * min(1, 8 / tangle) ** 0.5
     if shown.is_short and is_dotted.any():  # or they would run together
         size = min(size, max(0.8 * float(np.median(steps[is_dotted])), 1.6 * width))
-    is_dotted &= dots and tangle <= (_TANGLED if is_plain else _RETRACING)
+    # Where dots mark only a part of the way, the rest would pass for one long step.
+    is_told = shown.is_short or steps[is_dotted].sum() >= _DOTTED_SHARE * lengths[-1]
+    is_dotted &= dots and is_told and tangle <= (_TANGLED if is_plain else _RETRACING)
     if style.is_grey and len(runs) > 2 and not shown.is_short:  # marked alike, or not at all
         marks = (lengths / (_MARKER_SPACING * style.em) + runs.index(shown) / len(runs)) // 1
         is_dotted, size = (np.diff(marks, prepend=0) > 0) & (len(runs) > FEW_DASHES), 1.3 * size

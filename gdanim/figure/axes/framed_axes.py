@@ -23,6 +23,7 @@ from gdanim.text.markup import Markup, separated, typed
 from gdanim.text.words import Words
 
 # In ems.
+_FIRST_SWINGS = 4  # steps
 NOTE_HEIGHT = 1.35
 TITLE_HEIGHT = 1.4
 LABEL_WIDTH = 1.55
@@ -100,8 +101,11 @@ class FramedAxes:
         return np.asarray(((places >= -1e-6) & (places <= self.size + 1e-6)).all(axis=1))
 
     def rows_until_gone(self, places: Floats) -> int:
-        """How many of a path's places, in points, to draw: up to the step that leaves for good."""
-        return int(np.flatnonzero(self.holds_points(places)).max(initial=0)) + 2
+        """How many of a path's places, in points, to draw: up to the step that leaves for good,
+        and at least its first swings, which may cross the panel from outside it.
+        """
+        last = int(np.flatnonzero(self.holds_points(places)).max(initial=0))
+        return max(last + 2, _FIRST_SWINGS + 1)
 
     def overridden(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
         """With the user's own labels and limits, or as they are held for a slider or a grid."""

@@ -114,30 +114,42 @@ class PanelAxes(FramedAxes):
         how |= {"parse_math": isinstance(text, Markup), "usetex": False}
         return self.ax.text(place[0], place[1], text, size=size, transform=self.points, **how)
 
-    def label(self, text: str, near: Floats, colour: str, *, needed: bool = True) -> None:
+    def label(
+        self,
+        text: str,
+        near: Floats,
+        colour: str,
+        *,
+        needed: bool = True,
+        rival: Floats | None = None,
+    ) -> None:
         """Name a point, or a line through several, in the freest place beside it.
 
-        A label that isn't `needed` is left out rather than cover anything.
+        A label that isn't `needed` is left out rather than cover anything. It keeps to the side
+        that is away from a `rival` line.
         """
-        place = partial(self._place_label, text, near, colour, needed)
+        place = partial(self._place_label, text, near, colour, needed, rival)
         # Under a slider it stays where it is, for as long as what it names does.
         key = text, near.tobytes(), colour
         if taken := (self.kept.held and self.kept.once(key, place)) or place():
             self.space.add_box(*taken)
             self.label_boxes.append(taken)
 
+    def _places_along(self, line: Floats) -> Floats:
+        places = self.space.along(self.to_points(line), self.style.em)
+        return places[spread_over(len(places), 30)] if len(places) else places
+
     def _place_label(
-        self, text: str, near: Floats, colour: str, needed: bool
+        self, text: str, near: Floats, colour: str, needed: bool, rival: Floats | None
     ) -> tuple[Floats, Floats] | None:
         """Its centre and size, if it is written."""
         style = self.style
-        anchors = self.space.along(self.to_points(near), style.em)
-        if not len(anchors):
+        if not len(anchors := self._places_along(near)):
             return None
-        anchors = anchors[spread_over(len(anchors), 30)]
         text, size = style.regular.fit(text, style.small, 0.8 * self.size[0])
         box = np.array([style.regular.width(text, size) + 0.2 * size, 1.05 * size])
-        centre, covered = self.space.place(box, anchors, 1.35 * size)
+        rivals = None if rival is None else self._places_along(rival)
+        centre, covered = self.space.place(box, anchors, 1.35 * size, rivals)
         if covered > (LABEL if needed else 2):
             return None
         anchor = anchors[np.abs(anchors - centre).sum(axis=1).argmin()]

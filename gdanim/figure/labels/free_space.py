@@ -10,6 +10,7 @@ from gdanim.arrays import Floats, Indices, Mask, distances_along, evenly_along
 LABEL = 40.0  # the cost of covering a cell of another label
 POINT = 6.0
 LINE = 1.0
+_MISLEADING = 6.0
 _OUTSIDE = 1e5
 _MOST_SAMPLES = 20_000
 _AROUND = np.array(list(product((-1, 0, 1), repeat=2)))
@@ -88,19 +89,31 @@ class FreeSpace:
         (left, bottom), (right, top) = (low / self.cell).astype(int), (high / self.cell).astype(int)
         return not self._costs[bottom : top + 1, left : right + 1].any()
 
-    def place(self, size: Floats, anchors: Floats, reach: float) -> tuple[Floats, float]:
-        """The best centre for a box within `reach` of an anchor, and what it would cover there."""
+    def _gaps(self, size: Floats, places: Floats) -> Floats:
+        """From a box of this size around each cell to the nearest of the places."""
         across, up = (
             np.maximum(np.abs(own[:, np.newaxis] - at) - length / 2, 0).astype(np.float32) ** 2
-            for own, at, length in zip((self.x, self.y), anchors.T, size, strict=True)
+            for own, at, length in zip((self.x, self.y), places.T, size, strict=True)
         )
-        gaps = np.sqrt((up[:, np.newaxis] + across).min(axis=2))
-        covered = self.costs(size)
+        gaps: Floats = np.sqrt((up[:, np.newaxis] + across).min(axis=2))
+        return gaps
+
+    def place(
+        self, size: Floats, anchors: Floats, reach: float, rivals: Floats | None = None
+    ) -> tuple[Floats, float]:
+        """The best centre for a box within `reach` of an anchor, and what it would cover there.
+
+        It is rather not nearer to `rivals`, which it would seem to name.
+        """
+        gaps, covered = self._gaps(size, anchors), self.costs(size)
         # Among free places, one with air around it reads best.
         air = np.minimum(self.costs(size + 4 * self.cell), 100) / 100
         level = (
             np.abs(self.y[:, np.newaxis] - anchors[:, 1]).min(axis=1, keepdims=True) / self.size[1]
         )
         total = covered + 2 * gaps / reach + 1e3 * (gaps > reach) + 2 * air + 5 * level
+        if rivals is not None and len(rivals):
+            total += _MISLEADING * (self._gaps(size, rivals) < gaps)
         row, column = np.unravel_index(total.argmin(), total.shape)
-        return np.array([self.x[column], self.y[row]]), float(covered[row, column])
+        cost = covered[row, column] + LABEL * (gaps[row, column] > reach)  # too far is as bad
+        return np.array([self.x[column], self.y[row]]), float(cost)

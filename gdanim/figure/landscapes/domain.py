@@ -7,13 +7,14 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats
 from gdanim.figure.artists.field import Grid, Shapes
-from gdanim.figure.artists.stroke import Marker, Pen
+from gdanim.figure.artists.stroke import Marker, Pen, segments
 from gdanim.figure.labels.free_space import LABEL
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
 
 _NODES = 500  # along a side, so that the edge looks smooth
+_HATCH_SPACING = 0.8  # in ems
 _LEAST_SHARE = 0.01  # of the panel: less is a pole or a hole, which needs no shade
 
 
@@ -25,8 +26,11 @@ def shade_undefined(panel: Panel, loss: Callable[[Floats], Floats], *, rows: int
     if is_undefined.mean() < _LEAST_SHARE:
         return
     (outline,) = grid.areas(is_undefined.astype(float), [0.5])
-    pen = Pen(style.border, style.unit, fill=style.tint(style.muted, 0.13))
-    shade = panel.adopt(Shapes()).set_shapes([(pen, outline)])
+    fill = style.panel if style.is_grey else style.tint(style.muted, 0.13)
+    shapes = [(Pen(style.border, style.unit, fill=fill), outline)]
+    if style.is_grey:  # any shade would pass for a height
+        shapes.append((Pen(style.tint(style.ink, 0.3), 0.6 * style.unit), _hatching(panel, loss)))
+    shade = panel.adopt(Shapes()).set_shapes(shapes)
     shade.set_zorder(2.1)
     panel.ax.add_artist(shade)
 
@@ -38,8 +42,22 @@ def shade_undefined(panel: Panel, loss: Callable[[Floats], Floats], *, rows: int
     fits = is_undefined[nodes[..., 1].astype(int), nodes[..., 0].astype(int)].all(axis=1)
     if free := [spot for spot in spots[fits] if space.is_free(spot, size)]:
         spot = min(free, key=lambda spot: float(np.abs(spot - np.mean(free, axis=0)).sum()))
-        panel.write(word, spot - (0, style.small / 3), style.small, color=style.muted, ha="center")
+        how = {"color": style.muted, "ha": "center", "bbox": {"fc": fill, "ec": "none", "pad": 1}}
+        panel.write(word, spot - (0, style.small / 3), style.small, **how)
         space.add_box(spot, size)
+
+
+def _hatching(panel: Panel, loss: Callable[[Floats], Floats]) -> Floats:
+    """Diagonal lines over where there is no value."""
+    width, height = panel.size
+    rise = np.r_[np.linspace(0, height, _NODES), np.nan]
+    starts = np.arange(-height, width, _HATCH_SPACING * panel.style.em)[:, np.newaxis]
+    points = panel.to_data(np.stack(np.broadcast_arrays(starts + rise, rise), -1).reshape(-1, 2))
+    with np.errstate(all="ignore"):
+        points[~np.isnan(loss(np.nan_to_num(points)))] = np.nan
+    is_drawn = ~np.isnan(points[:, 0])
+    ends = np.flatnonzero(np.diff(is_drawn, prepend=False)).reshape(-1, 2)
+    return segments(points[ends[:, 0]], points[ends[:, 1] - 1])
 
 
 def mark_exit(panel: Panel, shown: ShownRun, ends: Floats) -> None:

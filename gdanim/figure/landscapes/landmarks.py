@@ -11,6 +11,7 @@ from gdanim.figure.labels.free_space import LABEL
 from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import count_starts
 from gdanim.figure.styling.style import Style
+from gdanim.problems.objective import Objective
 
 
 def start_marker(style: Style) -> Marker:
@@ -31,6 +32,23 @@ def minima(panel: Panel) -> Floats:
     points = points.reshape(-1, len(objective.names))
     distinct: Floats = points[np.unique(points.round(6), axis=0, return_index=True)[1]]
     return distinct
+
+
+def may_have_deeper(objective: Objective) -> bool:
+    """Than the minima that are known, or that the runs head for."""
+    return not (objective.model or objective.is_convex or objective.window)
+
+
+def with_deepest(objective: Objective, marked: Floats, grid: Floats, heights: Floats) -> Floats:
+    """And the deepest minimum on this grid of parameters, though no run heads for it."""
+    if not len(marked) or np.isnan(heights).all():
+        return marked
+    lowest, low, high = grid[np.nanargmin(heights)], grid.min(axis=0), grid.max(axis=0)
+    is_deeper = np.nanmin(heights) < objective.loss(marked).min() - 1e-9 * objective.loss_scale
+    if not is_deeper or not ((low < lowest) & (lowest < high)).all():
+        return marked
+    found = objective.optimum_near(lowest)
+    return marked if found is None else np.vstack([marked, found])
 
 
 def stars(panel: Panel, points: Floats, places: Floats) -> Iterator[tuple[Floats, Marker]]:

@@ -11,7 +11,7 @@ from gdanim.arrays import Floats, log_spread_over
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.landscapes import window
-from gdanim.figure.landscapes.landmarks import minima
+from gdanim.figure.landscapes.landmarks import may_have_deeper, minima, with_deepest
 from gdanim.figure.landscapes.levels import HeightScale
 from gdanim.figure.landscapes.options import (
     chosen_pair,
@@ -103,10 +103,18 @@ class Landscape:
         panel.keys.append(Key(panel.words(note, panel.words.numerals.short(path[-1, 0], 2))))
         return held
 
-    def minima(self) -> Floats:
-        """Those that lie on it."""
-        found = minima(self._panel)
-        return found if self.lowest is None else found[:0]
+    def minima(self, x: Axis, y: Axis) -> Floats:
+        """Those that lie on it, with a function's deepest in this window."""
+        found, objective = minima(self._panel), self._panel.objective
+        if self.lowest is not None:
+            return found[:0]
+        if not (self.pair and len(objective.names) == 2 and may_have_deeper(objective)):
+            return found
+        *places, heights = self._panel.kept.once(
+            ("depths", self.key, x.low, x.high, y.low, y.high), lambda: self.heights(x, y, 60)
+        )
+        grid = np.stack(places, axis=-1).reshape(-1, 2)[:, np.argsort(self.pair)]
+        return with_deepest(objective, found, grid, heights.ravel())
 
     def unpenalized_minima(self) -> Floats:
         free = self._panel.objective.unpenalized

@@ -7,8 +7,10 @@ import numpy as np
 from gdanim.arrays import Floats
 
 _MARGIN = 0.07
+_UNDEFINED_MARGIN = 0.22  # room for the word
 _SCAN = np.linspace(0, 1, 1201)[1:] ** 1.5  # finer near the middle
 _LEAST_SCAN = 8.0
+_SLIGHT = 2e-5  # a rise in one step of the scan, as a share of the rise so far
 
 
 def holding(points: Floats, own: Floats) -> Floats:
@@ -32,6 +34,16 @@ def around(points: Floats, centres: Floats, sizes: Floats, beyond: float, least:
     return np.array([low - margin, high + margin])
 
 
+def within_domain(window: Floats, height: Callable[[Floats], Floats]) -> Floats:
+    """For a curve: with only a margin of where it has no value."""
+    places = np.linspace(window[0], window[1], len(_SCAN))
+    defined = places[~np.isnan(height(places))]
+    if len(defined) < 2:
+        return window
+    margin = _UNDEFINED_MARGIN * np.ptp(defined)
+    return window.clip(defined[0] - margin, defined[-1] + margin)
+
+
 def with_neighbours(window: Floats, centre: Floats, height: Callable[[Floats], Floats]) -> Floats:
     """Grown to the next hills along each axis or, on a curve, to the valleys behind them."""
     window, turns_wanted = window.copy(), 3 - len(centre)
@@ -41,9 +53,10 @@ def with_neighbours(window: Floats, centre: Floats, height: Callable[[Floats], F
             distances = length * _SCAN
             with np.errstate(all="ignore"):
                 heights = height(centre + sign * distances[:, np.newaxis] * direction)
-                slopes = np.sign(np.diff(heights)) * (
-                    np.abs(np.diff(heights)) > 1e-12 * np.abs(heights[1:])
-                )
+                rises = np.diff(heights)
+                # Far out on a plateau, turns are too slight to be seen.
+                least = 1e-12 * np.abs(heights[1:]) + _SLIGHT * np.abs(heights[1:] - heights[0])
+                slopes = np.sign(rises) * (np.abs(rises) > least)
             sloping = np.flatnonzero(np.nan_to_num(slopes))
             turns = distances[sloping[1:][np.diff(slopes[sloping]) != 0]][:turns_wanted]
             if len(turns):

@@ -112,9 +112,10 @@ class ClassMarks:
             (shown,) = self._panel.runs
             scores = self._scores(shown.run.path[shown.iteration(moment)])
             is_wrong = predicted_classes(scores) != self.rows.y
-            # Hundreds of strong rings would run together, and hide the rows.
+            # Hundreds of rings would run together and hide the rows, so they pale and go beneath.
             strength = round(float(np.interp(is_wrong.sum(), _CROWD_OF_RINGS, (1, 0.3))), 1)
             for code, (rings, ring) in enumerate(self._rings):
+                rings.set_zorder(_ZORDER + (0.5 if strength == 1 else -0.5))
                 rings.marker = replace(ring, edge=self._style.tint(ring.edge, strength))
                 yield rings.set_points(places[is_wrong & (self._codes == code)])
 

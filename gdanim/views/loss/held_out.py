@@ -57,12 +57,12 @@ def _label(panel: Panel, fitted: Curve, held_out: Curve, training: str) -> None:
     panel.ax.axvline(best[0, 0], color=pen.colour, lw=panel.style.unit, ls=(0, (1, 2)), zorder=1.8)
     panel.space.add_line(panel.to_points(best) * (1, 0) + panel.size * [(0, 0), (0, 1)])
     panel.label(words("best", words.numerals.short(best[0, 0])), best, pen.colour)
-    for name, curve, colour in (
-        (words("validation"), held_out, pen.colour),
-        (training, fitted, fitted.shown.colour),
-    ):
-        is_later = panel.to_points(curve.points)[:, 0] > 0.4 * panel.size[0]
-        panel.label(name, curve.points[is_later], colour)
+    later_held_out, later_fitted = (
+        own.points[panel.to_points(own.points)[:, 0] > 0.4 * panel.size[0]]
+        for own in (held_out, fitted)
+    )
+    panel.label(words("validation"), later_held_out, pen.colour, rival=later_fitted)
+    panel.label(training, later_fitted, fitted.shown.colour, rival=later_held_out)
 
 
 def _diamond(style: Style, colour: str) -> Marker:

@@ -37,10 +37,11 @@ class Relief:
         self, panel: Panel, projection: str | None, zlabel: str, count: int, *, may_stretch: bool
     ) -> None:
         self._panel, self.landscape = panel, Landscape(panel, projection)
-        self.place, self.minima = self.landscape.projection.place, self.landscape.minima()
+        self.place = self.landscape.projection.place
         self.is_off_surface = len(panel.objective.names) > 2
         """Whether a run's own loss can differ from that of its place on the plane."""
         usual, (x, y) = panel.kept.once("window", self._windows)
+        self.minima = self.landscape.minima(x, y)
         *_, losses = self.landscape.heights(x, y, count)
         own = [self._own_points(shown) for shown in panel.runs if self.is_off_surface]
         self._own = panel.kept.once(self.landscape.key, lambda: np.vstack([np.empty((0, 3)), *own]))
@@ -61,7 +62,7 @@ class Relief:
 
     def _squarer(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
         """A strip of a bowl or a saddle doesn't look like one. It is widened, within reason."""
-        if not self._panel.objective.is_convex and len(self.minima):
+        if not self._panel.objective.is_convex and len(self.landscape.minima(x, y)):
             return x, y
         aspect, rise = self.landscape.aspect, np.ptp(self.landscape.heights(x, y, 3)[2])
         for share in (1, 0.8, 0.6):
