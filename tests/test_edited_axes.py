@@ -273,3 +273,39 @@ def test_names_of_coefficients_stand_where_their_curves_leave():
     (name,) = (own.box for own in drawn_texts(animation) if own.text == "intercept")
     end = ax.transData.transform((20, animation.runs[0].path[20, 0]))
     assert name.y0 < end[1] < name.y1
+
+
+def test_labels_follow_axes_that_an_aspect_has_shrunk():
+    animation = figure(dataset="mtcars", frames=2)
+    ax = animation.axes["fit"]
+    ax.set_aspect(0.4)
+    animation.frame(0)
+    texts = {own.text: own.box for own in drawn_texts(animation)}
+    assert ax.bbox.height / ax.bbox.width == approx(
+        0.4 * np.ptp(ax.get_ylim()) / np.ptp(ax.get_xlim())
+    )
+    assert texts["mpg (standardized)"].intervaly.mean() == approx(ax.bbox.intervaly.mean(), abs=4)
+    assert ax.bbox.contains(*texts["least squares"].min)
+
+
+def test_an_aspect_that_leaves_no_room_is_refused():
+    animation = figure(function="x^2 + y^2", init=(1e30, 1), frames=2)
+    animation.axes["loss"].set_aspect(1e-9)
+    with pytest.raises(gdanim.GdanimError, match="too small to draw in"):
+        animation.frame(0)
+
+
+def test_a_colour_bar_keeps_its_room_in_a_new_layout():
+    animation = figure(dataset="mtcars", frames=2)
+    ax = animation.axes["fit"]
+    bar = ax.figure.colorbar(ax.scatter([0, 1], [0, 1], c=[1, 2]), ax=ax)
+    ax.set_xlabel("Weight")
+    animation.frame(0)
+    assert ax.bbox.x1 < bar.ax.bbox.x0
+
+
+def test_a_suptitle_is_the_figure_s_title():
+    edited, titled = (figure(dataset="cars", frames=2, **own) for own in ({}, {"title": "Brakes"}))
+    edited.axes["fit"].figure.suptitle("Brakes")
+    assert (edited.frame(1) == titled.frame(1)).all()
+    assert not edited._movie.has_figure_additions

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
@@ -15,7 +16,7 @@ from gdanim.figure.panel import Panel
 from gdanim.figure.three_d.transform import flatten
 from gdanim.rendering.edits import Edits, apply
 from gdanim.rendering.plan import PanelEdits
-from gdanim.rendering.tidying import overflow, tidy
+from gdanim.rendering.tidying import edges, insets, overflow, tidy
 
 _STYLED = (
     *("text", "annotate", "legend", "set_title", "set_xlabel", "set_ylabel"),
@@ -40,6 +41,7 @@ class Additions:
         for name in _STYLED:
             setattr(ax, name, styled(getattr(ax, name)))
         self._own, self._edits = set(contents(ax)), Edits(ax, before.changed if before else {})
+        self._edges = edges(ax)
         if before:
             self._own.difference_update(before.added)
             for artist in before.added:
@@ -52,7 +54,9 @@ class Additions:
     def needs(self, met: PanelEdits) -> PanelEdits:
         """What the panel's layout must allow for, with those needs that it has `met`."""
         keys = self._edits.view_keys(self._panel.settings.declared())
-        return met._replace(keys={**met.keys, **keys}, titles=tuple(self._edits.titles()))
+        moves = insets(self._panel, self._edges, self._edits.changed())
+        margins = np.add(met.margins, moves).tolist()
+        return PanelEdits({**met.keys, **keys}, tuple(self._edits.titles()), tuple(margins))
 
     def tidy(self) -> list[float]:
         """Returns the room that is still lacking on each side."""

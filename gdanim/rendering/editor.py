@@ -1,6 +1,7 @@
 """Lends a movie's Axes to its user, and lays it out again where their edits call for that."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from matplotlib.axes import Axes
 
@@ -44,10 +45,14 @@ class Editor:
 
     def _lay_out(self, edits: Mapping[str, PanelEdits]) -> bool:
         """Returns whether there was any need."""
-        if all(edits[name] == met for name, _, met in self._panels()):
+        old, figure = self.movie.scene, self.movie.chart.figure
+        title = figure.get_suptitle()
+        if not title and all(edits[name] == met for name, _, met in self._panels()):
             return False
-        old = self.movie.scene
-        scene = Scene([own.run for own in old.context.runs], old.settings, old.chosen, edits=edits)
+        settings = replace(old.settings, title=title or old.settings.title)
+        scene = Scene([own.run for own in old.context.runs], settings, old.chosen, edits=edits)
         Movie(scene)  # so that a mistake is refused while the Axes are still whole
+        if title:  # it has become the figure's own, which has room above the header
+            figure.suptitle("")
         self.movie = Movie(scene, in_place_of=self.movie)
         return True

@@ -85,7 +85,8 @@ class Movie:
     def has_figure_additions(self) -> bool:
         """Such as twin Axes, which belong to no panel, and so can't follow one elsewhere."""
         figure, own = self.chart.figure, [panel.ax for panel in self.section.panels]
-        return bool({*figure.axes, *figure.texts, *figure.legends} - {*own, *self.chart.own})
+        texts = (text for text in figure.texts if text.get_text())
+        return bool({*figure.axes, *texts, *figure.legends} - {*own, *self.chart.own})
 
     def notify_of_figure_additions(self, layout: str) -> None:
         if self.has_figure_additions:

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
 from matplotlib.transforms import Bbox
 
+from gdanim.arrays import Floats
 from gdanim.errors import GdanimError
 from gdanim.figure.axes.axis import TickLabels
 from gdanim.figure.axes.dates import count_in_years
@@ -15,7 +16,7 @@ from gdanim.figure.panel import Panel
 
 _OF_TICKS = ("major_formatter", "major_locator", "tick_params", "label_position", "ticklabel")
 _MOST_ROOM = 0.35  # of a panel's cell, on any one side
-_GAP = 0.3  # in ems
+_GAP, _LEAST_SIDE = 0.3, 1.5  # in ems
 
 
 def tidy(ax: Axes, changed: Collection[str]) -> None:
@@ -64,6 +65,20 @@ def _move_label_past_ticks(ax: Axes, axis: XAxis | YAxis) -> None:
     edges = dict(zip(("left", "bottom", "right", "top"), shares.extents, strict=True))
     edge = edges[axis.get_label_position()]
     axis.set_label_coords(*((edge, 0.5) if along else (0.5, edge)))
+
+
+def edges(ax: Axes) -> Floats:
+    """Left, bottom, right and top in points: as it was placed, and as its aspect has shrunk it."""
+    shares = [ax.get_position(original).extents for original in (True, False)]
+    return np.array(shares * np.tile(ax.figure.bbox.size, 2) * 72 / ax.figure.dpi)
+
+
+def insets(panel: Panel, laid_out: Floats, changed: Collection[str]) -> Floats:
+    """By how much their aspect, a colour bar or a position has moved each edge inwards since."""
+    moves: Floats = (edges(panel.ax) - laid_out)[int("aspect" in changed)] * (1, 1, -1, -1)
+    if moves.any() and panel.size.min() < _LEAST_SIDE * panel.style.em:
+        raise GdanimError("that aspect or position leaves the Axes too small to draw in")
+    return np.where(np.abs(moves) > 1, moves, 0)
 
 
 def overflow(panel: Panel, changed: Collection[str], added: Collection[Artist]) -> list[float]:

@@ -22,8 +22,9 @@ from gdanim.figure.styling.style import Style
 from gdanim.text.markup import Markup, separated, typed
 from gdanim.text.words import Words
 
-# In ems.
 _FIRST_SWINGS = 4  # steps
+
+# In ems.
 NOTE_HEIGHT = 1.35
 TITLE_HEIGHT = 1.4
 LABEL_WIDTH = 1.55
