@@ -167,3 +167,33 @@ def test_a_softmax_past_the_limit_is_refused():
     x = np.random.default_rng(0).normal(size=(30, 100))
     with pytest.raises(gdanim.GdanimError, match="1,010 parameters, past the limit"):
         gdanim.fit(x=x, y=np.arange(30) % 10, model="logistic")
+
+
+@pytest.mark.parametrize("ridge", [0, 0.1])
+def test_standardized_terms_have_the_optimum_of_the_normal_equations(ridge):
+    x = np.linspace(1, 9, 30) ** 1.5
+    y = np.sin(x / 4)
+    run = gdanim.fit(x=x, y=y, degree=5, ridge=ridge, scale="terms")
+
+    def standard(values):
+        return (values - values.mean(axis=0)) / values.std(axis=0, ddof=1)
+
+    terms = standard(standard(x)[:, np.newaxis] ** np.arange(1, 6))
+    weights = np.linalg.solve(terms.T @ terms + 30 * ridge * np.eye(5), terms.T @ standard(y))
+    assert list(run.optimum["parameters"].values()) == pytest.approx([0, *weights], abs=1e-8)
+    plain = np.polynomial.Polynomial(list(run.optimum["original_units"].values()))
+    assert plain(x) == pytest.approx(terms @ weights * y.std(ddof=1) + y.mean())
+
+
+@pytest.mark.parametrize("fix", [{"intercept": 0}, {"wt^2": 0.5}])
+def test_standardizing_terms_never_changes_what_a_model_can_fit(fix):
+    fits = (gdanim.fit("mtcars", degree=3, fix=fix, scale=own) for own in ("standard", "terms"))
+    assert next(fits).optimum["original_units"] == pytest.approx(
+        next(fits).optimum["original_units"]
+    )
+
+
+def test_standardized_terms_may_outnumber_the_rows():
+    run = gdanim.fit(x=[-1, 1, -1, 1], y=[1, 2, 3, 6], degree=4, scale="terms")
+    plain = np.polynomial.Polynomial(list(run.optimum["original_units"].values()))
+    assert plain(np.array([-1, 1])) == pytest.approx([2, 4])

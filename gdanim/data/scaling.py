@@ -12,12 +12,14 @@ from gdanim.arrays import Floats
 class Scale:
     x: bool
     y: bool
+    mixes_terms: bool = False  # so that the parameters aren't those of plain powers
 
 
 SCALES = {
     "standard": Scale(x=True, y=True),
     "features": Scale(x=True, y=False),
-    "whiten": Scale(x=True, y=True),
+    "terms": Scale(x=True, y=True, mixes_terms=True),
+    "whiten": Scale(x=True, y=True, mixes_terms=True),
     "none": Scale(x=False, y=False),
 }
 

@@ -75,8 +75,8 @@ def _on_its_own_scale(path: Floats, origin: Origin) -> Prepared:
             readings += prepare([replace(origin, problem=origin.problem.updated({"scale": scale}))])
     with np.errstate(all="ignore"):
         stepping = [own for own in readings if _steps_down_the_gradient(own[1], path)]
-        # Nobody whitens in just gdanim's way unawares, so only a step is evidence of that.
-        rivals = stepping or [own for own in readings if own[1].scaling != "whiten"]
+        # Nobody mixes terms in just gdanim's way unawares, so only a step is evidence of that.
+        rivals = stepping or [own for own in readings if not SCALES[own[1].scaling].mixes_terms]
         if stepping and _all_read_alike(stepping, path):
             return stepping[0]
         left = [_remaining_excess(objective, path) for _, objective in rivals]

@@ -8,6 +8,7 @@ import numpy as np
 
 from gdanim import limits
 from gdanim.arrays import Floats
+from gdanim.data.scaling import SCALES
 from gdanim.errors import GdanimError
 from gdanim.phrases import counted
 from gdanim.problems.features import Factors
@@ -80,10 +81,15 @@ class Convex(Training):
     def start(self, seed: int) -> Floats:
         start = super().start(seed)
         is_penalized = self.penalties or self.criterion.beside_penalty
-        if is_penalized and self.model.scales_x and self.model.degree > 2:
+        if (
+            is_penalized
+            and self.model.scales_x
+            and self.model.degree > 2
+            and self.scaling != "terms"
+        ):
             # These powers aren't whitened, and weights near 1 would throw the curve off the page.
             start /= np.maximum(self.term_sizes, 1)
-        elif self.scaling == "whiten" and self.model.degree > 2:
+        elif SCALES[self.scaling].mixes_terms and self.model.degree > 2:
             # It starts as a straight line, so that the curve is seen to gain its curvatures.
             is_linear = np.sum(self.model.terms, axis=1) <= 1
             start *= np.tile(is_linear, self.model.outputs)[self.free]

@@ -15,6 +15,8 @@ from gdanim.problems.polynomials import Basis, exponents_of
 from gdanim.problems.span import Span
 from gdanim.spelling import option
 
+_CONSTANT = 1e-11  # a term's spread, as a share of its mean
+
 
 @dataclass(frozen=True, eq=False)
 class Factors:
@@ -33,7 +35,7 @@ class Features:
     """The first feature is the intercept's column of ones."""
 
     def __init__(self, data: Dataset, scale: str, degree: int, held: Collection[int] = ()) -> None:
-        """Whitening leaves the `held` terms out, so that it never changes what a model can fit."""
+        """Mixing leaves the `held` terms out, so that it never changes what a model can fit."""
         self.exponents = exponents_of(data, degree)
         self.standard = Scaler.of(data.x)
         self.scaler = self.standard if SCALES[scale].x else self.standard.identity()
@@ -43,14 +45,15 @@ class Features:
             )
         self._x = data.x
         self._basis = Basis.powers(self.exponents, self.scaler)
-        self._whitening: Floats | None = None
-        if scale == "whiten":
-            self._basis = self._basis if held else self._newton
-            self._whitening = _whitening(self._basis.at(data.x), held)
+        self._is_white = scale == "whiten"
+        if self._is_white and not held:
+            self._basis = self._newton
+        mixing = _MIXINGS.get(scale)
+        self._mixing = mixing(self._basis.at(data.x), held) if mixing else None
 
     def at(self, x: Floats) -> Floats:
         terms = self._basis.at(x)
-        return terms if self._whitening is None else (self._whitening.T @ terms.T).T
+        return terms if self._mixing is None else (self._mixing.T @ terms.T).T
 
     @cached_property
     def training(self) -> Floats:
@@ -59,19 +62,19 @@ class Features:
     def to_powers(self, scaler: Scaler) -> Floats:
         """The matrix that turns coefficients on the features into those on powers of scaler(x)."""
         matrix = _in_powers(self._basis, scaler)
-        return matrix if self._whitening is None else matrix @ self._whitening
+        return matrix if self._mixing is None else matrix @ self._mixing
 
     def factors(self) -> Factors:
-        if self._whitening is not None:
+        if self._is_white:
             span = Span(self.training)
             return Factors((span.mixing.T @ self.training.T).T, span.coordinates, span.null)
         terms = self._newton.at(self._x)
         span = Span(terms)
-        return Factors(
-            (span.mixing.T @ terms.T).T,
-            span.coordinates @ self._basis.written_in(self._newton),
-            self._newton.written_in(self._basis) @ span.null,
-        )
+        coordinates = span.coordinates @ self._basis.written_in(self._newton)
+        null = self._newton.written_in(self._basis) @ span.null
+        if self._mixing is not None:
+            coordinates, null = coordinates @ self._mixing, np.linalg.solve(self._mixing, null)
+        return Factors((span.mixing.T @ terms.T).T, coordinates, null)
 
     @cached_property
     def _newton(self) -> Basis:
@@ -88,6 +91,20 @@ def _whitening(terms: Floats, held: Collection[int]) -> Floats:
     matrix[np.ix_(free, free[span.is_independent])] = span.mixing * np.sqrt(1 - 1 / rows)
     matrix[0, 0] = 1
     return matrix
+
+
+def _standardizing(terms: Floats, held: Collection[int]) -> Floats:
+    """Each term by itself. A held intercept can't take up their means, so those then stay."""
+    scaler = Scaler.of(terms)
+    is_free = np.array([term not in held for term in range(terms.shape[1])])
+    is_free &= scaler.spread > _CONSTANT * np.abs(scaler.centre)
+    matrix = np.diag(1 / np.where(is_free, scaler.spread, 1))
+    if 0 not in held:
+        matrix[0] -= is_free * scaler.centre * matrix.diagonal()
+    return matrix
+
+
+_MIXINGS = {"terms": _standardizing, "whiten": _whitening}
 
 
 @lru_cache(16)  # a figure's equation asks in every frame

@@ -78,7 +78,7 @@ class Problem(Settings):
         None,
         "scale",
         SCALES,
-        "Standardize x and y, only x, decorrelate the terms too, or do nothing",
+        "Standardize x and y, only x, each power too, decorrelate those too, or do nothing",
         "standard, or whiten from degree 3 and where descent would not arrive",
         compares=True,
     )

@@ -130,7 +130,7 @@ WORDS = {
     ),
     "last_step": ("{}, the last", "{}, o último", "{}, der letzte"),
     "lowest": ("lowest reached", "menor alcançado", "tiefstes erreichtes"),
-    "lowest_here": ("lowest point", "ponto mais baixo", "tiefster Punkt"),
+    "lowest_here": ("lowest in this slice", "mínimo neste corte", "tiefster Punkt im Schnitt"),
     "stuck_intercept": (
         "contours at intercept {}",
         "curvas com intercepto {}",
@@ -153,6 +153,7 @@ WORDS = {
         "ein Neuron schaltet ein oder aus",
     ),
     "weight_of": ("weight {}", "peso {}", "Gewicht {}"),
+    "hidden_output": ("hidden unit", "unidade oculta", "verdeckte Einheit"),
     "unit_output": ("output", "saída", "Ausgabe"),
     "low": ("low", "baixa", "niedrig"),
     "high": ("high", "alta", "hoch"),
@@ -272,6 +273,7 @@ WORDS = {
     "scale=none": ("unscaled", "sem padronizar", "unskaliert"),
     "scale=features": ("x standardized", "x padronizado", "x standardisiert"),
     "scale=standard": ("x and y standardized", "x e y padronizados", "x und y standardisiert"),
+    "scale=terms": ("each term standardized", "cada termo padronizado", "Terme standardisiert"),
     "scale=whiten": ("whitened", "descorrelacionado", "dekorreliert"),
     "named_function": ("{}’s function", "Função de {}", "{}-Funktion"),
     # The player
