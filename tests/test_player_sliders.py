@@ -127,6 +127,13 @@ def test_views_that_suit_only_some_stops_are_left_out():
     )
 
 
+def test_a_slider_does_not_change_the_default_optimizer_too():
+    alone = [gdanim.fit("sine", degree=8, ridge=ridge).optimizer.name for ridge in (1e-5, 100)]
+    assert alone == ["bfgs", "gd"]
+    scenes = made(dataset="sine", degree=8, slider="ridge=0.00001,100")["scenes"]
+    assert all("BFGS" in header_of(own) for own in scenes)
+
+
 def test_batches_are_compared_at_the_same_epoch():
     scenes = made(dataset="mtcars", epochs=5, view="loss", slider="batch_size=1,8", frames=9)[
         "scenes"

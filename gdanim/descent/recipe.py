@@ -1,6 +1,6 @@
 """The steps from settings to runs: read the data, build the objectives, descend, and name them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -79,14 +79,23 @@ def _differ_only_by_an_unused_seed(one: Prepared, other: Prepared) -> bool:
 
 def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
     runs = [descend(objective, origin) for origin, objective in prepared]
-    left_open = [run for run in runs if run.origin.method.optimizer is None]
-    rules = {run.optimizer.name for run in left_open if run.optimizer and run.objective.is_convex}
-    if "gd" in rules and len(rules) > 1:  # runs should differ only in what their user compares
-        runs = [
-            descend(run.objective, run.origin, must_change_rule=True) if run in left_open else run
-            for run in runs
-        ]
+    if mix_default_rules(runs):  # they should differ only in what their user compares
+        runs = list(map(by_stronger_rule, runs))
     return labelled(side_by_side(_at_one_rate(runs)))
+
+
+def mix_default_rules(runs: Iterable[Run]) -> bool:
+    """Whether gdanim has chosen plain descent for some, and a stronger rule for others."""
+    left_open = (run for run in runs if run.origin.method.optimizer is None)
+    rules = {run.optimizer.name for run in left_open if run.optimizer and run.objective.is_convex}
+    return "gd" in rules and len(rules) > 1
+
+
+def by_stronger_rule(run: Run) -> Run:
+    """Unless its user has chosen one."""
+    if run.origin.method.optimizer is not None:
+        return run
+    return descend(run.objective, run.origin, must_change_rule=True)
 
 
 def side_by_side(runs: Sequence[Run]) -> list[Run]:

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
 
 from gdanim import limits
 from gdanim.arrays import Floats, first_and_spread
-from gdanim.descent.recipe import side_by_side, vary
+from gdanim.descent.recipe import by_stronger_rule, mix_default_rules, side_by_side, vary
 from gdanim.descent.run import Run
 from gdanim.descent.sliders import FEWEST_STARTS, Slider, given_value, unused_by
 from gdanim.errors import GdanimError
@@ -52,9 +52,13 @@ class SliderStops:
         ]
         self._check_work()
         shuffled = np.random.default_rng(0).permutation(len(self.settings))[:_SAMPLED_STOPS]
-        sample = {
-            stop: self._runs_at(stop) for stop in sorted({0, len(self) - 1, *shuffled.tolist()})
-        }
+        sampled = sorted({0, len(self) - 1, *shuffled.tolist()})
+        self._needs_stronger_rule = False
+        sample = {stop: self._runs_at(stop) for stop in sampled}
+        # A slider should change only what it names, and not the optimizer too.
+        if "lr" not in names and mix_default_rules(chain.from_iterable(sample.values())):
+            self._needs_stronger_rule = True
+            sample = {stop: self._runs_at(stop) for stop in sampled}
 
         objectives = [[run.objective for run in runs] for runs in sample.values()]
         views = _views_for(scene, objectives)
@@ -118,7 +122,10 @@ class SliderStops:
 
     def _runs_at(self, stop: int) -> list[Run]:
         try:
-            return side_by_side([self._varied(run, self.settings[stop]) for run in self._runs])
+            runs = [self._varied(run, self.settings[stop]) for run in self._runs]
+            return side_by_side(
+                list(map(by_stronger_rule, runs)) if self._needs_stronger_rule else runs
+            )
         except GdanimError as error:
             raise self._at(stop, error) from None
 
