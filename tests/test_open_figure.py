@@ -315,3 +315,38 @@ def test_what_moves_follows_limits_that_change_after_a_frame_was_drawn(mtcars):
         animation.axes["fit"].set_ylim(-5, 5)
     assert (changed.frame(50) == fresh.frame(50)).all()
     assert (changed.frame(50) != before).any()
+
+
+def test_a_users_legend_names_the_runs():
+    runs = gdanim.compare("cars", lr=[0.01, 0.1], label=["from $5 to $6", "$a_1$"])
+    animation = gdanim.animate(runs, view="loss", **SMALL)
+    animation.axes["loss"].set_xlabel("Steps")
+    animation.frame(0)
+    for ax in (animation.axes["loss"], gdanim.draw(runs, "loss", ax=Figure().subplots())):
+        legend = ax.legend()
+        assert [own.get_text() for own in legend.get_texts()] == [r"from \$5 to \$6", "$a_1$"]
+        assert len({line.get_color() for line in legend.findobj(mpl.lines.Line2D)}) == 2
+
+
+@pytest.mark.parametrize("is_before", [True, False])
+def test_a_users_title_stands_above_the_keys(is_before):
+    ax = Figure().subplots()
+    ax.set_title("Mine" * is_before)
+    gdanim.draw(gdanim.fit("cars", validation=0.3), "fit", ax=ax)
+    title = ax.title if is_before else ax.set_title("Mine")
+    FigureCanvasAgg(ax.figure).draw()
+    key = next(text for text in ax.texts if text.get_text() == "validation")
+    assert title.get_window_extent().y0 > key.get_window_extent().y1
+
+
+def test_autoscaling_after_drawing_finds_the_curve(mtcars):
+    ax = gdanim.draw(mtcars, "loss", ax=Figure().subplots())
+    ax.set_yscale("log")
+    ax.autoscale()
+    assert 0.01 < ax.get_ylim()[0] <= mtcars.loss
+
+
+def test_a_users_points_lie_over_the_shading_of_classes():
+    animation = figure(dataset="moons", view="fit", iterations=5, **SMALL)
+    animation.axes["fit"].scatter([0], [0], s=900, color="#ff00ff")
+    assert (animation.frame(1) == MAGENTA).all(axis=-1).sum() > 50

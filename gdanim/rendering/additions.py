@@ -12,6 +12,7 @@ from matplotlib.transforms import Transform
 
 from gdanim.figure.axes.kept import contents
 from gdanim.figure.labels.heading import title_place
+from gdanim.figure.labels.legend import name_runs_for_legend
 from gdanim.figure.panel import Panel
 from gdanim.figure.three_d.transform import flatten
 from gdanim.rendering.edits import Edits, apply
@@ -40,6 +41,7 @@ class Additions:
         styled = style.for_additions().applied()
         for name in _STYLED:
             setattr(ax, name, styled(getattr(ax, name)))
+        self._legend_entries = name_runs_for_legend(panel)
         self._own, self._edits = set(contents(ax)), Edits(ax, before.changed if before else {})
         self._edges = edges(ax)
         if before:
@@ -77,6 +79,8 @@ class Additions:
         before = Cleared(self._added(), self._edits.changed(), ax.transData)
         for artist in self._own.intersection(contents(ax)):
             artist.remove()
+        for entry in self._legend_entries:
+            ax.containers.remove(entry)
         for name in _STYLED:
             delattr(ax, name)
         flatten(ax)

@@ -10,6 +10,8 @@ from matplotlib.transforms import Affine2D
 
 from gdanim.errors import GdanimError
 from gdanim.figure.artists.stroke import Stroke
+from gdanim.figure.axes.framed_axes import NOTE_HEIGHT
+from gdanim.figure.labels.legend import name_runs_for_legend
 from gdanim.figure.panel import Panel
 from gdanim.figure.three_d.transform import flatten
 from gdanim.figure.timeline import Moment
@@ -38,10 +40,22 @@ def draw_in(ax: Axes, scene: Scene, at: int | str) -> None:
                 # Ordinary artists, which their owner can restyle, and which go under theirs.
                 fixed = artist.as_artist() if isinstance(artist, Stroke) else copy(artist)
                 fixed.set_zorder(min(artist.zorder, 4.5))
-                ax.add_artist(fixed)
+                if isinstance(fixed, Line2D):  # so that `autoscale` counts it
+                    ax.add_line(fixed)
+                else:
+                    ax.add_artist(fixed)
+        name_runs_for_legend(panel)
+        if panel.keys:
+            _keep_title_clear(ax, panel)
     for artist in ax.get_children():
         if artist.get_transform() is panel.points and isinstance(artist, Text | Line2D):
             _pin(artist, panel)
+
+
+def _keep_title_clear(ax: Axes, panel: Panel) -> None:
+    """matplotlib lifts a title above any inset, so an empty one stands for the line of keys."""
+    height = NOTE_HEIGHT * panel.style.em
+    ax.inset_axes((0, 0, 1, height), transform=panel.points_from(0, 1)).set_axis_off()
 
 
 def _pin(artist: Text | Line2D, panel: Panel) -> None:

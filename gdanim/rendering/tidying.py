@@ -70,7 +70,8 @@ def _move_label_past_ticks(ax: Axes, axis: XAxis | YAxis) -> None:
 def edges(ax: Axes) -> Floats:
     """Left, bottom, right and top in points: as it was placed, and as its aspect has shrunk it."""
     shares = [ax.get_position(original).extents for original in (True, False)]
-    return np.array(shares * np.tile(ax.figure.bbox.size, 2) * 72 / ax.figure.dpi)
+    in_points: Floats = np.tile(ax.figure.bbox.size, 2) * np.array(shares) * 72 / ax.figure.dpi
+    return in_points
 
 
 def insets(panel: Panel, laid_out: Floats, changed: Collection[str]) -> Floats:

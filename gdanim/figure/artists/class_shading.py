@@ -13,6 +13,7 @@ from gdanim.text.words import Words
 _CHANCES = np.array([0.5, 0.7, 0.9])  # at which each band starts
 _LOG_ODDS = np.log(_CHANCES / (1 - _CHANCES)).tolist()
 _DEPTHS = np.array([0.04, 0.12, 0.25, 0.4])  # the first is for a chance under a half
+_DEPTHS_OF_SEVERAL = np.array([0.1, 0.19, 0.29, 0.4])
 _TENTHS = [0, 0, 0, 0, 0, 1, 1, 2, 2, 3]  # the band of each tenth of chance
 _GREYS = 0.5 * _DEPTHS
 
@@ -43,11 +44,16 @@ def log_odds(scores: Floats) -> Floats:
     return odds
 
 
+def _depths(classes: int) -> Floats:
+    """Among several classes the faintest band is seen, and must tell its hue."""
+    return _DEPTHS if classes == 2 else _DEPTHS_OF_SEVERAL
+
+
 def shades(style: Style, classes: int, depth: float = 1) -> list[list[str]]:
     """Of each class, from faint to deep."""
     if not style.is_grey:
         hues = map(style.class_colour, range(classes))
-        return [[style.tint(hue, depth * own) for own in _DEPTHS] for hue in hues]
+        return [[style.tint(hue, depth * own) for own in _depths(classes)] for hue in hues]
     # Two classes get one run of greys, from white to dark.
     greys = [0.13 - 0.3 * _DEPTHS, 0.1 + 0.4 * _DEPTHS] if classes == 2 else [_GREYS] * classes
     return [[style.tint(style.ink, depth * own) for own in run] for run in greys]
@@ -62,7 +68,8 @@ def chance_scale(
         )
         return ColourScale(response, "0", "1", [*first[::-1], *second])
     greys = [
-        style.tint(style.ink, (_GREYS if style.is_grey else _DEPTHS)[band]) for band in _TENTHS
+        style.tint(style.ink, (_GREYS if style.is_grey else _depths(classes))[band])
+        for band in _TENTHS
     ]
     return ColourScale(words("likeliest"), "0", "1", greys)
 
@@ -84,7 +91,7 @@ class ClassShading:
             outlines(corners[np.newaxis]),
         )
         self._artist = panel.adopt(Shapes())
-        self._artist.set_zorder(1)
+        self._artist.set_zorder(0.9)  # under matplotlib's collections and patches, which have 1
 
     def of(self, scores: Floats) -> Shapes:
         """From the model's scores at the grid's nodes."""

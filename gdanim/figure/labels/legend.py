@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+from matplotlib.container import Container, ErrorbarContainer
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from gdanim.figure.artists.stroke import Stroke
 from gdanim.figure.axes.framed_axes import LABEL_WIDTH
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Panel
+from gdanim.text.markup import Markup, joined
 
 # In sizes of the text.
 _SAMPLE = 1.35
@@ -32,6 +35,17 @@ class ColourScale:
 
 
 Entry = Key | ColourScale
+
+
+def name_runs_for_legend(panel: Panel) -> list[Container]:
+    """For a user's own `ax.legend()`. It lists containers too, and those draw nothing."""
+    runs = panel.runs if len(panel.runs) > 1 else ()
+    samples = (cast(Line2D, Stroke(panel.pen(shown)).as_artist()) for shown in runs)
+    labels = (joined(Markup(), shown.label) for shown in runs)  # matplotlib will read maths
+    return [
+        panel.ax.add_container(ErrorbarContainer((sample, (), ()), label=label))
+        for sample, label in zip(samples, labels, strict=True)
+    ]
 
 
 class Legend:
