@@ -175,3 +175,8 @@ def test_a_caller_s_figure_gets_each_legend_once():
     for ax, share in zip(axes, [0, 0, 0.3], strict=True):
         gdanim.draw(gdanim.fit("moons", validation=share, iterations=5), "fit", ax=ax)
     assert [bool(ax.get_legend()) for ax in axes] == [True, False, True]
+
+
+def test_xor_has_no_exact_boundary():
+    animation = figure(x=[[0, 0], [0, 1], [1, 0], [1, 1]], y=[0, 1, 1, 0], model="logistic")
+    assert "exact solution" not in [own.text for own in drawn_texts(animation)]

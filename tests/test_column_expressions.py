@@ -69,7 +69,7 @@ def test_a_column_of_that_very_name_comes_first():
     ("settings", "cause"),
     [
         ({"y": "outcome[repayed]", "model": "logistic"}, "Did you mean 'repaid'"),
-        ({"y": "outcome[late]"}, "is a class. Predict it with"),
+        ({"y": "outcome[late]"}, "is a class of column 'outcome'. Predict it with"),
         ({"x": ["outcome[late]", "outcome[Late]"], "y": "amount"}, "used twice"),
         ({"x": "factor(outcom)", "y": "amount"}, "Did you mean 'outcome'"),
     ],

@@ -256,7 +256,9 @@ def test_a_run_whose_intercept_is_stuck_is_drawn_on_the_slice_at_that_intercept(
     animation = figure(dataset=table, x=["tv", "radio"], y="sales", scale=["none", "standard"])
     intercept = animation.runs[0].path[-1, 0]
     assert f"contours at intercept {intercept:.2g}" in said(animation)
-    (label,) = (own for own in animation.axes["contour"].texts if own.get_text() == "lowest point")
+    (label,) = (
+        own for own in animation.axes["contour"].texts if own.get_text() == "lowest in this slice"
+    )
     assert label.xy == approx(np.linalg.lstsq(table[["tv", "radio"]], table.sales - intercept)[0])
 
 
@@ -272,3 +274,8 @@ def test_a_dot_that_runs_share_has_the_colour_of_none():
 def test_many_runs_with_titled_panels_are_not_named_again():
     animation = figure(dataset="xor", hidden=2, optimizer=SIX, iterations=20, view="loss,network")
     assert said(animation).count("RMSProp") == 1
+
+
+def test_an_optimizer_that_only_some_runs_have_is_named():
+    animation = figure(dataset="xor", hidden=["none", [2]], iterations=5, view="fit")
+    assert "hidden units: 2, Adam, α = 0.03" in header(animation, 0)

@@ -92,3 +92,12 @@ def test_a_far_plateau_is_left_out_of_the_window():
 def test_little_of_a_curve_s_panel_is_outside_its_domain():
     low, high = figure(function="x - log(x)/2 + x^4/10", init=2).axes["fit"].get_xlim()
     assert 0.05 < -low / (high - low) < 0.2
+
+
+def test_a_reader_who_picks_the_start_sees_the_next_basin():
+    wells = {"function": "(x^2-1)^2 + 0.3x + (y-0.5x)^2", "init": (1.5, 1)}
+    assert figure(**wells, slider="init").axes["contour"].get_xlim()[0] < -1.1
+
+
+def test_a_printed_strip_keeps_only_the_views_that_it_has_room_for():
+    assert list(figure(dataset="mtcars", strip=True, size="17x8cm").axes) == ["fit"]

@@ -140,7 +140,7 @@ def _refuse_unreadable_cells(column: Column) -> None:
 def _refuse_words_as_response(column: Column) -> None:
     if column.level:
         raise GdanimError(
-            f"whether {column.mention} is {quoted(column.level)} is a class. "
+            f"{quoted(column.level)} is a class of {column.mention}. "
             f"Predict it with {option('model', 'logistic')}"
         )
     is_words = column.cells.dtype.kind == "O" and cells.main_kind(column.sample) == "text"

@@ -16,6 +16,7 @@ from gdanim.views.view import View
 
 _PANEL_AREA = 300  # in square ems, with its labels
 _PANEL_AREA_IN_A_BOOK = 450  # where a still should make one point
+_STRIP_PANELS = 3  # that a view in a strip counts for, since its columns share their labels
 _RUNS = range(3, 7)  # two can be told apart by their heads, and more would have no room
 _NEAR = 0.025  # of the way that the paths cover
 _HIDDEN_SHARE = 0.7
@@ -78,10 +79,12 @@ def _compares_orders(runs: Sequence[ShownRun]) -> bool:
 def _has_room(views: Sequence[View], faceted: View | None, context: Context) -> bool:
     """On paper, text can't shrink to make room."""
     settings = context.settings
-    if not settings.size or not settings.size.inches or settings.strip:
+    if not settings.size or not settings.size.inches:
         return True
     context = replace(context, view_names=tuple(view.name for view in views))
-    panels = sum(map(len, plan_panels(views, context, faceted)))
+    panels = sum(map(len, plan_panels(views, context, faceted))) * (
+        _STRIP_PANELS if settings.strip else 1
+    )
     width, height = settings.size.inches
     area = _PANEL_AREA if settings.still is None else _PANEL_AREA_IN_A_BOOK
     return panels * area <= width * height * (72 / (settings.font_size or PRINT_EM)) ** 2

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gdanim.checks import several, text
@@ -62,7 +62,9 @@ def check_notation(value: Any) -> str:
 
 
 def notation(name: str) -> Notation:
-    return NOTATIONS.get(name) or Notation(*name.split(","))
+    parameter, *others = name.split(",")
+    own: dict[str, Any] = dict(zip(("rate", "loss", "momentum"), others, strict=False))
+    return replace(NOTATIONS.get(parameter, Notation(parameter)), **own)
 
 
 def _symbol(name: str) -> str:

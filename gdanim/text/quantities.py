@@ -170,7 +170,7 @@ def names_a_unit(name: str) -> bool:
 def _without_unit(name: str) -> str:
     if (inner := argument(name)) != name:  # a logarithm's brackets hold its column
         return name.replace(f"({inner})", f"({_without_unit(inner)})")
-    return _BRACKETED_UNIT.sub("", name) if len(name) > _SHORT_NAME else name
+    return _BRACKETED_UNIT.sub("", name) if len(name) > _SHORT_NAME or " " in name else name
 
 
 def brief_names(names: Sequence[str]) -> list[str]:

@@ -150,7 +150,7 @@ class CostCurve:
                 return self._along(centres[0], values[:, 0])[:, 1]
 
             if not objective.model and not objective.is_convex:
-                limits = window.with_neighbours(limits, centres[0], height)
+                limits = window.with_neighbours(limits, centres[0], height, valleys=True)
             if len(objective.names) == 1 and not objective.model:
                 limits = window.within_domain(limits, height)
         quantities = panel.quantities
@@ -169,7 +169,10 @@ class CostCurve:
         room = (1.2 if panel.objective.is_convex else 0.4) * np.ptp(usual) or np.inf
         near = finite.clip(usual.min() - room, usual.max() + room)
         quantities = panel.quantities
-        return Axis.around(np.r_[near, heights], quantities.loss_label, quantities.y_scaling, 0.1)
+        label = quantities.loss_label
+        if panel.objective.model and (symbol := panel.words.notation.loss):
+            label = f"{symbol} = {label}"
+        return Axis.around(np.r_[near, heights], label, quantities.y_scaling, 0.1)
 
     def update(self, moment: Moment) -> Iterator[Artist]:
         for shown, line in self._slices.items():

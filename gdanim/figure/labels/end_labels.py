@@ -10,6 +10,8 @@ from gdanim.arrays import Floats
 from gdanim.figure.artists.live_text import LiveText
 from gdanim.figure.artists.stroke import Pen
 from gdanim.figure.axes.panel_axes import PanelAxes
+from gdanim.figure.styling.typeface import Typeface
+from gdanim.text.markup import Markup, separated
 
 _LINE_HEIGHT = 1.1  # these three in sizes of the text
 _GAP = 0.7
@@ -77,13 +79,24 @@ def _names(panel: PanelAxes, ends: Sequence[End], margin: float) -> dict[End, _N
     levels = _spread_apart(wanted, pitch, pitch / 2, height - pitch / 2)
     return {
         end: _Name(
-            face.fit(end.name, size, room - face.width(end.suffix, size), least=0.99)[0],
+            _fitted(face, end.name, size, room - face.width(end.suffix, size)),
             (width + _LEADER * size, level - size / 3),
             size,
             np.array([(width, own), (width + (_LEADER - 0.2) * size, level)]),
         )
         for end, own, level in zip(named, wanted, levels, strict=True)
     }
+
+
+def _fitted(face: Typeface, name: str, size: float, room: float) -> str:
+    """A product keeps its sign."""
+    factors = (
+        name.split("·")
+        if face.width(name, size) > room and not isinstance(name, Markup)
+        else [name]
+    )
+    each = (room - face.width("·" * (len(factors) - 1), size)) / len(factors)
+    return separated("·", [face.fit(own, size, each, least=0.99)[0] for own in factors])
 
 
 def _spread_apart(heights: Floats, pitch: float, low: float, high: float) -> Floats:

@@ -12,6 +12,7 @@ from gdanim.figure.settings import READOUTS
 from gdanim.figure.shown_run import ShownRun, counts_epochs
 from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
+from gdanim.problems.linear import Linear
 from gdanim.text.equation import MOST_TERMS, equation
 from gdanim.text.markup import joined, separated
 from gdanim.text.run_labels import describe, method
@@ -115,18 +116,14 @@ def _counter_with_steps(context: Context) -> Printer:
 def _lone_readouts(
     style: Style, shown: ShownRun, wanted: Sequence[str], *, is_asked: bool
 ) -> list[Readout]:
-    readouts, written = [], _equation(shown, is_asked=is_asked)
+    readouts = []
     if "equation" in wanted:
-        readouts.append(Readout(written, shown.colour, rank=_EQUATION))
+        readouts.append(Readout(_equation(shown, is_asked=is_asked), shown.colour, rank=_EQUATION))
     if "loss" in wanted:
         readouts += [Readout(printer, style.ink, rank=_SCORE) for printer in scores(shown)]
         readouts.append(Readout(partial(_constant, _baseline(shown)), style.muted, rank=_SCORE))
     if "rate" in wanted:
-        readouts.append(
-            Readout(
-                _method(shown, has_equation=bool(written(Moment(0)))), style.muted, rank=_METHOD
-            )
-        )
+        readouts.append(Readout(_method(shown), style.muted, rank=_METHOD))
     if "iteration" in wanted:
         readouts.append(Readout(_failure(shown), shown.colour, bold=True))
     return readouts
@@ -177,7 +174,7 @@ def scores(shown: ShownRun) -> list[Printer]:
     return printers
 
 
-def _method(shown: ShownRun, *, has_equation: bool) -> Printer:
+def _method(shown: ShownRun) -> Printer:
     """How a lone run descends, with the rate that this very step takes."""
     run, words = shown.run, shown.quantities.words
     settings = method(run)
@@ -187,10 +184,8 @@ def _method(shown: ShownRun, *, has_equation: bool) -> Printer:
     fixed = [part for part in (shown.label, describe(words, run, settings)) if part]
     if not varies:
         line = separated(words.numerals.separator, fixed)
-        if (has_equation and run.lr and shown.quantities.is_original) or _has_converted_penalty(
-            shown
-        ):
-            line = _on_scaled_data(shown, line)  # unlike the equation, or the penalty's value
+        if _seems_unscaled(shown):
+            line = _on_scaled_data(shown, line)
         return lambda _: line
 
     def with_rate(moment: Moment) -> str:
@@ -200,8 +195,12 @@ def _method(shown: ShownRun, *, has_equation: bool) -> Printer:
     return with_rate
 
 
-def _has_converted_penalty(shown: ShownRun) -> bool:
-    return bool(shown.run.objective.penalties) and shown.quantities.loss_factor != 1
+def _seems_unscaled(shown: ShownRun) -> bool:
+    """Whether its rate or penalty would pass for one on the file's own units."""
+    run, quantities = shown.run, shown.quantities
+    is_scaled = quantities.parameter_scaling and isinstance(run.objective.model, Linear)
+    has_rate = run.lr and quantities.is_original and is_scaled
+    return bool(has_rate or (run.objective.penalties and quantities.loss_factor != 1))
 
 
 def _on_scaled_data(shown: ShownRun, method: str) -> str:
@@ -220,8 +219,12 @@ def _shared_method(context: Context) -> str:
         shared.pop("lr", None)  # a named rate comes to another number for each
     runs = (shown.run for shown in context.runs)
     line = describe(context.words, max(runs, key=lambda run: "decay" in method(run)), shared)
-    converted = next(filter(_has_converted_penalty, context.runs), None)
-    return _on_scaled_data(converted, line or "λ") if converted else line
+    if any(own.run.objective.penalties for own in context.runs):
+        line = line or "λ" * any(map(_seems_unscaled, context.runs))
+    elif len({own.quantities.parameter_scaling for own in context.runs}) > 1:
+        return line
+    scaled = next(filter(_seems_unscaled, context.runs), None)
+    return _on_scaled_data(scaled, line) if scaled and line else line
 
 
 def _shared_start(context: Context) -> str:
@@ -234,14 +237,16 @@ def _shared_start(context: Context) -> str:
 
 
 def _unsaid_settings(context: Context) -> dict[ShownRun, str]:
-    """A rate or momentum that only some runs have might pass for their optimizer's merit."""
+    """A rule, rate or momentum that only some runs have might pass for the merit of another."""
     words, methods = context.words, {shown: method(shown.run) for shown in context.runs}
     rates_differ = len({shown.run.lr for shown in methods if shown.run.lr}) > 1
+    rules_differ = len({own.get("optimizer") for own in methods.values()}) > 1
     unsaid = {}
     for shown, own in methods.items():
         run = shown.run
         symbols = run.optimizer.symbols() if run.optimizer else {}
-        settings = {"lr": own["lr"]} if run.lr and rates_differ else {}
+        settings = {"optimizer": None} if rules_differ and "optimizer" in own else {}
+        settings |= {"lr": own["lr"]} if run.lr and rates_differ else {}
         settings |= {
             name: value
             for name, value in own.items()

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from gdanim.arrays import Floats, log_spread_over
+from gdanim.descent.sliders import Slider
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.landscapes import window
@@ -181,7 +182,11 @@ class Landscape:
                 and not (objective.model or objective.is_convex)
                 and self.projection.cost < 100
             ):
-                limits = window.with_neighbours(limits, centres[0], self.projection.loss)
+                # A reader who picks the start should find another basin to pick it in.
+                picks_start = Slider("init", ()) in panel.context.settings.slider
+                limits = window.with_neighbours(
+                    limits, centres[0], self.projection.loss, valleys=picks_start
+                )
         x, y = (
             Axis(low, high, label, self._qualifier)
             for (low, high), label in zip(limits.T.tolist(), self._labels, strict=True)

@@ -16,7 +16,7 @@ _NEAR = 0.3  # in ems
 _HIDDEN_SHARE = 0.55
 _SAMPLES = 250
 _SHARP_TURN = 0.7  # a cosine
-_FEW_TURNS = 3
+_FEW_TURNS, _TURNING_SHARE = 3, 0.3  # of the steps
 _WEIGHTS = (0.65, 1.3, 1.9)  # from the top down
 _GREY_WEIGHT = 0.75
 
@@ -62,7 +62,8 @@ def _grey_pen(panel: Panel, curve: Curve) -> Pen:
     steps = np.diff(panel.to_points(curve.points[: curve.shown.framed]), axis=0)
     steps = steps[np.hypot(*steps.T) > _NEAR * panel.style.em]
     ways = steps / np.hypot(*steps.T)[:, np.newaxis]
-    is_zigzag = (np.vecdot(ways[1:], ways[:-1]) < _SHARP_TURN).sum() > _FEW_TURNS
+    sharp_turns = (np.vecdot(ways[1:], ways[:-1]) < _SHARP_TURN).sum()
+    is_zigzag = sharp_turns > max(_FEW_TURNS, _TURNING_SHARE * len(steps))
     return replace(pen, dashes=(), width=0.6 * pen.width) if pen.dashes and is_zigzag else pen
 
 

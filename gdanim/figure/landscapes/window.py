@@ -44,9 +44,11 @@ def within_domain(window: Floats, height: Callable[[Floats], Floats]) -> Floats:
     return window.clip(defined[0] - margin, defined[-1] + margin)
 
 
-def with_neighbours(window: Floats, centre: Floats, height: Callable[[Floats], Floats]) -> Floats:
-    """Grown to the next hills along each axis or, on a curve, to the valleys behind them."""
-    window, turns_wanted = window.copy(), 3 - len(centre)
+def with_neighbours(
+    window: Floats, centre: Floats, height: Callable[[Floats], Floats], *, valleys: bool
+) -> Floats:
+    """Grown to the next hills along each axis, or to the `valleys` behind them."""
+    window, turns_wanted = window.copy(), 1 + valleys
     for axis, direction in enumerate(np.eye(len(centre))):
         length = max(3 * np.ptp(window[:, axis]), _LEAST_SCAN)
         for side, sign in enumerate((-1, 1)):

@@ -17,6 +17,7 @@ def keep_best_curve(panel: Panel, curves: Callable[[ShownRun, Floats], Floats]) 
         return lambda moment: []
     colour = style.muted if style.is_grey else style.held_out
     pen = replace(panel.pen(shown, 0.7), colour=colour, dashes=(3, 1.5))
-    panel.keys.append(Key(panel.words("at_best", panel.words.numerals.short(best)), pen=pen))
+    # First, since keys that lack room are left out, and it might pass for the exact solution.
+    panel.keys.insert(0, Key(panel.words("at_best", panel.words.numerals.short(best)), pen=pen))
     lines = [panel.stroke(pen).set_points(own) for own in curves(shown, shown.run.path[best])]
     return lambda moment: lines if shown.iteration(moment) >= best else []

@@ -297,7 +297,8 @@ class CurvePicture(Picture):
         if self.line_names or panel.has_title or len(panel.runs) > 1 or self.held_out:
             self.key_exact(exact)
         elif len(exact):
-            panel.label(self.exact_name(), exact[0], self.style.muted)
+            first = self._curves(lead, lead.run.path[0])[0]
+            panel.label(self.exact_name(), exact[0], self.style.muted, rival=first)
         if self.group:
             heights = self._curves(lead, lead.usual_points[-1])[:, -1, 1]
             colours = [pen.colour for pen in self.pens(lead)]

@@ -28,6 +28,7 @@ Predictor = Callable[[Floats], Floats]  # a run's parameters → the shown y, or
 
 
 _LARGE_BATCH = 64
+_ROUNDING = 1e-9  # of a score
 _MOST_SAMPLED = (MOST_MOVING_POINTS, MOST_MOVING_POINTS // 2)  # of training and held-out rows
 
 
@@ -188,6 +189,8 @@ class Picture(ABC):
         first, *others = (shown.run for shown in self.panel.runs)
         if not self.shows_exact or first.target is None:
             return None
+        if self.data.classes and self._is_undecided(first.target):
+            return None  # as for XOR, where any boundary would be one of rounding
 
         same = all(
             run.objective.names == first.objective.names
@@ -197,6 +200,11 @@ class Picture(ABC):
             for run in others
         )
         return first.target if same else None
+
+    def _is_undecided(self, point: Floats) -> bool:
+        """Whether every class is as likely as any other, for every row."""
+        scores = self.scorer(self.panel.runs[0], self.data.x[sample_rows(len(self.y), 100)])(point)
+        return bool(np.abs(scores).max() < _ROUNDING)
 
 
 def sample_note(words: Words, shown: int, total: int) -> Key:

@@ -84,7 +84,9 @@ class Fields(Pictures):
         activation = self._layers.activation
         ends = {"tanh": ("−1", "1"), "sigmoid": ("0", "1"), "relu": ("0", self._words("high"))}
         low, high = ends.get(activation, (self._words("low"), self._words("high")))
-        return ColourScale(self._words("unit_output"), low, high, self._bands(activation != "relu"))
+        # The outputs of several classes have those classes' colours instead.
+        name = self._words("hidden_output" if self._layers.sizes[-1] > 1 else "unit_output")
+        return ColourScale(name, low, high, self._bands(activation != "relu"))
 
     def painter(self, boxes: Floats, zeros: Floats, colour: str | None = None) -> Painter:
         grid = Grid(boxes, _NODES, _NODES)
