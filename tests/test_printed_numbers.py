@@ -438,3 +438,17 @@ def test_a_course_may_name_the_momentum():
     said = " ".join(own.text for own in drawn_texts(figure(function="ravine", **settings)))
     assert "β = 0.9" in said
     assert "μ" not in said
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({"degree": 2}, ["α = 0.01 (on standardized data)"]),
+        ({"degree": [1, 2]}, ["α = 0.01 (on standardized data)"]),
+        ({"degree": [1, 5]}, []),  # one is whitened
+        ({"scale": "none", "lr": 1e-5}, []),
+    ],
+)
+def test_beside_the_file_s_units_a_rate_says_what_it_was_used_on(settings, said):
+    animation = figure(**{"dataset": "cars", "lr": 0.01, "validation": 0.2} | settings)
+    assert [own for own in header(animation, 0) if "(on " in own] == said

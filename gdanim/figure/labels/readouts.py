@@ -184,7 +184,7 @@ def _method(shown: ShownRun) -> Printer:
     fixed = [part for part in (shown.label, describe(words, run, settings)) if part]
     if not varies:
         line = separated(words.numerals.separator, fixed)
-        if _seems_unscaled(shown):
+        if _rate_seems_unscaled(shown) or _has_converted_penalty(shown):
             line = _on_scaled_data(shown, line)
         return lambda _: line
 
@@ -195,12 +195,14 @@ def _method(shown: ShownRun) -> Printer:
     return with_rate
 
 
-def _seems_unscaled(shown: ShownRun) -> bool:
-    """Whether its rate or penalty would pass for one on the file's own units."""
-    run, quantities = shown.run, shown.quantities
-    is_scaled = quantities.parameter_scaling and isinstance(run.objective.model, Linear)
-    has_rate = run.lr and quantities.is_original and is_scaled
-    return bool(has_rate or (run.objective.penalties and quantities.loss_factor != 1))
+def _rate_seems_unscaled(shown: ShownRun) -> bool:
+    """A network's inputs are scaled as a matter of course."""
+    run = shown.run
+    return bool(run.lr and shown.quantities.is_original and isinstance(run.objective.model, Linear))
+
+
+def _has_converted_penalty(shown: ShownRun) -> bool:
+    return bool(shown.run.objective.penalties) and shown.quantities.loss_factor != 1
 
 
 def _on_scaled_data(shown: ShownRun, method: str) -> str:
@@ -219,12 +221,11 @@ def _shared_method(context: Context) -> str:
         shared.pop("lr", None)  # a named rate comes to another number for each
     runs = (shown.run for shown in context.runs)
     line = describe(context.words, max(runs, key=lambda run: "decay" in method(run)), shared)
-    if any(own.run.objective.penalties for own in context.runs):
-        line = line or "λ" * any(map(_seems_unscaled, context.runs))
-    elif len({own.quantities.parameter_scaling for own in context.runs}) > 1:
-        return line
-    scaled = next(filter(_seems_unscaled, context.runs), None)
-    return _on_scaled_data(scaled, line) if scaled and line else line
+    if converted := next(filter(_has_converted_penalty, context.runs), None):
+        return _on_scaled_data(converted, line or "λ")
+    is_one_scale = len({own.quantities.parameter_scaling for own in context.runs}) == 1
+    is_unclear = "lr" in shared and is_one_scale and _rate_seems_unscaled(context.runs[0])
+    return _on_scaled_data(context.runs[0], line) if is_unclear else line
 
 
 def _shared_start(context: Context) -> str:
