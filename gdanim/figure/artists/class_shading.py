@@ -28,7 +28,9 @@ def leads(scores: Floats) -> Floats:
     """By how much each class's score is ahead of all the others: (classes, rows)."""
     if len(scores) == 1:
         return np.vstack([-scores, scores])
-    second, first = np.sort(scores, axis=0)[-2:]
+    first, second = scores[0], np.full(scores.shape[1], -np.inf)
+    for own in scores[1:]:  # sorting along this axis is several times as slow
+        first, second = np.maximum(first, own), np.maximum(second, np.minimum(first, own))
     ahead: Floats = scores - np.where(scores == first, second, first)
     return ahead
 

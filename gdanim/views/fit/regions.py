@@ -18,16 +18,16 @@ from gdanim.figure.labels.legend import Legend
 from gdanim.figure.panel import Context
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
-from gdanim.problems.linear import Linear
 from gdanim.problems.objective import Objective
 from gdanim.views.fit.class_marks import ClassMarks
-from gdanim.views.fit.picture import Picture
+from gdanim.views.fit.picture import Picture, is_straight
 
 _MOST_POINTS = 1000
 _PROBES = 48  # rows at which the motion of the shading is measured
 _ALIKE = 0.2  # axes whose ends agree to this share of a span get one scale, so circles are round
 _CELL = 0.45  # of the grid, in ems
 _NODES = (64, 130)  # the fewest and the most along a side
+_NODES_IF_STRAIGHT = (52, 52)
 
 
 class RegionsPicture(Picture):
@@ -59,7 +59,8 @@ class RegionsPicture(Picture):
         self._frame()
         legend.draw()
 
-        columns, rows = (panel.size / (_CELL * style.em)).clip(*_NODES).astype(int).tolist()
+        nodes = _NODES_IF_STRAIGHT if all(map(is_straight, panel.runs)) else _NODES
+        columns, rows = (panel.size / (_CELL * style.em)).clip(*nodes).astype(int).tolist()
         self._shading = ClassShading(panel, classes, columns, rows)
         self._grid = self._shading.grid
         original = self.x_scaler.undo(self._grid.nodes.reshape(-1, 2))
@@ -146,8 +147,7 @@ class RegionsPicture(Picture):
 
     def _traces(self, shown: ShownRun, moment: Moment) -> Iterator[Shape]:
         """In a still, a straight boundary's earlier states. Curved ones would be a tangle."""
-        model = shown.run.objective.model
-        if moment.traces and isinstance(model, Linear) and model.degree == model.outputs == 1:
+        if moment.traces and is_straight(shown) and len(self.data.classes or ()) == 2:
             earlier = self.panel.points_of(shown, np.array(moment.traces, dtype=float))
             for point, strength in zip(earlier, np.linspace(0.3, 0.6, len(earlier)), strict=True):
                 yield self.panel.faded(self._lone_pen, strength, 0.5), self._boundary(shown, point)
