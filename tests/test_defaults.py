@@ -233,3 +233,15 @@ def test_a_few_relu_units_find_a_narrow_bump():
     x = np.linspace(0, 1, 150)
     curve = {"x": x, "y": np.exp(-(((x - 0.3) / 0.06) ** 2)) + x, "activation": "relu"}
     assert np.median([gdanim.fit(**curve, hidden=8, seed=seed).loss for seed in range(5)]) < 0.02
+
+
+def test_starts_share_a_rate_at_which_more_of_them_converge():
+    runs = gdanim.compare(function="sin(x) + 0.1x^2", init=[[-6], [1], [2], [7]])
+    assert {(run.lr, run.status) for run in runs} == {(0.02, "converged")}
+
+
+def test_momentum_races_at_the_rate_of_plain_descent():
+    matyas = {"function": "0.26(x^2+y^2) - 0.48x*y", "init": [8, -3]}
+    plain, heavy = gdanim.compare(**matyas, optimizer=["gd", "momentum"])
+    assert heavy.lr == plain.lr > gdanim.minimize(**matyas, optimizer="momentum").lr
+    assert heavy.converged_at < plain.converged_at

@@ -101,3 +101,9 @@ def test_a_reader_who_picks_the_start_sees_the_next_basin():
 
 def test_a_printed_strip_keeps_only_the_views_that_it_has_room_for():
     assert list(figure(dataset="mtcars", strip=True, size="17x8cm").axes) == ["fit"]
+
+
+def test_a_branch_beyond_a_pole_is_left_out():
+    ax = figure(function="1/x + x", init=3).axes["fit"]
+    assert 0 <= ax.get_xlim()[0] < 0.1
+    assert ax.get_ylim()[0] > 1

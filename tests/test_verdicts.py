@@ -224,3 +224,17 @@ def test_a_callable_without_a_gradient_converges(optimizer):
 )
 def test_only_a_log_of_exponentials_is_known_to_be_convex(formula, is_local):
     assert ("local" in gdanim.minimize(formula, init=0.5, lr=0.2).message) == is_local
+
+
+@pytest.mark.parametrize("start", [1.1, 2, -30])
+def test_newton_s_textbook_runaway_diverges_with_true_iterates(start):
+    run = gdanim.minimize("sqrt(1 + x^2)", optimizer="newton", init=start)
+    assert run.status == "diverged"
+    assert run.path[1:, 0] == pytest.approx(-(run.path[:-1, 0] ** 3), rel=1e-3)
+    assert run.optimum["parameters"] == {"x": 0}
+
+
+def test_a_lucky_hop_onto_a_kink_is_not_convergence():
+    run = gdanim.minimize("|x|", init=1.3, lr=0.5, decay=0.5, iterations=30)
+    assert abs(run.path[-1, 0]) < 1e-4 < abs(run.path[-2, 0])
+    assert run.status == "stopped"

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -50,9 +50,19 @@ def iterate(stepper: Stepper, start: Floats, iterations: int, tol: float | None 
             if found := stop_check.interruption(path[first : last + 1]):
                 last, ending = first + found[0], found[1]
             progress.report("Descending", last, iterations)
+    if ending is Ending.STUCK:
+        last, ending = _stuck_or_lost(stop_check, path[: last + 1])
     if last < iterations:
         path = path[: last + 1].copy()
     return Trace(stepper.objective, path, ending, stepper, checkpoints)
+
+
+def _stuck_or_lost(stop_check: "_StopCheck", path: Floats) -> Interruption:
+    """Far out, rounding leaves Newton's method without a step. It diverged as it left."""
+    loss, ceiling = stop_check.objective.loss, replace(stop_check, growth=RUNAWAY_GROWTH).ceiling
+    if loss(path[-1]) <= ceiling:
+        return len(path) - 1, Ending.STUCK
+    return int(np.flatnonzero(loss(path) <= ceiling)[-1]) + 1, Ending.DIVERGED
 
 
 def try_out(stepper: Stepper, start: Floats, iterations: int, tol: float | None = None) -> Trace:

@@ -5,10 +5,14 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+
 from gdanim.data.dataset import Dataset
 from gdanim.descent.comparison import labelled
 from gdanim.descent.descend import descend, with_length
+from gdanim.descent.ending import Ending
 from gdanim.descent.method import LENGTHS, Method
+from gdanim.descent.optimizers.momentum import Momentum
 from gdanim.descent.origin import Origin, refuse_data_settings
 from gdanim.descent.preparation import set_up
 from gdanim.descent.recording import record
@@ -81,7 +85,7 @@ def descend_all(prepared: Sequence[Prepared]) -> list[Run]:
     runs = [descend(objective, origin) for origin, objective in prepared]
     if mix_default_rules(runs):  # they should differ only in what their user compares
         runs = list(map(by_stronger_rule, runs))
-    return labelled(side_by_side(_at_one_rate(runs)))
+    return labelled(side_by_side(_with_plain_rate(_at_one_rate(runs))))
 
 
 def mix_default_rules(runs: Iterable[Run]) -> bool:
@@ -116,9 +120,32 @@ def _at_one_rate(runs: list[Run]) -> list[Run]:
     by_rate = {run.lr: run for run in runs if run.lr}
     for rate in sorted(by_rate) if is_alike and len(by_rate) > 1 else ():
         shared = [descend(run.objective, run.origin, beside=by_rate[rate]) for run in runs]
-        if all(new.ending is old.ending for new, old in zip(shared, runs, strict=True)):
+        if all(map(_ends_as_well, shared, runs)):
             return shared
     return runs
+
+
+def _with_plain_rate(runs: list[Run]) -> list[Run]:
+    """On a formula, momentum at a lower default rate would lose to plain descent for that alone."""
+    plain = next((run for run in runs if run.optimizer and run.optimizer.name == "gd"), None)
+    if not plain or not plain.lr or plain.objective.model or plain.objective.window:
+        return runs
+
+    def matched(run: Run) -> Run:
+        is_rival = isinstance(run.optimizer, Momentum) and run.objective is plain.objective
+        if not is_rival or run.origin.method.lr or not (run.lr or 0) < (plain.lr or 0):
+            return run
+        faster = descend(run.objective, run.origin, beside=plain)
+        return faster if _ends_as_well(faster, run) else run
+
+    return list(map(matched, runs))
+
+
+def _ends_as_well(new: Run, old: Run) -> bool:
+    """And, where both head for a minimum, at the same one."""
+    if new.ending not in (old.ending, Ending.CONVERGED):
+        return False
+    return new.target is None or old.target is None or np.allclose(new.target, old.target)
 
 
 def _as_long_as_rivals(run: Run, runs: Sequence[Run]) -> Run:

@@ -53,7 +53,7 @@ class Verdict:
         if trace.interruption and diagnostics.has_broken_off:
             return trace.interruption
         with np.errstate(all="ignore"):
-            if not self._is_unconverged(trace.iterations):
+            if not self._is_unconverged(trace.iterations) and not self._ends_on_a_lucky_hop():
                 return Ending.CONVERGED
             is_function = trace.objective.data is None
             ending = (self._on_function() if is_function else None) or self._on_any_objective()
@@ -117,6 +117,18 @@ class Verdict:
 
     def _is_unconverged(self, iteration: int) -> bool:
         return not self.diagnostics.is_converged(self.diagnostics.trace.path[iteration], self._gap)
+
+    def _ends_on_a_lucky_hop(self) -> bool:
+        """Across a kink, from where its next step would take it away again."""
+        diagnostics, trace = self.diagnostics, self.diagnostics.trace
+        if trace.objective.data is not None or trace.interruption or not trace.iterations:
+            return False
+        is_new = self._is_unconverged(trace.iterations - 1)
+        return (
+            is_new
+            and trace.objective.gap(trace.path[-1], trace.path[0]) > _FAR_GAP
+            and diagnostics.swings
+        )
 
     def _on_function(self) -> Ending | None:
         diagnostics = self.diagnostics

@@ -126,12 +126,7 @@ class CostCurve:
         places = self._along(point, self._grid)
         heights = places[:, 1]
         heights[~(np.abs(heights) < 1e250)] = np.nan
-        rises = np.diff(heights)
-        before, rise, after = rises[:-2], rises[1:-1], rises[2:]
-        # A jump against the slope on both of its sides is a pole, and no slope of the curve.
-        is_pole = (rise * before < 0) & (rise * after < 0)
-        is_pole &= np.abs(rise) > np.abs(before) + np.abs(after)
-        heights[1:-2][is_pole] = np.nan
+        heights[window.poles(heights)] = np.nan
         return places
 
     def _x_axis(self) -> Axis:
@@ -152,7 +147,7 @@ class CostCurve:
             if not objective.model and not objective.is_convex:
                 limits = window.with_neighbours(limits, centres[0], height, valleys=True)
             if len(objective.names) == 1 and not objective.model:
-                limits = window.within_domain(limits, height)
+                limits = window.within_domain(limits, np.r_[points, centres], height)
         quantities = panel.quantities
         qualifier = quantities.parameter_scaling * quantities.is_original
         return Axis(limits[0, 0], limits[1, 0], quantities.parameter_label(self._index), qualifier)

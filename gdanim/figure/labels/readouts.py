@@ -240,14 +240,14 @@ def _shared_start(context: Context) -> str:
 def _unsaid_settings(context: Context) -> dict[ShownRun, str]:
     """A rule, rate or momentum that only some runs have might pass for the merit of another."""
     words, methods = context.words, {shown: method(shown.run) for shown in context.runs}
-    rates_differ = len({shown.run.lr for shown in methods if shown.run.lr}) > 1
+    rates_differ = len({shown.run.lr for shown in methods if shown.run.optimizer}) > 1
     rules_differ = len({own.get("optimizer") for own in methods.values()}) > 1
     unsaid = {}
     for shown, own in methods.items():
         run = shown.run
         symbols = run.optimizer.symbols() if run.optimizer else {}
         settings = {"optimizer": None} if rules_differ and "optimizer" in own else {}
-        settings |= {"lr": own["lr"]} if run.lr and rates_differ else {}
+        settings |= {"lr": own["lr"]} if run.optimizer and rates_differ else {}
         settings |= {
             name: value
             for name, value in own.items()

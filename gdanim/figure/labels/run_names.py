@@ -48,7 +48,9 @@ class RunNames:
             panel.live_text(size, shown.colour, bold=is_bold, halo=True, ha="center")
             for shown in anchors
         ]
-        self._leaders = [panel.stroke(Pen(shown.colour, 0.9 * style.unit)) for shown in anchors]
+        # Dotted, so as not to pass for a step. But in greys it is the paths that have dots.
+        width, dots = (0.9, ()) if style.is_grey else (1.3, (1, 1.2))
+        self._leaders = [panel.stroke(Pen(own.colour, width * style.unit, dots)) for own in anchors]
         for leader in self._leaders:
             leader.set_transform(panel.points)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Indices
 
 _MARGIN = 0.07
 _UNDEFINED_MARGIN = 0.22  # room for the word
@@ -34,14 +34,27 @@ def around(points: Floats, centres: Floats, sizes: Floats, beyond: float, least:
     return np.array([low - margin, high + margin])
 
 
-def within_domain(window: Floats, height: Callable[[Floats], Floats]) -> Floats:
-    """For a curve: with only a margin of where it has no value."""
+def poles(heights: Floats) -> Indices:
+    """The samples after which a curve jumps against its slope on both sides."""
+    rises = np.diff(heights)
+    before, rise, after = rises[:-2], rises[1:-1], rises[2:]
+    is_against = (rise * before < 0) & (rise * after < 0)
+    return np.flatnonzero(is_against & (np.abs(rise) > np.abs(before) + np.abs(after))) + 1
+
+
+def within_domain(window: Floats, visited: Floats, height: Callable[[Floats], Floats]) -> Floats:
+    """For a curve: with only a margin of where it has no value, and no unvisited branch."""
     places = np.linspace(window[0], window[1], len(_SCAN))
-    defined = places[~np.isnan(height(places))]
+    heights = height(places)
+    defined = places[~np.isnan(heights)]
     if len(defined) < 2:
         return window
-    margin = _UNDEFINED_MARGIN * np.ptp(defined)
-    return window.clip(defined[0] - margin, defined[-1] + margin)
+    with np.errstate(all="ignore"):
+        jumps, margin = poles(heights), _UNDEFINED_MARGIN * np.ptp(defined)
+    lefts, rights = places[jumps + 1], places[jumps]
+    low = lefts[lefts < visited.min()].max(initial=defined[0, 0] - margin)
+    high = rights[rights > visited.max()].min(initial=defined[-1, 0] + margin)
+    return window.clip(low, high)
 
 
 def with_neighbours(
