@@ -69,7 +69,6 @@ def test_a_column_of_that_very_name_comes_first():
     ("settings", "cause"),
     [
         ({"y": "outcome[repayed]", "model": "logistic"}, "Did you mean 'repaid'"),
-        ({"y": "outcome[late]"}, "is a class of column 'outcome'. Predict it with"),
         ({"x": ["outcome[late]", "outcome[Late]"], "y": "amount"}, "used twice"),
         ({"x": "factor(outcom)", "y": "amount"}, "Did you mean 'outcome'"),
     ],
@@ -90,3 +89,28 @@ def test_a_code_of_two_values_gets_a_line_for_each(x):
             fitted["intercept"] + fitted["score"] * score + fitted["branch"] * branch
         )
     assert {"branch: 1", "branch: 2"} <= {own.text for own in drawn_texts(animation)}
+
+
+def test_a_level_as_a_number_gives_the_linear_probability_model():
+    run = gdanim.fit(LOANS, x="score", y="outcome[default]")
+    slope, intercept = np.polyfit(LOANS.score, [1, 1, 0, 0, 1, 0, 0, 0, 0], 1)
+    assert coefficients(run) == approx({"intercept": intercept, "score": slope})
+    both = figure(dataset=LOANS, x="score", y="outcome[default]", model=["linear", "logistic"])
+    assert list(both.axes) == ["fit", "fit 2"]
+
+
+def test_a_code_is_not_squared_but_keeps_its_product():
+    run = gdanim.fit(LOANS, x=["score", "branch"], y="amount", degree=2)
+    score, branch = LOANS.score, LOANS.branch
+    terms = {"intercept": score**0, "score": score, "branch": branch, "score^2": score**2}
+    terms["score*branch"] = score * branch
+    best = np.linalg.lstsq(np.column_stack([*terms.values()]), LOANS.amount)[0]
+    assert coefficients(run) == approx(dict(zip(terms, best, strict=True)))
+
+
+def test_a_category_alone_has_a_bar_at_each_group_s_mean():
+    animation = figure(dataset=LOANS, x="outcome", y="amount", optimizer="newton")
+    (panel,), means = panels(animation)[:1], LOANS.groupby(LOANS.outcome.str.lower()).amount.mean()
+    ends = moving(animation, panel, -1)[0].points.reshape(3, 3, 2)[:, :2].mean(axis=1)
+    assert ends == approx(np.column_stack([range(3), means]))
+    assert [own.get_text() for own in panel.ax.get_xticklabels()] == ["Default", "late", "repaid"]

@@ -372,7 +372,7 @@ def test_a_bowl_of_three_variables_shows_its_flattest_and_steepest():
 
 def test_lopsided_classes_print_the_accuracy_of_always_naming_the_commoner():
     table = pd.DataFrame({"x": range(50), "fraud": ["no"] * 44 + ["yes", "no", "yes"] * 2})
-    assert "always “no”: 92%" in header(figure(dataset=table, model="logistic", iterations=5), 0)
+    assert "always “no”: 92.0%" in header(figure(dataset=table, model="logistic", iterations=5), 0)
 
 
 def test_a_curve_that_keeps_another_run_s_time_is_drawn_to_its_end():

@@ -90,7 +90,7 @@ def make_dataset(
     most_labels = {
         own: limits.LEVELS for own in predictors if own not in dated and holds_labels(own)
     }
-    if as_classes:
+    if as_classes or response.level:
         most_labels[response] = limits.CLASSES
 
     values: dict[Column, Floats] = {}
@@ -120,7 +120,8 @@ def make_dataset(
             _refuse_degenerate(column, values[column])
             variables[column] = replace(variables[column], two_codes=_two_codes(values[column]))
     x, coded = _code([(variables[column], values[column]) for column in predictors])
-    return Dataset(x, values[response].copy(), coded, variables[response], dropped, table.file)
+    outcome = variables[response] if as_classes else _as_number(variables[response])
+    return Dataset(x, values[response].copy(), coded, outcome, dropped, table.file)
 
 
 def _refuse_unreadable_cells(column: Column) -> None:
@@ -138,11 +139,6 @@ def _refuse_unreadable_cells(column: Column) -> None:
 
 
 def _refuse_words_as_response(column: Column) -> None:
-    if column.level:
-        raise GdanimError(
-            f"{quoted(column.level)} is a class of {column.mention}. "
-            f"Predict it with {option('model', 'logistic')}"
-        )
     is_words = column.cells.dtype.kind == "O" and cells.main_kind(column.sample) == "text"
     if is_words and holds_labels(column):
         raise GdanimError(
@@ -178,6 +174,11 @@ def _refuse_degenerate(column: Column, values: Floats) -> None:
             f"{column.mention} is outside the limits of {1 / limits.MAGNITUDE:g} to "
             f"{limits.MAGNITUDE:g} in size. Change its unit"
         )
+
+
+def _as_number(variable: Variable) -> Variable:
+    """One level of a category is 0 or 1."""
+    return Variable(variable.coded_names[0]) if variable.levels else variable
 
 
 def _two_codes(values: Floats) -> tuple[int, int] | None:

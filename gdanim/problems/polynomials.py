@@ -30,7 +30,8 @@ def exponents_of(data: Dataset, degree: int) -> Indices:
     for total in range(2, degree + 1):
         second_powers = range(total + 1) if len(numbers) == 2 else [0]
         terms += [(total - power) * numbers[0] + power * numbers[-1] for power in second_powers]
-    return np.array(terms)
+    coded = list(data.group.columns) if data.group else []  # a 0/1 code is its own square
+    return np.array([term for term in terms if (term[coded] < 2).all()])
 
 
 def term_names(exponents: Indices, columns: Sequence[str]) -> tuple[str, ...]:

@@ -15,6 +15,8 @@ _MOST_LANDSCAPES = 3
 def default_views(objectives: Sequence[Objective]) -> Sequence[str | View]:
     first = objectives[0]
     alike = [o for o in objectives if (o.names, o.penalties) == (first.names, first.penalties)]
+    if len({bool(own.data and own.data.classes) for own in objectives}) > 1:
+        return ("fit",)  # a line beside a sigmoid, whose losses and parameters don't compare
     if len({own.scaling for own in alike}) > 1:
         # The fits would look alike. What differs is the landscape that they descend.
         # And a loss that has nearly stopped falling would hide how far it still has to go.
@@ -75,7 +77,7 @@ def _suited_views(objective: Objective) -> tuple[str, ...]:
         objective.validation
         or len(data.classes or ()) > 2
         or (data.classes and objective.model.degree > 2)  # the boundary says more than its terms
-        or (count > 2 and len(data.predictors) == 2 and _has_groups(data))
+        or (count > 2 and len(data.predictors) <= 2 and _has_groups(data))
     ):
         return ("fit", "loss")
     if objective.penalties.get("lasso") and len(data.predictors) > 2:

@@ -16,7 +16,7 @@ from gdanim.figure.panel import Panel
 from gdanim.text.markup import Markup, joined
 
 # In sizes of the text.
-_SAMPLE = 1.35
+_SAMPLE, _LONG_SAMPLE = 1.35, 2.8
 _SCALE = 4.0
 _SPACE = 0.3
 _GAP = 1.0
@@ -35,6 +35,11 @@ class ColourScale:
 
 
 Entry = Key | ColourScale
+
+
+def _sample_room(key: Key) -> float:
+    """A marker would hide the dashes of a short line."""
+    return (_LONG_SAMPLE if key.marker and key.pen else _SAMPLE) * key.has_sample
 
 
 def name_runs_for_legend(panel: Panel) -> list[Container]:
@@ -101,7 +106,7 @@ class Legend:
 
     def _width(self, entry: Entry) -> float:
         if isinstance(entry, Key):
-            text, sample = self._text(entry), _SAMPLE * entry.has_sample
+            text, sample = self._text(entry), _sample_room(entry)
         else:
             text, sample = self._text(entry) + entry.low + entry.high, _SCALE + 4 * _SPACE
         return self._size * (self._panel.style.regular.width(text, 1) + sample)
@@ -169,12 +174,12 @@ class Legend:
 
     def _draw_key(self, key: Key, x: float, y: float) -> None:
         panel, size = self._panel, self._size
-        sample = np.array([(0, 0.33), (0.95, 0.33)]) * size + (x, y)
+        sample = np.array([(0, 0.33), (_sample_room(key) - 0.4, 0.33)]) * size + (x, y)
         if key.pen:
             panel.fix(sample, key.pen, **self._how)
         if key.marker:
             panel.fix(sample.mean(axis=0, keepdims=True), marker=key.marker, **self._how)
-        self._write(self._text(key), x + _SAMPLE * size * key.has_sample, y)
+        self._write(self._text(key), x + _sample_room(key) * size, y)
 
     def _draw_scale(self, scale: ColourScale, x: float, y: float) -> None:
         panel, size = self._panel, self._size

@@ -129,14 +129,25 @@ def _lone_readouts(
     return readouts
 
 
+def _class_shares(shown: ShownRun) -> dict[str, float]:
+    data = shown.run.objective.data
+    if not data or not data.classes:
+        return {}
+    shares = np.bincount(data.y.astype(int), minlength=len(data.classes)) / len(data.y)
+    return dict(zip(data.classes, shares.tolist(), strict=True))
+
+
+def _is_lopsided(shown: ShownRun) -> bool:
+    return max(_class_shares(shown).values(), default=0) > _LOPSIDED
+
+
 def _baseline(shown: ShownRun) -> str:
     """Where nearly all rows have one class, a high accuracy says nothing without this."""
-    data, words = shown.run.objective.data, shown.quantities.words
-    if not data or not data.classes:
+    if not _is_lopsided(shown):
         return ""
-    shares = np.bincount(data.y.astype(int)) / len(data.y)
-    accuracy = words.numerals.percent(float(shares.max()))
-    return words("always", data.classes[shares.argmax()], accuracy) * bool(shares.max() > _LOPSIDED)
+    words, shares = shown.quantities.words, _class_shares(shown)
+    commonest = max(shares, key=shares.__getitem__)
+    return words("always", commonest, words.numerals.percent(shares[commonest], 1))
 
 
 def _equation(shown: ShownRun, *, is_asked: bool = True) -> Printer:
@@ -168,8 +179,13 @@ def scores(shown: ShownRun) -> list[Printer]:
 
     printers = [scored(quantities.loss_name, "loss", loss)]
     if "accuracy" in metrics:
+        places = int(_is_lopsided(shown))  # or it would seem to stay at the baseline
         printers.append(
-            scored(words("accuracy"), "accuracy", lambda _, share: words.numerals.percent(share))
+            scored(
+                words("accuracy"),
+                "accuracy",
+                lambda _, share: words.numerals.percent(share, places),
+            )
         )
     return printers
 

@@ -24,7 +24,12 @@ _FOR_CLASSES = (
     "regions:RegionsPicture",
     "class_columns:ClassColumnsPicture",
 )
-_FOR_NUMBERS = ("curve:CurvePicture", "plane:PlanePicture", "prediction:PredictionPicture")
+_FOR_NUMBERS = (
+    "curve:CurvePicture",
+    "groups:GroupsPicture",
+    "plane:PlanePicture",
+    "prediction:PredictionPicture",
+)
 
 
 def _truth(value: Any) -> bool:

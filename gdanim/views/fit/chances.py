@@ -31,6 +31,13 @@ class ChancesPicture(CurvePicture):
         classes = len(data.classes or ())
         return super().suits(data) and (classes == 2 or (classes > 2 and len(data.predictors) == 1))
 
+    @classmethod
+    def margin(cls, data: Dataset) -> float:
+        return 0
+
+    def _end_names(self) -> list[str]:
+        return []  # the legend has them
+
     def draw(self) -> None:
         panel, self._count = self.panel, len(self.data.classes or ())
         is_exact = self._count == 2 and (self.shows_residuals or len(self.y) <= _FEW_POINTS)

@@ -59,13 +59,9 @@ class ClassColumnsPicture(Picture):
         )
 
     def _column_names(self) -> tuple[str, ...]:
-        style, cell, classes = self.style, self.panel.cell, self.data.classes or ()
-        room = (cell.width - 6 * style.em if cell else self.panel.size[0]) / len(classes)
-        names = tuple(
-            style.regular.fit(name, style.small, room - 0.6 * style.em, least=1)[0]
-            for name in classes
-        )
-        return names if names == classes or room > _LEAST_NAME * style.em else ("",) * len(names)
+        names = self.column_names(classes := self.data.classes or ())
+        is_roomy = self.column_room(len(names)) > _LEAST_NAME * self.style.em
+        return names if names == classes or is_roomy else ("",) * len(names)
 
     def _heights(self, data: Dataset, chances: Floats) -> Floats:
         return chances[np.arange(len(data.y)), data.y.astype(int)] if self._is_softmax else chances

@@ -88,7 +88,7 @@ class CurvePicture(Picture):
         self._rows = sample_rows(len(self.y), MOST_MOVING_POINTS)
         self._sampled = np.column_stack([self.x[self._rows, self.column], self.y[self._rows]])
         self._fitted = {own: self.predictor(own, data.x[self._rows]) for own in panel.peers}
-        self._margin = margin_for(panel, self._group_labels()) if self.group else 0
+        self._margin = margin_for(panel, names) if (names := self._end_names()) else 0
         panel.set_axes(x, self.height(), right=self._margin)
 
         self._lines = {
@@ -255,24 +255,15 @@ class CurvePicture(Picture):
 
     def draw_rows(self) -> None:
         panel, style, count = self.panel, self.style, len(self.y)
-        if self.held_out:
-            training = point_marker(style, count, style.ink, filled=bool(self.group))
-            held = point_marker(style, count, style.held_out, "^", filled=True)
-            held = point_marker(style, count, style.ink) if self.group else held
-            panel.keys += [
-                Key(self.words("training"), training),
-                Key(self.words("validation"), held),
-            ]
+        if not self.group:
+            for data, marker in zip(self.sets, self.row_markers(count, style.ink), strict=True):
+                scatter(panel, self._places(data), marker, count)
+            return
+        for name, is_filled in (("training", True), ("validation", False)) if self.held_out else ():
+            marker = point_marker(style, count, style.ink, filled=is_filled)
+            panel.keys.append(Key(self.words(name), marker))
         for data in self.sets:
             places = self._places(data)
-            if not self.group:
-                scatter(
-                    panel,
-                    places,
-                    point_marker(style, count, style.ink) if data is self.data else held,
-                    count,
-                )
-                continue
             codes = self.group.codes(data.x)
             for code in np.unique(codes).tolist():
                 marker = point_marker(
@@ -302,10 +293,11 @@ class CurvePicture(Picture):
         if self.group:
             heights = self._curves(lead, lead.usual_points[-1])[:, -1, 1]
             colours = [pen.colour for pen in self.pens(lead)]
-            name_ends(panel, list(map(End, self._group_labels(), colours, heights)), self._margin)
+            name_ends(panel, list(map(End, self._end_names(), colours, heights)), self._margin)
 
-    def _group_labels(self) -> list[str]:
-        assert self.group
+    def _end_names(self) -> list[str]:
+        if not self.group:
+            return []
         levels = self.group.levels
         # A short level such as "yes" or "4" means nothing without its column's name.
         is_vague = min(map(len, levels)) <= 5 if len(levels) == 2 else max(map(len, levels)) <= 2

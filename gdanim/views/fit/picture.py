@@ -1,7 +1,7 @@
 """What the pictures of a model on its data share: units, axes, predictions and batches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -155,6 +155,23 @@ class Picture(ABC):
             self.panel.keys.append(sample_note(self.words, len(sets[0].y), len(self.y)))
         return sets
 
+    def row_markers(self, count: int, colour: str) -> list[Marker]:
+        """For so many points of each set, with keys where there are two."""
+        markers = [point_marker(self.style, count, colour)]
+        if self.held_out:
+            markers.append(point_marker(self.style, count, self.style.held_out, "^", filled=True))
+            self.panel.keys += list(map(Key, map(self.words, ("training", "validation")), markers))
+        return markers
+
+    def column_room(self, count: int) -> float:
+        """About the width of each of so many columns, before the Axes are framed."""
+        cell = self.panel.cell
+        return float(cell.width - 6 * self.style.em if cell else self.panel.size[0]) / count
+
+    def column_names(self, names: Sequence[str]) -> tuple[str, ...]:
+        style, room = self.style, self.column_room(len(names)) - 0.6 * self.style.em
+        return tuple(style.regular.fit(name, style.small, room, least=1)[0] for name in names)
+
     def faint_pen(self, shown: ShownRun, strength: float, weight: float) -> Pen:
         """For a run's residuals and traces."""
         return replace(self.panel.faded(self.panel.pen(shown), strength, weight), dashes=())
@@ -221,4 +238,5 @@ def _in_units(axis: Axis, variable: Variable) -> Axis:
         axis = replace(axis, logarithm=variable.name.partition("(")[0])
     if axis.qualifier:
         return axis
-    return replace(axis, unit=variable.unit, kind="date" if variable.kind == "date" else "number")
+    kind = "date" if variable.kind == "date" else "whole" if variable.two_codes else "number"
+    return replace(axis, unit=variable.unit, kind=kind)

@@ -9,10 +9,8 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset
-from gdanim.figure.artists.scatter import point_marker
 from gdanim.figure.artists.stroke import segments
 from gdanim.figure.axes.axis import Axis
-from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.panel import Context
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
@@ -37,12 +35,7 @@ class PredictionPicture(Picture):
         self._observed = [self.shown(data)[1] for data in self._sets]
         x, _ = panel.set_axes(*self._axes())
 
-        markers = [point_marker(style, len(self._sets[0].y), shown.colour)]
-        if self.held_out:
-            markers.append(
-                point_marker(style, len(self._sets[0].y), style.held_out, "^", filled=True)
-            )
-            panel.keys += list(map(Key, map(self.words, ("training", "validation")), markers))
+        markers = self.row_markers(len(self._sets[0].y), shown.colour)
         self._points = [panel.stroke(marker=marker) for marker in markers]
         self._stems = panel.stroke(self.faint_pen(shown, 0.6, 0.45))
         last = self._places(0, shown.usual_points[-1])

@@ -1,0 +1,76 @@
+"""A category alone: each group's rows in a column, and its prediction as a bar across that."""
+
+from collections.abc import Hashable, Iterator
+from functools import partial
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from gdanim.arrays import Floats, Indices
+from gdanim.data.dataset import Dataset
+from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, sample_rows, scatter
+from gdanim.figure.artists.stroke import segments
+from gdanim.figure.axes.axis import Axis
+from gdanim.figure.axes.panel_axes import Key
+from gdanim.figure.panel import Context
+from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.timeline import Moment
+from gdanim.views.fit.picture import Picture
+
+_MOST_GROUPS = 8
+_HALF_BAR, _HALF_SPREAD = 0.4, 0.25  # of a column
+
+
+class GroupsPicture(Picture):
+    @classmethod
+    def suits(cls, data: Dataset) -> bool:
+        return len(data.predictors) == 1 and 0 < len(data.predictors[0].levels) <= _MOST_GROUPS
+
+    @classmethod
+    def panel_key(cls, shown: ShownRun, context: Context) -> Hashable:
+        return shown  # the bars of several runs would end on each other
+
+    def draw(self) -> None:
+        panel, style, (shown,) = self.panel, self.style, self.panel.runs
+        (self._group,) = self.data.predictors
+        self._predict = self.predictor(shown, self._group.coded_levels)
+        observed = np.concatenate([self.shown(data)[1] for data in self.sets])
+        names = self.column_names(self._group.levels)
+        x = Axis(-0.5, len(names) - 0.5, self._group.name, names=dict(enumerate(names)))
+        panel.set_axes(x, self.y_axis(observed))
+
+        self._places = self._spread(self.data)
+        for data, marker in zip(self.sets, self.row_markers(len(self.y), style.ink), strict=True):
+            scatter(panel, self._spread(data), marker, len(self.y))
+        if (target := self.exact_solution()) is not None:
+            panel.fix(self._bars(target), panel.guide(), zorder=3)
+            panel.keys.append(Key(self.exact_name(), pen=panel.guide()))
+        self._stems = panel.stroke(self.faint_pen(shown, 0.6, 0.45))
+        self._lines = panel.stroke(panel.pen(shown, 1.1))
+        panel.follow(partial(self._probes, shown))
+
+    def _spread(self, data: Dataset) -> Floats:
+        offsets = np.random.default_rng(0).uniform(-_HALF_SPREAD, _HALF_SPREAD, len(data.y))
+        return np.column_stack([self._group.codes(data.x) + offsets, self.shown(data)[1]])
+
+    def _middles(self, point: Floats) -> Floats:
+        return np.column_stack([np.arange(len(self._group.levels)), self._predict(point)])
+
+    def _bars(self, point: Floats) -> Floats:
+        middles, reach = self._middles(point), np.array([_HALF_BAR, 0])
+        return segments(middles - reach, middles + reach)
+
+    def _probes(self, shown: ShownRun, iterations: Floats) -> Floats:
+        return np.array(list(map(self._middles, self.panel.points_of(shown, iterations))))
+
+    def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:
+        return self._places[rows]
+
+    def model_at(self, shown: ShownRun, moment: Moment) -> Iterator[Artist]:
+        point = shown.point(moment)
+        if self.shows_residuals:
+            rows = sample_rows(len(self.y), MOST_MOVING_POINTS)
+            heights = self._predict(point)[self._group.codes(self.data.x[rows])]
+            ends = np.column_stack([self._places[rows, 0], heights])
+            yield self._stems.set_points(segments(self._places[rows], ends))
+        yield self._lines.set_points(self._bars(point))
