@@ -180,3 +180,8 @@ def test_a_caller_s_figure_gets_each_legend_once():
 def test_xor_has_no_exact_boundary():
     animation = figure(x=[[0, 0], [0, 1], [1, 0], [1, 1]], y=[0, 1, 1, 0], model="logistic")
     assert "exact solution" not in [own.text for own in drawn_texts(animation)]
+
+
+def test_residuals_go_only_to_the_panels_that_can_have_them():
+    animation = figure(dataset="mtcars", y="cyl", model=["linear", "logistic"], residuals=True)
+    assert [own.text for own in drawn_texts(animation)].count("residual") == 1

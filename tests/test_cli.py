@@ -199,7 +199,7 @@ def test_an_output_never_replaces_the_input(cli):
         ("--momentum 0.5", "needs --optimizer momentum or nesterov"),
         ("--function x^2", "can't go with --function"),
         ("--label a --label b", "--label needs one name for each run"),
-        ("--strip", "needs a .png"),
+        ("--strip", "needs a .pdf, .png or .svg output"),
         ("-o a.jpg", "must end in one of"),
         ("-o a.gif -o ./a.gif", "given twice"),
     ],

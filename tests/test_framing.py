@@ -107,3 +107,8 @@ def test_a_branch_beyond_a_pole_is_left_out():
     ax = figure(function="1/x + x", init=3).axes["fit"]
     assert 0 <= ax.get_xlim()[0] < 0.1
     assert ax.get_ylim()[0] > 1
+
+
+def test_a_slice_along_one_variable_reaches_the_next_valley():
+    animation = figure(function="y^2 + (x^2-1)^2", init=(1.5, 1), view="cost", parameters="x")
+    assert animation.axes["cost"].get_xlim()[0] < -1

@@ -58,16 +58,16 @@ FORMATS = {
     ".gif": Format("a looping animation", "gif:write", ("no_loop",), _check_gif),
     ".mp4": Format("an H.264 video", "mp4:write", (), _check_mp4),
     ".html": Format("a player that steps, in one file", "player:write", ("no_loop",)),
-    ".pdf": Format("a vector page for each recorded iteration", "pdf:write", ("still",)),
+    ".pdf": Format("a vector page for each recorded iteration", "pdf:write", ("still", "strip")),
     ".png": Format("the last state, with traces", "still:write_png", ("still", "strip")),
     ".svg": Format("the same, as vectors", "still:write_svg", ("still", "strip")),
 }
-_PDF_STRIP = Format("a strip on one page", "pdf:write_strip", ("strip",))
 
 
-def formats_of(paths: Sequence[Path], settings: FigureSettings) -> list[Format]:
+def writers_of(paths: Sequence[Path], settings: FigureSettings) -> list[str]:
     """A PDF is the strip, unless another file can be: then it keeps its pages, for slides."""
-    formats = [FORMATS[path.suffix.lower()] for path in paths]
-    if settings.strip and not any("strip" in own.uses for own in formats):
-        return [_PDF_STRIP if own is FORMATS[".pdf"] else own for own in formats]
-    return formats
+    suffixes = [path.suffix.lower() for path in paths]
+    is_strip = settings.strip and not {".png", ".svg"}.intersection(suffixes)
+    return [
+        "pdf:write_strip" if is_strip and own == ".pdf" else FORMATS[own].writer for own in suffixes
+    ]

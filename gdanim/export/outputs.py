@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from gdanim import progress
 from gdanim.checks import file_path
 from gdanim.errors import GdanimError, InapplicableError, notify
-from gdanim.export import FORMATS, formats_of
+from gdanim.export import FORMATS, writers_of
 from gdanim.export.files import atomically
 from gdanim.figure.settings import FigureSettings
 from gdanim.phrases import quoted
@@ -41,7 +41,7 @@ class Outputs(Settings):
 
 
 def check_formats(paths: Sequence[Path], settings: FigureSettings) -> None:
-    formats = formats_of(paths, settings)
+    formats = [FORMATS[path.suffix.lower()] for path in paths]
     for chosen in formats:
         chosen.check(settings)
     used = {name for chosen in formats for name in chosen.uses}
@@ -55,8 +55,7 @@ def save(movie: "Movie", paths: Sequence[Path]) -> None:
     if movie.settings.slider and ".html" not in [path.suffix.lower() for path in paths]:
         notify(f"only .html has a {option('slider')}, so this shows the figure without it")
     writers = [
-        pkgutil.resolve_name(f"gdanim.export.{own.writer}")
-        for own in formats_of(paths, movie.settings)
+        pkgutil.resolve_name(f"gdanim.export.{own}") for own in writers_of(paths, movie.settings)
     ]
     with atomically(paths) as drafts, movie.style.applied(), ExitStack() as stack:
         entered = [

@@ -145,7 +145,7 @@ class CostCurve:
                 return self._along(centres[0], values[:, 0])[:, 1]
 
             if not objective.model and not objective.is_convex:
-                limits = window.with_neighbours(limits, centres[0], height, valleys=True)
+                limits = window.with_neighbours(limits, centres[0, column], height, valleys=True)
             if len(objective.names) == 1 and not objective.model:
                 limits = window.within_domain(limits, np.r_[points, centres], height)
         quantities = panel.quantities

@@ -38,7 +38,10 @@ class Picture(ABC):
     def __init__(self, panel: Panel, shows_exact: bool, log_sides: Collection[str]) -> None:
         self.log_sides = log_sides
         self.panel, self.style, self.words = panel, panel.style, panel.words
-        self.shows_exact, self.shows_residuals = shows_exact, panel.context.settings.residuals
+        self.shows_exact = shows_exact
+        self.shows_residuals = panel.context.settings.residuals and self.has_residuals(
+            panel.objective
+        )
         model = panel.objective.model
         assert model
         self.data, self.held_out = model.data, panel.objective.validation
