@@ -112,3 +112,14 @@ def test_a_branch_beyond_a_pole_is_left_out():
 def test_a_slice_along_one_variable_reaches_the_next_valley():
     animation = figure(function="y^2 + (x^2-1)^2", init=(1.5, 1), view="cost", parameters="x")
     assert animation.axes["cost"].get_xlim()[0] < -1
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"function": "sqrt(x)", "init": 0.1, "optimizer": "newton", "lr": "backtracking"},
+        {"function": "exp(-x^2)", "init": 27.2, "iterations": 3, "set": "loss.yscale=log"},
+    ],
+)
+def test_an_infinite_slope_or_a_vanishing_loss_gets_finite_axes(settings):
+    assert all(np.isfinite(ax.axis()).all() for ax in figure(**settings).axes.values())

@@ -95,7 +95,8 @@ class Run:
         if self.trace.attempts == self.iterations:
             return None
         step = self.step(self.iterations)
-        end: Floats = self.path[-1] - step.rate * step.direction
+        with np.errstate(all="ignore"):  # at the domain's edge, the slope may be infinite
+            end: Floats = self.path[-1] - step.rate * step.direction
         return end if np.isfinite(end).all() else None
 
     def batch(self, iteration: int) -> Indices | None:

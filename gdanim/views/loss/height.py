@@ -15,6 +15,7 @@ _STALLED = 5
 _USUAL_LOG_LOSS = 2.5  # about a blind guess's: a log loss that stays below it gets a linear axis
 _DECADES = 20  # at most; rounding has taken over by then
 _ROUNDING = 1e-15
+_LEAST_TOP = 1e-280  # below it, the decades would underflow
 _DECADES_PER_EM = 0.85  # of a short panel's cell
 _WILD = 20  # times the height of the starts and ends: a peak past this is cut off
 
@@ -43,7 +44,7 @@ class Heights:
         return top > max(ratio * least, _USUAL_LOG_LOSS * is_log_loss)
 
     def logarithmic(self, label: str, qualifier: str) -> Axis:
-        panel, low, top = self._panel, self.low, self.top or 1
+        panel, low, top = self._panel, self.low, self.top if self.top > _LEAST_TOP else 1
         if low <= 0:  # it has reached the minimum, to rounding
             low = float(self._values[self._values > 0].min(initial=top * _ROUNDING))
         room = _DECADES_PER_EM * panel.cell.height / panel.style.em if panel.cell else _DECADES
