@@ -245,3 +245,7 @@ def test_momentum_races_at_the_rate_of_plain_descent():
     plain, heavy = gdanim.compare(**matyas, optimizer=["gd", "momentum"])
     assert heavy.lr == plain.lr > gdanim.minimize(**matyas, optimizer="momentum").lr
     assert heavy.converged_at < plain.converged_at
+
+
+def test_a_start_beside_a_kink_s_minimum_gets_a_rate():
+    assert 0 < gdanim.minimize("abs(x-y) + 0.01x^2", init=[1e-9, 1e-9]).lr <= 0.01

@@ -48,9 +48,12 @@ class FunctionSearch:
             rate = round_rate_below(rate / (5 if trial.trace.iterations < 10 else 1))
             if _has_settled(trial := self._try(rate)) or not _overshoots(trial):
                 break
-        while _arrives_at_once(trial) and _has_settled(
-            gentler := self._try(round_rate_below(rate))
-        ):
+        for _ in range(_MOST_TRIALS):  # from a start at the minimum, any rate arrives at once
+            if not (
+                _arrives_at_once(trial)
+                and _has_settled(gentler := self._try(round_rate_below(rate)))
+            ):
+                break
             rate, trial = round_rate_below(rate), gentler
         return rate, trial
 

@@ -38,7 +38,7 @@ def poles(heights: Floats) -> Indices:
     """The samples after which a curve jumps against its slope on both sides."""
     rises = np.diff(heights)
     before, rise, after = rises[:-2], rises[1:-1], rises[2:]
-    is_against = (rise * before < 0) & (rise * after < 0)
+    is_against = (np.sign(rise) * before < 0) & (np.sign(rise) * after < 0)
     return np.flatnonzero(is_against & (np.abs(rise) > np.abs(before) + np.abs(after))) + 1
 
 
