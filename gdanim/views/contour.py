@@ -22,7 +22,7 @@ from gdanim.figure.landscapes.landscape import BEYOND, Landscape
 from gdanim.figure.landscapes.levels import HeightScale
 from gdanim.figure.landscapes.path_pens import path_pens
 from gdanim.figure.panel import Panel, Update
-from gdanim.figure.shown_run import ShownRun
+from gdanim.figure.shown_run import ShownRun, count_starts
 from gdanim.figure.steps import trials
 from gdanim.figure.steps.step_marks import StepMarks, mark_false_ends
 from gdanim.figure.steps.swings import draw_swings, swings
@@ -150,9 +150,12 @@ def _draw_paths(
     panel: Panel, landscape: Landscape, curves: list[Curve], *, has_lines: bool
 ) -> None:
     pens = path_pens(panel, curves)
+    # Of several starts, one whose steps are too short for dots would seem to take a single one.
+    is_counted = count_starts(panel.runs) == 1 or all(own.is_short for own in panel.runs)
+    has_dots = is_counted and len(curves) <= _MOST_DOTTED
     for curve in curves:
         (pen, on_top), run = pens[curve.shown], curve.shown.run
-        panel.trail(curve, pen, dots=len(curves) <= _MOST_DOTTED, on_top=on_top, line=has_lines)
+        panel.trail(curve, pen, dots=has_dots, on_top=on_top, line=has_lines)
         panel.follow(curve.roughly)
         if run.undefined_end is not None:
             ends = landscape.projection.place(np.array([run.path[-1], run.undefined_end]))
