@@ -39,6 +39,7 @@ class _Codes:
         self._runs = [0, *range(self.end + 1, 1 << _WIDEST_CODE)]  # of 1, 2, 3... zeros
 
     def width_after(self, band: _Band) -> int:
+        """Pillow clears the table just when it is full, so the widths come round in turn."""
         return self._widths[bisect_left(self._starts, band.length % self._starts[-1])]
 
     def zeros(self, count: int) -> Iterator[_Band]:

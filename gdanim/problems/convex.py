@@ -81,12 +81,8 @@ class Convex(Training):
     def start(self, seed: int) -> Floats:
         start = super().start(seed)
         is_penalized = self.penalties or self.criterion.beside_penalty
-        if (
-            is_penalized
-            and self.model.scales_x
-            and self.model.degree > 2
-            and self.scaling != "terms"
-        ):
+        has_raw_powers = self.model.scales_x and self.scaling != "terms"
+        if is_penalized and has_raw_powers and self.model.degree > 2:
             # These powers aren't whitened, and weights near 1 would throw the curve off the page.
             start /= np.maximum(self.term_sizes, 1)
         elif SCALES[self.scaling].mixes_terms and self.model.degree > 2:

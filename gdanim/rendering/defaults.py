@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gdanim.data.dataset import Dataset
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
-from gdanim.text.quantities import names_a_unit
+from gdanim.text.column_names import names_a_unit
 from gdanim.views import view_class
 from gdanim.views.view import View
 
@@ -72,7 +72,6 @@ def _suited_views(objective: Objective) -> tuple[str, ...]:
     if count == 1:
         return ("fit", "cost")
     data = objective.model.data
-
     if (
         objective.validation
         or len(data.classes or ()) > 2

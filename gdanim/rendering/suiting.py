@@ -82,9 +82,8 @@ def _has_room(views: Sequence[View], faceted: View | None, context: Context) -> 
     if not settings.size or not settings.size.inches:
         return True
     context = replace(context, view_names=tuple(view.name for view in views))
-    panels = sum(map(len, plan_panels(views, context, faceted))) * (
-        _STRIP_PANELS if settings.strip else 1
-    )
+    panels = sum(map(len, plan_panels(views, context, faceted)))
+    panels *= _STRIP_PANELS if settings.strip else 1
     width, height = settings.size.inches
     area = _PANEL_AREA if settings.still is None else _PANEL_AREA_IN_A_BOOK
     return panels * area <= width * height * (72 / (settings.font_size or PRINT_EM)) ** 2

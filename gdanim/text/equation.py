@@ -8,14 +8,14 @@ from gdanim.arrays import Floats
 from gdanim.data.logarithms import argument
 from gdanim.data.scaling import Scaler
 from gdanim.problems.linear import Linear
+from gdanim.text.column_names import LONGEST_NAME, brief_names, term_name
 from gdanim.text.numerals import magnitude
-from gdanim.text.quantities import LONGEST_NAME, Quantities, brief_names, term_name
+from gdanim.text.quantities import Quantities
 
 _USUAL_TERMS, MOST_TERMS = 4, 7  # the second where the equation is asked for
 _ROOMY_NAME = 16  # beside longer ones, a category's level stands without its column
 _SMALLER = 1e-3
 _USUAL_VARIABLES = 3
-
 _TOLERANCE = 0.002  # of y's spread: what rounding one coefficient may move the curve by
 _FAR_FROM_ZERO = {"line": 30, "curve": 4}  # in x's spreads; past this, terms would mostly cancel
 
@@ -25,10 +25,9 @@ Printer = Callable[[Floats], str]
 def equation(quantities: Quantities, usual: Floats, *, is_asked: bool = False) -> Printer | None:
     """Prints a point, if that fits in a line. `usual` holds points that the run passes."""
     model = quantities.objective.model
+    most = MOST_TERMS if is_asked else _USUAL_TERMS if model else _USUAL_VARIABLES
     if model is None:
-        most = MOST_TERMS if is_asked else _USUAL_VARIABLES
         return _variables(quantities, usual) if usual.shape[1] <= most else None
-    most = MOST_TERMS if is_asked else _USUAL_TERMS
     if isinstance(model, Linear) and len(model.terms) == len(model.names) <= most:
         return _Polynomial(quantities, model, usual)
     return None

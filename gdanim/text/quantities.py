@@ -1,23 +1,15 @@
 """What a figure calls an objective's parameters and loss, and the units that it shows them in."""
 
-import re
-from collections.abc import Sequence
 from functools import cached_property
-from itertools import takewhile
 
 from gdanim.arrays import Floats
-from gdanim.data.logarithms import argument
 from gdanim.data.scaling import Scaler
-from gdanim.phrases import lowered, raised
+from gdanim.phrases import lowered
 from gdanim.problems.linear import Linear
 from gdanim.problems.model import Model
 from gdanim.problems.objective import Objective
+from gdanim.text.column_names import brief_names, term_name
 from gdanim.text.words import Words
-
-_BRACKETED_UNIT = re.compile(r"(?<=\S) ?\([^()]*\)| \[[^\[\]]*\]")
-_WORDS = re.compile(r"\[.*|[^\s_\[]+[\s_]*|[\s_]+")  # a level in its brackets is one
-_SHORT_NAME = 12
-LONGEST_NAME = 20  # that an equation has room for
 
 
 class Quantities:
@@ -154,49 +146,3 @@ class Quantities:
         assert self._model
         by_name = dict(zip(self._model.names, of_all, strict=True))
         return [by_name[name] for name in self.objective.names]
-
-
-def term_name(powers: Sequence[int], columns: Sequence[str]) -> str:
-    """Such as "wt²·hp". That of the intercept is empty."""
-    pairs = zip(columns, powers, strict=True)
-    return "·".join(name + raised(power) * (power > 1) for name, power in pairs if power)
-
-
-def names_a_unit(name: str) -> bool:
-    """As "Temperature (°C)" does, and "log10(dose)"."""
-    return (bool(_BRACKETED_UNIT.search(name)) and " " in name) or argument(name) != name
-
-
-def _without_unit(name: str) -> str:
-    if (inner := argument(name)) != name:  # a logarithm's brackets hold its column
-        return name.replace(f"({inner})", f"({_without_unit(inner)})")
-    return _BRACKETED_UNIT.sub("", name) if len(name) > _SHORT_NAME or " " in name else name
-
-
-def brief_names(names: Sequence[str]) -> list[str]:
-    """A long "Study time (hours/week)" becomes "Study time", unless that is another's name too.
-    Those that are still long lose the first words that they share.
-    """
-    briefer = list(names)
-    for shorten in (_without_units, _without_shared_words):
-        if len(set(shorter := shorten(briefer))) == len(briefer):
-            briefer = shorter
-    return briefer
-
-
-def _without_units(names: Sequence[str]) -> list[str]:
-    return list(map(_without_unit, names))
-
-
-def _without_shared_words(names: Sequence[str]) -> list[str]:
-    words = {name: _WORDS.findall(argument(name)) for name in names}
-
-    def shortened(name: str) -> str:
-        alike = [own for own in words.values() if own[:1] == words[name][:1]]
-        if len(alike) == 1 or max(len("".join(own)) for own in alike) <= LONGEST_NAME:
-            return name
-        places = zip(*(own[:-1] for own in alike), strict=False)
-        shared = list(takewhile(lambda own: len(set(own)) == 1, places))
-        return name.replace(argument(name), "".join(words[name][len(shared) :]), 1)
-
-    return list(map(shortened, names))

@@ -90,11 +90,8 @@ def _names(panel: PanelAxes, ends: Sequence[End], margin: float) -> dict[End, _N
 
 def _fitted(face: Typeface, name: str, size: float, room: float) -> str:
     """A product keeps its sign."""
-    factors = (
-        name.split("·")
-        if face.width(name, size) > room and not isinstance(name, Markup)
-        else [name]
-    )
+    is_cut = face.width(name, size) > room and not isinstance(name, Markup)
+    factors = name.split("·") if is_cut else [name]
     each = (room - face.width("·" * (len(factors) - 1), size)) / len(factors)
     return separated("·", [face.fit(own, size, each, least=0.99)[0] for own in factors])
 

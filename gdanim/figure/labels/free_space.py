@@ -103,7 +103,7 @@ class FreeSpace:
     ) -> tuple[Floats, float]:
         """The best centre for a box within `reach` of an anchor, and what it would cover there.
 
-        It is rather not nearer to `rivals`, which it would seem to name.
+        It avoids places that are nearer to `rivals`, which it would seem to name.
         """
         gaps, covered = self._gaps(size, anchors), self.costs(size)
         # Among free places, one with air around it reads best.

@@ -7,21 +7,23 @@ from functools import partial
 import numpy as np
 
 from gdanim.errors import notify
+from gdanim.figure.labels.methods import (
+    FEW_RUNS,
+    Printer,
+    lone_method,
+    shared_method,
+    shared_start,
+    unsaid_settings,
+)
 from gdanim.figure.panel import Context
 from gdanim.figure.settings import READOUTS
 from gdanim.figure.shown_run import ShownRun, counts_epochs
 from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
-from gdanim.problems.linear import Linear
 from gdanim.text.equation import MOST_TERMS, equation
 from gdanim.text.markup import joined, separated
-from gdanim.text.run_labels import describe, method
-
-Printer = Callable[[Moment], str]
-
 
 _LOPSIDED = 0.85  # of the rows, in one class
-_FEW_RUNS = 3  # more are a race, whose list has no room for a default momentum
 _SCORE, _SUBJECT, _EQUATION, _METHOD = range(1, 5)  # ranks
 
 
@@ -55,7 +57,7 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
         readouts += [Readout(lambda _: subject, style.ink, rank=_SUBJECT)]
         readouts += _lone_readouts(style, shown, wanted, is_asked=bool(asked))
     else:
-        shared = _shared_method(context) if "rate" in wanted else ""
+        shared = shared_method(context) if "rate" in wanted else ""
         readouts += [
             Readout(lambda _: subject, style.ink, rank=_SUBJECT),
             Readout(lambda _: shared, style.muted, rank=_METHOD),
@@ -65,12 +67,12 @@ def header_readouts(context: Context, needs_legend: bool) -> list[Readout]:
                 own.quantities.loss_factor != 1 for own in runs
             )
             readouts.append(Readout(lambda _: units, style.muted, rank=_METHOD))
-        if len(runs) > _FEW_RUNS and not asked:
+        if len(runs) > FEW_RUNS and not asked:
             readouts.append(
-                Readout(partial(_constant, _shared_start(context)), style.muted, rank=_METHOD)
+                Readout(partial(_constant, shared_start(context)), style.muted, rank=_METHOD)
             )
         numbers = [name for name in ("equation", "loss") if asked and name in asked]
-        unsaid = _unsaid_settings(context) if "rate" in wanted else {}
+        unsaid = unsaid_settings(context) if "rate" in wanted else {}
         has_keys = bool(numbers or needs_legend)
         for own in runs if has_keys else unsaid:
             is_named = has_keys or len(unsaid) > 1
@@ -123,7 +125,7 @@ def _lone_readouts(
         readouts += [Readout(printer, style.ink, rank=_SCORE) for printer in scores(shown)]
         readouts.append(Readout(partial(_constant, _baseline(shown)), style.muted, rank=_SCORE))
     if "rate" in wanted:
-        readouts.append(Readout(_method(shown), style.muted, rank=_METHOD))
+        readouts.append(Readout(lone_method(shown), style.muted, rank=_METHOD))
     if "iteration" in wanted:
         readouts.append(Readout(_failure(shown), shown.colour, bold=True))
     return readouts
@@ -188,95 +190,6 @@ def scores(shown: ShownRun) -> list[Printer]:
             )
         )
     return printers
-
-
-def _method(shown: ShownRun) -> Printer:
-    """How a lone run descends, with the rate that this very step takes."""
-    run, words = shown.run, shown.quantities.words
-    settings = method(run)
-    varies = run.iterations and (settings.get("decay") or run.lr is None) and run.optimizer
-    if varies and not isinstance(settings.get("lr"), str):
-        settings.pop("lr", None)
-    fixed = [part for part in (shown.label, describe(words, run, settings)) if part]
-    if not varies:
-        line = separated(words.numerals.separator, fixed)
-        if _rate_seems_unscaled(shown) or _has_converted_penalty(shown):
-            line = _on_scaled_data(shown, line)
-        return lambda _: line
-
-    def with_rate(moment: Moment) -> str:
-        rate = words.numerals.significant(run.step(shown.step(moment)).rate, 3)
-        return separated(words.numerals.separator, [*fixed, f"{words.notation.rate} = {rate}"])
-
-    return with_rate
-
-
-def _rate_seems_unscaled(shown: ShownRun) -> bool:
-    """A network's inputs are scaled as a matter of course."""
-    run = shown.run
-    return bool(run.lr and shown.quantities.is_original and isinstance(run.objective.model, Linear))
-
-
-def _has_converted_penalty(shown: ShownRun) -> bool:
-    return bool(shown.run.objective.penalties) and shown.quantities.loss_factor != 1
-
-
-def _on_scaled_data(shown: ShownRun, method: str) -> str:
-    words, scaling = shown.quantities.words, shown.quantities.parameter_scaling
-    return words.qualified(method, words("scaled_data", scaling) if scaling else "")
-
-
-def _shared_method(context: Context) -> str:
-    first, *others = (method(shown.run) for shown in context.runs)
-    shared = {
-        name: value
-        for name, value in first.items()
-        if all(own.get(name) == value for own in others)
-    }
-    if len({shown.run.lr for shown in context.runs}) > 1:
-        shared.pop("lr", None)  # a named rate comes to another number for each
-    runs = (shown.run for shown in context.runs)
-    line = describe(context.words, max(runs, key=lambda run: "decay" in method(run)), shared)
-    if converted := next(filter(_has_converted_penalty, context.runs), None):
-        return _on_scaled_data(converted, line or "λ")
-    is_one_scale = len({own.quantities.parameter_scaling for own in context.runs}) == 1
-    is_unclear = "lr" in shared and is_one_scale and _rate_seems_unscaled(context.runs[0])
-    return _on_scaled_data(context.runs[0], line) if is_unclear else line
-
-
-def _shared_start(context: Context) -> str:
-    """Of a race on a function. A start just off a ridge looks as if it were on it."""
-    first, *others = (shown.run for shown in context.runs)
-    is_shared = not first.objective.model and all(
-        run.path[0].tolist() == first.path[0].tolist() for run in others
-    )
-    return describe(context.words, first, {"init": None}) if is_shared else ""
-
-
-def _unsaid_settings(context: Context) -> dict[ShownRun, str]:
-    """A rule, rate or momentum that only some runs have might pass for the merit of another."""
-    words, methods = context.words, {shown: method(shown.run) for shown in context.runs}
-    rates_differ = len({shown.run.lr for shown in methods if shown.run.optimizer}) > 1
-    rules_differ = len({own.get("optimizer") for own in methods.values()}) > 1
-    unsaid = {}
-    for shown, own in methods.items():
-        run = shown.run
-        symbols = run.optimizer.symbols() if run.optimizer else {}
-        settings = {"optimizer": None} if rules_differ and "optimizer" in own else {}
-        settings |= {"lr": own["lr"]} if run.optimizer and rates_differ else {}
-        settings |= {
-            name: value
-            for name, value in own.items()
-            if name in symbols
-            and (name in run.settings or len(methods) <= _FEW_RUNS)
-            and any(other.get(name) != value for other in methods.values())
-        }
-        if "label" in run.settings:
-            settings = {name: value for name, value in settings.items() if name not in run.settings}
-        said = (describe(words, run, {name: value}) for name, value in settings.items())
-        if parts := [part for part in said if part not in shown.label]:
-            unsaid[shown] = words.numerals.joined(parts)
-    return unsaid
 
 
 def _constant(text: str, moment: Moment) -> str:

@@ -10,7 +10,8 @@ import numpy as np
 
 from gdanim import limits
 from gdanim.arrays import Floats, first_and_spread
-from gdanim.descent.recipe import by_stronger_rule, mix_default_rules, side_by_side, vary
+from gdanim.descent.fairness import by_stronger_rule, mix_default_rules, side_by_side
+from gdanim.descent.recipe import vary
 from gdanim.descent.run import Run
 from gdanim.descent.sliders import FEWEST_STARTS, Slider, given_value, unused_by
 from gdanim.errors import GdanimError

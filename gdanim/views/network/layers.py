@@ -5,7 +5,7 @@ import numpy as np
 from gdanim.arrays import Floats, Indices, spread_over
 from gdanim.figure.shown_run import ShownRun
 from gdanim.problems.network import Network
-from gdanim.text.quantities import brief_names, term_name
+from gdanim.text.column_names import brief_names, term_name
 
 _SAMPLED_ROWS = 300
 _SAMPLED_POINTS = 24
