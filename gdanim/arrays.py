@@ -1,15 +1,13 @@
 """The kinds of array that pass between the layers."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Indices: TypeAlias = NDArray[np.intp]
-Mask: TypeAlias = NDArray[np.bool_]
-Bytes: TypeAlias = NDArray[np.uint8]
-Pixels: TypeAlias = NDArray[np.uint32]  # one RGBA pixel in each element
+type Floats = NDArray[np.float64]
+type Indices = NDArray[np.intp]
+type Mask = NDArray[np.bool_]
+type Bytes = NDArray[np.uint8]
+type Pixels = NDArray[np.uint32]  # one RGBA pixel in each element
 
 
 def rgb(pixels: Pixels) -> Bytes:

@@ -16,7 +16,7 @@ from gdanim import limits
 from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import listed, plain, quoted
 
-Check = Callable[[Any], Any]
+type Check = Callable[[Any], Any]
 
 
 def items_of(value: Any) -> list[Any]:

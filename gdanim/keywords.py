@@ -21,6 +21,7 @@ class DataFrame(Protocol):
     def iloc(self) -> Any: ...
 
 
+# Not `type` statements, of which help() would show only the names.
 _T = TypeVar("_T")
 Compared: TypeAlias = _T | Iterable[_T | None]  # one value, or one for each run
 

@@ -4,15 +4,13 @@ import inspect
 import re
 import textwrap
 from collections.abc import Callable
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from gdanim.request import RENDER_SETTINGS
 from gdanim.settings import Setting, declared_in
 
-_Call = TypeVar("_Call", bound=Callable[..., Any])
 
-
-def with_keywords(call: _Call) -> _Call:
+def with_keywords[Call: Callable[..., Any]](call: Call) -> Call:
     """Give the call the signature and docstring of the TypedDict that its `**settings` unpacks."""
     signature = inspect.signature(call)
     *named, settings = signature.parameters.values()

@@ -7,6 +7,7 @@ import argparse
 import os
 import shutil
 import sys
+import sysconfig
 import tempfile
 import tomllib
 
@@ -16,6 +17,9 @@ from environment import ROOT, Environment, run
 def floors() -> list[str]:
     """The oldest version of each dependency that gdanim supports."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    oldest = project["requires-python"].removeprefix(">=")
+    if sysconfig.get_python_version() != oldest:
+        sys.exit(f"The oldest libraries have no builds for this Python. Use Python {oldest}.")
     return [requirement.replace(">=", "==") for requirement in project["dependencies"]]
 
 
@@ -45,8 +49,9 @@ def main() -> None:
     )
     options, for_pytest = parser.parse_known_args()
     if options.floors:
+        oldest = floors()
         environment = Environment(".venv-floors")
-        environment.install("--editable", ".[test]", *floors())
+        environment.install("--editable", ".[test]", *oldest)
         run_tests_on_wheel(environment, "-m", "not system", *for_pytest)
     else:
         environment = Environment()

@@ -8,14 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Self
 
 from gdanim.errors import GdanimError
 from gdanim.figure.loading import load_matplotlib
 from gdanim.interrupts import Interrupted, interruptible, shielding_children
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 MOST_WORKERS = 61  # Windows allows no more
 
@@ -42,7 +39,7 @@ class Pool:
                 worker.terminate()
         self._executor.shutdown(cancel_futures=True)
 
-    def map(
+    def map[Item, Result](
         self, task: Callable[[Item], Result], items: Sequence[Item]
     ) -> Iterator[tuple[Item, Result | Failure]]:
         """Each item with its result, as they finish."""
@@ -61,7 +58,9 @@ class Pool:
                 yield item, Failure("its process died, perhaps for lack of memory")
 
     @shielding_children()
-    def _submit(self, task: Callable[[Item], Result], item: Item) -> Future[Result | Failure]:
+    def _submit[Item, Result](
+        self, task: Callable[[Item], Result], item: Item
+    ) -> Future[Result | Failure]:
         try:
             return self._executor.submit(_run, task, item)
         except BrokenProcessPool:
@@ -87,7 +86,7 @@ def _start_worker() -> None:
     load_matplotlib()
 
 
-def _run(task: Callable[[Item], Result], item: Item) -> Result | Failure:
+def _run[Item, Result](task: Callable[[Item], Result], item: Item) -> Result | Failure:
     try:
         with interruptible(signal.SIGTERM):
             return task(item)

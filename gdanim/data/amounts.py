@@ -67,7 +67,7 @@ def read_amounts(column: Column, given_mark: str | None, hints: MarkEvidence) ->
         reading = _only_reading(column, given_mark, hints)
         values, unit = reading.values, _only_unit(column, reading.units)
     if (infinite := np.flatnonzero(np.isinf(values))).size:
-        raise column.bad_cell(infinite[0], "is infinite. Remove the row or the value")
+        raise column.bad_cell(int(infinite[0]), "is infinite. Remove the row or the value")
     return values, unit
 
 
@@ -87,7 +87,7 @@ def _only_reading(column: Column, given_mark: str | None, hints: MarkEvidence) -
     differing = np.flatnonzero(np.abs(consistent[0].values - consistent[-1].values) > 0)
     if not differing.size:
         return consistent[0]
-    row = differing[0]
+    row = int(differing[0])
     if settled := _settle_mark(column, column.cells[row], hints):
         return readings[settled]
     meanings = {mark: f"{reading.values[row]:.12g}" for mark, reading in readings.items()}

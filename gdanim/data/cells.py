@@ -12,8 +12,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-CellKind = Literal["missing", "number", "date", "text"]
-Row = Sequence[Any]
+type CellKind = Literal["missing", "number", "date", "text"]
+type Row = Sequence[Any]
 
 MARKS = (".", ",")
 MISSING = frozenset(

@@ -10,7 +10,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 
-Kind = Literal["number", "date", "category"]
+type Kind = Literal["number", "date", "category"]
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from gdanim.spelling import option
 if TYPE_CHECKING:
     import pandas as pd
 
-Moments = NDArray[np.datetime64]
+type Moments = NDArray[np.datetime64]
 
 _MOMENT = "datetime64[us]"
 _ISO = "ISO8601"
@@ -62,7 +62,9 @@ def read_dates(column: Column, given_format: str | None) -> Floats:
     is_stored = np.array([isinstance(cell, date) for cell in column.cells[rows]])
     # Where a spreadsheet took only some for dates, it may have swapped their day and month.
     if is_stored.any() and not is_stored.all():
-        raise column.bad_cell(rows[is_stored.argmin()], "is not stored as a date, as others are")
+        raise column.bad_cell(
+            int(rows[is_stored.argmin()]), "is not stored as a date, as others are"
+        )
     texts = [_text(cell) for cell in column.cells[rows]]
     formats = [_ISO] if is_stored.all() else [given_format] if given_format else _FORMATS
     readings = {
@@ -71,17 +73,19 @@ def read_dates(column: Column, given_format: str | None) -> Floats:
     consistent = {own: moments for own, moments in readings.items() if not np.isnat(moments).any()}
     if not consistent:
         failed = max((np.isnat(moments).argmax() for moments in readings.values()), default=0)
-        raise column.bad_cell(rows[failed], _why_not_a_date(given_format, is_first=not failed))
+        raise column.bad_cell(int(rows[failed]), _why_not_a_date(given_format, is_first=not failed))
     (chosen, moments), *others = consistent.items()
     for _, other in others:
         if (differing := np.flatnonzero(moments != other)).size:
             meanings = {own: _in_words(each[differing[0]]) for own, each in consistent.items()}
-            subject = f"day first or month first? {column.mention_cell(rows[differing[0]])}"
+            subject = f"day first or month first? {column.mention_cell(int(rows[differing[0]]))}"
             raise several_readings(subject, "date_format", meanings)
     years = np.full(len(column.cells), np.nan)
     years[rows] = decimal_years(moments)
     if "%y" in chosen and (late := np.flatnonzero(years >= _LAST_SHORT_YEAR + 1)).size:
-        raise column.bad_cell(late[0], "doesn't show its century. Write years with four digits")
+        raise column.bad_cell(
+            int(late[0]), "doesn't show its century. Write years with four digits"
+        )
     return years
 
 

@@ -16,7 +16,7 @@ from gdanim.spelling import option
 
 SAMPLE_ROWS = 200
 
-Rows = Mapping[int, Row]  # the rows that aren't blank, by their number from 1
+type Rows = Mapping[int, Row]  # the rows that aren't blank, by their number from 1
 
 
 @dataclass(frozen=True)

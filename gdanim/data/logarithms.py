@@ -28,6 +28,6 @@ def logarithms(column: Column, amounts: Floats | None) -> tuple[Floats, Variable
     if amounts is None:
         raise GdanimError(f"{column.mention} holds no amounts, so it has no logarithm")
     if (rows := np.flatnonzero(amounts <= 0)).size:
-        raise column.bad_cell(rows[0], "has no logarithm")
+        raise column.bad_cell(int(rows[0]), "has no logarithm")
     name = f"{column.logarithm}({column.title})"
     return _FUNCTIONS[column.logarithm](amounts), Variable(name, "number")

@@ -12,7 +12,7 @@ from gdanim.arrays import Floats
 from gdanim.data.table import Table
 from gdanim.errors import GdanimError
 
-Statistic = Callable[[Floats], Any]
+type Statistic = Callable[[Floats], Any]
 
 _TOTAL = r"((grand|sub|zwischen)[- ]?)?(totals?|totais|sum|summe|soma|(ins)?gesamt\w*)"
 _ONLY_TOTAL = re.compile(rf"\W*{_TOTAL}\W*(\(.*\))?", re.IGNORECASE)

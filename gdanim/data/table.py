@@ -37,7 +37,8 @@ class Column:
 
     @property
     def sample(self) -> NDArray[Any]:
-        return self.cells[spread_over(len(self.cells), _SAMPLE_CELLS)]
+        sample: NDArray[Any] = self.cells[spread_over(len(self.cells), _SAMPLE_CELLS)]
+        return sample
 
     def mention_cell(self, row: int) -> str:
         return f"row {self.row_numbers[row]}, {self.mention}: {quoted(self.cells[row])}"

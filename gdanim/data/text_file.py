@@ -167,7 +167,7 @@ def _data_rows(body: _Body, frame: pd.DataFrame) -> Indices:
         _refuse_swallowed_rows(body)
     filled = frame.notna().to_numpy()
     if (long := np.flatnonzero(filled[:, body.width :].any(axis=1))).size:
-        raise _too_many_cells(body.first_row + long[0])
+        raise _too_many_cells(body.first_row + int(long[0]))
     short = np.flatnonzero(filled[:, 0] & ~filled[:, body.width - 1])
     if body.separator == WHITESPACE and short.size:
         raise GdanimError(

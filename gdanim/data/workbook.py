@@ -32,7 +32,7 @@ _LITERAL = re.compile(r'"[^"]*"|\\.')
 _PADDING = re.compile(r"[_*].|\[[^\]]*\]")
 _RECALCULATES = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
-Rows = dict[int, list[Any]]
+type Rows = dict[int, list[Any]]
 
 
 @dataclass

@@ -99,7 +99,7 @@ class Exact:
         return replace(ray.step, rate=low.rate)
 
 
-LineSearch = Backtracking | Exact
+type LineSearch = Backtracking | Exact
 
 
 def _reach(point: Floats, direction: Floats) -> float:

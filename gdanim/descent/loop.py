@@ -23,7 +23,7 @@ _CHECKPOINT_NUMBERS = 2_000_000
 _ROUNDING = 2e-16
 _JITTER = 1e-9  # what a badly conditioned Hessian may make of rounding
 
-Interruption = tuple[int, Ending]  # the last row to keep, and why
+type Interruption = tuple[int, Ending]  # the last row to keep, and why
 
 
 def iterate(stepper: Stepper, start: Floats, iterations: int, tol: float | None = None) -> Trace:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field, dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from gdanim import limits
 from gdanim.checks import between, finite, one_of, positive, several, whole, word_or
@@ -25,8 +25,6 @@ NAMED_RATES: dict[str, Callable[[float, float], float]] = {
 }
 LINE_SEARCHES = (Exact.name, Backtracking.name)
 
-_Class = TypeVar("_Class", bound=type)
-
 
 def _owners() -> "dict[str, dict[str, Field[Any]]]":
     """For each hyperparameter, the optimizers that have it, with their declarations of it."""
@@ -37,7 +35,7 @@ def _owners() -> "dict[str, dict[str, Field[Any]]]":
     return owners
 
 
-def _with_hyperparameters(cls: _Class) -> _Class:
+def _with_hyperparameters[Class: type](cls: Class) -> Class:
     """Gives the class a setting for each hyperparameter that an optimizer declares."""
     for name, owners in _owners().items():
         declared = next(iter(owners.values())).metadata

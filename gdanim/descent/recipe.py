@@ -19,7 +19,7 @@ from gdanim.problems.problem import Problem
 from gdanim.settings import refuse_unknown, refuse_unused
 from gdanim.spelling import option
 
-Prepared = tuple[Origin, Objective]
+type Prepared = tuple[Origin, Objective]
 
 _ANY_SCALE = {*LENGTHS, "tol", "seed", "at"}
 

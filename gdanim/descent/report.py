@@ -10,7 +10,7 @@ from gdanim.phrases import counted
 from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
 
-Summary = Mapping[str, Any]
+type Summary = Mapping[str, Any]
 
 _METRICS = {
     "training_loss": "loss without penalty",

@@ -62,7 +62,7 @@ class Indexer:
         if not indices.all():
             new = np.unique(cubes[indices == 0])
             for block in blocks(len(new), 16):
-                middles = rgb(new[block] << 2) + np.float32(1.5)
+                middles = rgb(new[block] << np.uint32(2)) + np.float32(1.5)
                 nearness = 2 * middles @ self._choices.T - np.square(self._choices).sum(axis=1)
                 self._known[new[block]] = 1 + nearness.argmax(axis=1)
             indices = self._known.take(cubes)

@@ -4,15 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 _WAITING = 8
 
 
 @contextmanager
-def in_background(
+def in_background[Result](
     threads: int, take: Callable[[Result], object]
 ) -> Iterator[Callable[[Callable[[], Result]], None]]:
     """Yields a function that queues a task. Results are taken in order, and errors surface here."""

@@ -21,7 +21,7 @@ from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment, Motion
 from gdanim.text.words import Words
 
-Update = Callable[[Moment], Iterable[Artist]]
+type Update = Callable[[Moment], Iterable[Artist]]
 
 _NOISY_WEIGHT = 0.55
 _SIDE_PANEL_WEIGHT = 0.12  # of its motion in the animation's time, where the lead's is 1

@@ -94,7 +94,7 @@ class Pacing:
         else:
             stops = _stop_frames(self.passed(shown), frames)
             positions = [float(shown[0])]
-            for (start, end), count in zip(pairwise(shown), np.diff(stops), strict=True):
+            for (start, end), count in zip(pairwise(shown), np.diff(stops).tolist(), strict=True):
                 positions += [*self._between(start, end, count).tolist(), float(end)]
         moments = (Moment(at, frame / (frames - 1)) for frame, at in enumerate(positions))
         return Timeline(tuple(moments), tuple(stops.tolist()))

@@ -46,7 +46,7 @@ class CallableFunction(Function):
     def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
         if self._gradient is not None:
             return _call("gradient", self._gradient, point, len(point))
-        steps = 6e-6 * np.maximum(np.abs(point), 1)
+        steps = 6e-6 * np.abs(point).clip(min=1)
         return (self.loss(point + np.diag(steps)) - self.loss(point - np.diag(steps))) / (2 * steps)
 
 

@@ -92,7 +92,8 @@ class Convex(Training):
         return self.centred(start)
 
     def centred(self, points: Floats) -> Floats:
-        return points - points @ self.shifts @ self.shifts.T
+        centred: Floats = points - points @ self.shifts @ self.shifts.T
+        return centred
 
     def optimum_near(self, point: Floats) -> Floats | None:
         if not len(self.minima):
@@ -104,7 +105,8 @@ class Convex(Training):
             is_shrinking = move * self._lasso_signs < -1e-12 * np.abs(move).max()
             room = np.abs(optimum[is_shrinking] / move[is_shrinking])
             optimum = optimum + room.min(initial=1) * move
-        return optimum + self._flat @ (self._flat.T @ (point - optimum))
+        nearest: Floats = optimum + self._flat @ (self._flat.T @ (point - optimum))
+        return nearest
 
     def excess(self, points: Floats, optimum: Floats) -> Floats:
         least, moves = self.loss(optimum), points - optimum

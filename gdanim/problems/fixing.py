@@ -9,7 +9,7 @@ from gdanim.errors import GdanimError, unknown
 from gdanim.phrases import plain, quoted
 from gdanim.spelling import option
 
-Assignments = tuple[tuple[str, float], ...]
+type Assignments = tuple[tuple[str, float], ...]
 
 _value = between(-limits.MAGNITUDE, limits.MAGNITUDE)
 

@@ -63,7 +63,6 @@ def _best_with_signs(root: Floats, targets: Floats, strengths: Floats, signs: Fl
 
 def _pulls_off_zero(root: Floats, targets: Floats, strengths: Floats, points: Floats) -> Floats:
     """The negative gradient, for the zero weights on which it outweighs the penalty."""
-    pulls = 2 * (targets - points @ root.T) @ root
-    return np.where(
-        (points == 0) & (strengths > 0) & (np.abs(pulls) > _SLACK * strengths), pulls, 0
-    )
+    pulls: Floats = 2 * (targets - points @ root.T) @ root
+    pulls[~((points == 0) & (strengths > 0) & (np.abs(pulls) > _SLACK * strengths))] = 0
+    return pulls

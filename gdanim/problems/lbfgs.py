@@ -14,7 +14,7 @@ _EVALUATIONS = 300
 _SETTLED = 1e-7  # the fall that a step promises, as a share of the loss
 _SMALL_LOSS = 0.01  # added to it, since that of separable classes falls for ever
 
-Memory = list[tuple[Floats, Floats]]  # each step, and its change in the gradient
+type Memory = list[tuple[Floats, Floats]]  # each step, and its change in the gradient
 
 
 def minimize_each(
@@ -28,7 +28,8 @@ def minimize_each(
     `evaluate` gives the losses, and the gradients of their smooth part. `preconditioner` is an
     estimate of the inverse Hessian, which is zero in the directions that must not move.
     """
-    points, memory = starts, Memory()
+    points = starts
+    memory: Memory = []
     losses, gradients = evaluate(points)
     least, unsettled, rates = losses.copy(), np.arange(len(points)), np.ones(len(points))
     has_kink = (lasso > 0) & (np.diag(preconditioner) > 0)

@@ -47,7 +47,8 @@ class Linear(Model):
         batch = parameters.shape[:-1]
 
         def pullback(slopes: Floats) -> Floats:
-            return (slopes.reshape(-1, len(inputs)) @ inputs).reshape(parameters.shape)
+            gradient: Floats = (slopes.reshape(-1, len(inputs)) @ inputs).reshape(parameters.shape)
+            return gradient
 
         # One product for all points and classes is several times as fast as a stack of them.
         scores = parameters.reshape(-1, count) @ inputs.T
@@ -61,7 +62,8 @@ class Linear(Model):
         by_class = parameters.reshape(-1, len(self.terms)) @ self.features.to_powers(x_scaler).T
         by_class *= self.y_scaler.spread / y_scaler.spread
         by_class[:, 0] += y_scaler.apply(self.y_scaler.centre)
-        return by_class.reshape(parameters.shape)
+        rescaled: Floats = by_class.reshape(parameters.shape)
+        return rescaled
 
     def original_units(self, parameters: Floats) -> Floats:
         return self.coefficients(parameters, self.x_scaler.identity(), self.y_scaler.identity())

@@ -54,7 +54,8 @@ class Logistic(Convex):
             nonlocal best
             target = root @ point - np.linalg.solve(root.T, gradient)
             best = lasso(root @ factor, target, 2 * self.penalty.lasso, best)
-            return factor @ best - point
+            step: Floats = factor @ best - point
+            return step
 
         newton.minimize(
             problem, step_rule, lambda u: float(np.abs(inverse @ u) @ self.penalty.lasso)

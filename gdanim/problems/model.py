@@ -11,7 +11,7 @@ from gdanim.data.scaling import SCALES, Scaler
 from gdanim.problems.features import Features
 from gdanim.problems.losses import loss_for
 
-Pullback = Callable[[Floats], Floats]  # from a gradient by the scores to one by the parameters
+type Pullback = Callable[[Floats], Floats]  # from a gradient by the scores to one by the parameters
 
 
 class Model(ABC):

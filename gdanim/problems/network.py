@@ -22,7 +22,7 @@ _OUTPUT_GAIN = 0.3
 _STEEPENING = 2.5
 _ROWS_FOR_START = 1000
 
-Layer = tuple[Floats, Floats]  # biases (units,) and weights (units, inputs)
+type Layer = tuple[Floats, Floats]  # biases (units,) and weights (units, inputs)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ _DECIDED = 1e-6  # a wrong class with less chance than this may be on its way to
 _BLOCK_NUMBERS = 1 << 22
 
 # From the Hessian's triangular root, the gradient and the point, to the step.
-StepRule = Callable[[Floats, Floats, Floats], Floats]
+type StepRule = Callable[[Floats, Floats, Floats], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +36,17 @@ class LogProblem:
 
     def scores(self, point: Floats) -> Floats:
         coefficients = self.offset + self.mixing @ point
-        return coefficients.reshape(-1, self.features.shape[1]) @ self.features.T
+        scores: Floats = coefficients.reshape(-1, self.features.shape[1]) @ self.features.T
+        return scores
 
     def root(self, point: Floats) -> tuple[Floats, bool]:
         """A triangular R for which RᵀR is the Hessian, and whether that is well curved."""
         scores, others = self.scores(point), np.vstack([2**0.5 * self.ridge, self.damping])
-        total = sum(
+        parts = (
             linear_hessian(self.features[own], self.loss.curvatures(scores[:, own]))
             for own in blocks(len(self.classes), len(self.offset), _BLOCK_NUMBERS // 16)
         )
+        total = sum(parts, np.zeros(1))
         hessian = self.mixing.T @ total @ self.mixing / len(self.classes) + others.T @ others
         try:
             np.linalg.cholesky(hessian - _WELL_CURVED * np.eye(len(point)))
@@ -71,7 +73,8 @@ class LogProblem:
     def _directions(self, weights: Floats, rows: slice | Indices) -> Floats:
         """How u changes a weighted sum of each row's scores."""
         products = weights[:, np.newaxis] * self.features[rows].T
-        return products.reshape(len(self.offset), -1).T @ self.mixing
+        changes: Floats = products.reshape(len(self.offset), -1).T @ self.mixing
+        return changes
 
 
 def _newton_step(root: Floats, gradient: Floats, point: Floats) -> Floats:

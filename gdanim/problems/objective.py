@@ -15,9 +15,9 @@ DEFAULT_RATE = 0.01
 USUAL_ITERATIONS = 1000
 ARRIVED_EXCESS = 0.002  # a default run should end within this share of the least loss
 
-Pair = tuple[int, int]
-Window = tuple[tuple[float, float], ...]
-Metric = Callable[[Floats], Floats]  # vectorized over points, as the loss is
+type Pair = tuple[int, int]
+type Window = tuple[tuple[float, float], ...]
+type Metric = Callable[[Floats], Floats]  # vectorized over points, as the loss is
 
 
 class Objective(ABC):
@@ -57,7 +57,7 @@ class Objective(ABC):
 
     def hessian(self, point: Floats, batch: Indices | None = None) -> Floats:
         """The derivative of `gradient`: by central differences, unless a subclass knows better."""
-        steps = 1e-5 * np.maximum(np.abs(point), 1)
+        steps = 1e-5 * np.abs(point).clip(min=1)
         changes = [
             self.gradient(point + step, batch) - self.gradient(point - step, batch)
             for step in np.diag(steps)

@@ -29,7 +29,8 @@ class Penalty:
         return np.diag(np.sqrt(self.ridge))[self.ridge > 0]
 
     def __call__(self, points: Floats) -> Floats:
-        return np.square(points) @ self.ridge + np.abs(points) @ self.lasso
+        penalties: Floats = np.square(points) @ self.ridge + np.abs(points) @ self.lasso
+        return penalties
 
     def on(self, indices: Indices) -> "Penalty":
         return Penalty(self.ridge[indices], self.lasso[indices])

@@ -60,7 +60,7 @@ class Basis:
     @classmethod
     def powers(cls, exponents: Indices, scaler: Scaler) -> Self:
         """The plain powers of the scaled x."""
-        return cls(exponents, np.tile(scaler.centre, (exponents.max(), 1)), scaler.spread)
+        return cls(exponents, np.tile(scaler.centre, (int(exponents.max()), 1)), scaler.spread)
 
     @classmethod
     def newton(cls, exponents: Indices, x: Floats, standard: Scaler) -> Self:

@@ -110,7 +110,8 @@ class PrincipalPlane(Projection):
         self.explained = float(min(held / variance, 1)) if variance else 1.0
 
     def place(self, points: Floats) -> Floats:
-        return (points - self.origin) @ self.axes.T
+        places: Floats = (points - self.origin) @ self.axes.T
+        return places
 
     def loss(self, plane_points: Floats) -> Floats:
         return _loss_on_plane(self.objective, self.origin, self.axes, plane_points)

@@ -27,7 +27,7 @@ _WIDEST_TILE = 64  # numbers for each row
 _CACHED_NUMBERS = 1 << 16  # a gradient is quickest over so many scores at a time
 _HESSIAN_NUMBERS = 1 << 20  # worked on at once
 
-Rows = tuple[Floats, Floats]  # inputs and targets
+type Rows = tuple[Floats, Floats]  # inputs and targets
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from gdanim.figure.timeline import Moment
 from gdanim.rendering.chart import Chart
 from gdanim.rendering.rectangles import Rectangle, merged, span
 
-Part = Panel | LiveText
+type Part = Panel | LiveText
 
 _BLOCK = 1 << 15  # pixels
 _OVERHANG = 12  # points: how far a line or marker may reach past what matplotlib calls its extent

@@ -7,7 +7,7 @@ from gdanim.figure.axes.cell import Cell
 from gdanim.figure.layout import Box
 from gdanim.rendering.plan import Part
 
-Placed = tuple[Part, Cell]
+type Placed = tuple[Part, Cell]
 
 
 def without_repeats(boxed: Sequence[tuple[Part, Box]]) -> list[Placed]:

@@ -19,7 +19,7 @@ _USUAL_VARIABLES = 3
 _TOLERANCE = 0.002  # of y's spread: what rounding one coefficient may move the curve by
 _FAR_FROM_ZERO = {"line": 30, "curve": 4}  # in x's spreads; past this, terms would mostly cancel
 
-Printer = Callable[[Floats], str]
+type Printer = Callable[[Floats], str]
 
 
 def equation(quantities: Quantities, usual: Floats, *, is_asked: bool = False) -> Printer | None:

@@ -26,7 +26,7 @@ _CHECKED_ROWS = 4
 _OF_WHOLE_VECTORS = re.compile(r"[‖∥ᵀΣ∑⟨]|\|\||\b(norm|sum|mean|dot)\(")
 _TINY = 1e-3  # below this, zeros or a power of ten take the room of a digit
 
-Compute = Callable[[Sequence[float]], float]
+type Compute = Callable[[Sequence[float]], float]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from gdanim.settings import Setting, Settings, setting
 from gdanim.views import VIEWS, view_class
 from gdanim.views.view import View
 
-Option = tuple[str, str, Any]  # a view's name, a key and its value
+type Option = tuple[str, str, Any]  # a view's name, a key and its value
 
 
 def view_keys() -> dict[str, Setting]:

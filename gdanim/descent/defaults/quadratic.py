@@ -25,7 +25,8 @@ class QuadraticModel(Objective):
         return np.asarray(self._least + smooth + penalty)
 
     def gradient(self, point: Floats, batch: Indices | None = None) -> Floats:
-        return self._slope + self.hessian(point) @ (point - self._optimum)
+        slope: Floats = self._slope + self.hessian(point) @ (point - self._optimum)
+        return slope
 
     def hessian(self, point: Floats, batch: Indices | None = None) -> Floats:
         return self._hessian

@@ -42,7 +42,8 @@ class Curvatures:
         """H⁻¹·vector, with no move along a flat direction."""
         along = vector / self.units @ self.axes
         along = np.divide(along, self.values, out=np.zeros_like(along), where=self.values != 0)
-        return self.axes @ along / self.units
+        solution: Floats = self.axes @ along / self.units
+        return solution
 
     def upward(self) -> "Curvatures":
         """With negative curvatures made positive, and zero ones slightly positive."""
@@ -51,7 +52,8 @@ class Curvatures:
 
     def matrix(self) -> Floats:
         axes = self.axes * self.units[:, np.newaxis]
-        return axes * self.values @ axes.T
+        matrix: Floats = axes * self.values @ axes.T
+        return matrix
 
     def root(self) -> Floats:
         """An R with RᵀR = H, where no curvature is negative."""

@@ -15,7 +15,7 @@ from gdanim.rendering.web.path_data import path_data
 from gdanim.text.markup import Markup, pieces_of
 from gdanim.text.run_labels import describe
 
-Rich = str | list[str | dict[str, Any]]
+type Rich = str | list[str | dict[str, Any]]
 
 _MATHS_UNITS = 500
 _PALEST = 0.3  # the strength of colour of a run that only just converges

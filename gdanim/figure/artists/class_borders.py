@@ -6,7 +6,7 @@ from gdanim.arrays import Floats
 from gdanim.figure.artists.field import Grid
 from gdanim.figure.three_d.grid import interpolate
 
-Pair = frozenset[int]
+type Pair = frozenset[int]
 
 
 def borders(grid: Grid, scores: Floats) -> Floats:

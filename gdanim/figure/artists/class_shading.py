@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, Indices
 from gdanim.figure.artists.field import Grid, Shape, Shapes, outlines, shade
 from gdanim.figure.artists.stroke import Pen
 from gdanim.figure.axes.panel_axes import PanelAxes
@@ -18,9 +18,9 @@ _TENTHS = [0, 0, 0, 0, 0, 1, 1, 2, 2, 3]  # the band of each tenth of chance
 _GREYS = 0.5 * _DEPTHS
 
 
-def predicted_classes(scores: Floats) -> Floats:
+def predicted_classes(scores: Floats) -> Indices:
     """From a model's scores: (outputs, rows)."""
-    classes: Floats = scores[0] > 0 if len(scores) == 1 else scores.argmax(axis=0)
+    classes: Indices = scores[0] > 0 if len(scores) == 1 else scores.argmax(axis=0)
     return classes
 
 

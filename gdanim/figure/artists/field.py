@@ -19,7 +19,7 @@ from gdanim.arrays import Floats
 from gdanim.figure.artists.stroke import Edges, Pen, Stroke
 from gdanim.figure.artists.thinning import thinned
 
-Shape = tuple[Pen, Floats]  # NaN parts its pieces
+type Shape = tuple[Pen, Floats]  # NaN parts its pieces
 
 _HUGE = 1e30
 _PIXELS = IdentityTransform()

@@ -71,10 +71,10 @@ def _density(panel: PanelAxes, points: Floats, colour: str) -> None:
     shares = (ax.transScale + ax.transLimits).transform(points)
     across, up = np.floor(shares * (width, height)).clip(-1, (width, height)).T
     cells = ((up + 1) * (width + 2) + across + 1).astype(np.intp)  # with a rim for those outside
-    counts = np.bincount(cells, minlength=(width + 2) * (height + 2))
-    counts = counts.reshape(height + 2, -1)[1:-1, 1:-1]
+    with_rim = np.bincount(cells, minlength=(width + 2) * (height + 2))
+    counts = with_rim.reshape(height + 2, -1)[1:-1, 1:-1]
     # The root keeps both the crowd's shape and a lone outlier visible.
-    density = np.ceil(np.sqrt(counts / max(counts.max(), 1)) * _DENSITY_STEPS) / _DENSITY_STEPS
+    density = np.ceil(np.sqrt(counts / counts.max(initial=1)) * _DENSITY_STEPS) / _DENSITY_STEPS
     image = np.empty((height, width, 4))
     image[..., :3], image[..., 3] = to_rgb(colour), (0.3 + 0.65 * density) * (counts > 0)
     place: dict[str, Any] = {"extent": (limits.x0, limits.x1, limits.y0, limits.y1)}

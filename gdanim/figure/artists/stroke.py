@@ -18,8 +18,8 @@ from matplotlib.transforms import Affine2D, Bbox, CompositeAffine2D, IdentityTra
 
 from gdanim.arrays import Floats
 
-Layer = Literal["halo", "line", "markers"]
-Edges = tuple[float, float, float, float]  # left, bottom, right and top, in pixels
+type Layer = Literal["halo", "line", "markers"]
+type Edges = tuple[float, float, float, float]  # left, bottom, right and top, in pixels
 
 ABOVE_FIXED = 50  # the zorder of what moves, unless it is meant to lie under the fixed artists
 _FAR = 1e6  # pixels: far enough out to keep a direction, near enough for a renderer's arithmetic

@@ -16,7 +16,7 @@ from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.styling.style import Style
 from gdanim.figure.timeline import Moment
 
-Locate = Callable[[Indices], Floats]  # iterations → a point in data coordinates for each
+type Locate = Callable[[Indices], Floats]  # iterations → a point in data coordinates for each
 
 _WHOLE_PATH = 2000  # iterations: a longer path is thinned
 _BUCKETS = 300  # the stretches that it is then cut into

@@ -43,8 +43,9 @@ class Axis:
 
     def spread(self, count: int) -> Floats:
         """Values that are evenly spaced along it."""
-        spacing = np.geomspace if self.scale == "log" else np.linspace
-        return np.asarray(spacing(self.low, self.high, count))
+        if self.scale == "log":
+            return np.geomspace(self.low, self.high, count)
+        return np.linspace(self.low, self.high, count)
 
     @property
     def span(self) -> float:

@@ -1,14 +1,12 @@
 """What a panel's Axes keep while a slider brings one run after another into them."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim.figure.axes.axis import Axis
-
-Result = TypeVar("Result")
 
 
 class Margins(NamedTuple):
@@ -47,7 +45,7 @@ class Kept:
         other._made = {key: made for key, made in self._made.items() if not made[1]}
         return other
 
-    def once(self, key: Hashable, make: Callable[[], Result]) -> Result:
+    def once[Result](self, key: Hashable, make: Callable[[], Result]) -> Result:
         """For what is slow or must stay put. An equal key brings back its result and artists."""
         if key in self._made:
             for artist in self._made[key][1]:

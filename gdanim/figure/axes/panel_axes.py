@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -22,8 +22,6 @@ from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.styling.style import Style
 from gdanim.text.markup import Markup
 from gdanim.text.words import Words
-
-AnyArtist = TypeVar("AnyArtist", bound=Artist)
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ class PanelAxes(FramedAxes):
         """Tell it what labels must not cover, once the Axes are framed."""
         return FreeSpace(self.size[0], self.size[1], self.style.em)
 
-    def adopt(self, artist: AnyArtist) -> AnyArtist:
+    def adopt[AnyArtist: Artist](self, artist: AnyArtist) -> AnyArtist:
         """Ready an artist that moves. It is no child of the Axes, so no background holds it."""
         if not artist.is_transform_set():
             artist.set_transform(self.ax.transData)

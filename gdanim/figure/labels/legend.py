@@ -34,7 +34,7 @@ class ColourScale:
     shades: Sequence[str]  # of equal steps from low to high
 
 
-Entry = Key | ColourScale
+type Entry = Key | ColourScale
 
 
 def _sample_room(key: Key) -> float:

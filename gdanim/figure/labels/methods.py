@@ -9,7 +9,7 @@ from gdanim.problems.linear import Linear
 from gdanim.text.markup import separated
 from gdanim.text.run_labels import describe, method
 
-Printer = Callable[[Moment], str]
+type Printer = Callable[[Moment], str]
 
 FEW_RUNS = 3  # more are a race, whose list has no room for a default momentum
 

@@ -12,7 +12,7 @@ from gdanim.figure.labels.label_routes import route_labels
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
 
-Anchor = Callable[[Moment], Floats]  # a point in data coordinates
+type Anchor = Callable[[Moment], Floats]  # a point in data coordinates
 
 _MOST_KEYS = 52  # moments at which the labels' places are chosen
 _PATH_SAMPLES = 50

@@ -76,7 +76,7 @@ def _bowed(spots: Floats, rows: Indices, highest: float) -> tuple[Floats, Floats
         + shares * steps
         + 4 * bow * shares * (1 - shares) * _left_of(steps)
     )
-    positions = np.r_[(rows[:count, np.newaxis] + _SHARES).ravel(), rows[count:]]
+    positions: Floats = np.r_[(rows[:count, np.newaxis] + _SHARES).ravel(), rows[count:]]
     return np.vstack([*arcs, spots[count:]]), positions
 
 

@@ -17,7 +17,7 @@ from gdanim.figure.panel import Panel
 from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.steps.trial_labels import TrialLabel, TrialLabels
 
-Place = Callable[[Floats], Floats]  # parameters → data coordinates
+type Place = Callable[[Floats], Floats]  # parameters → data coordinates
 
 _FRAMED_STEPS = 4
 _FRAMED_TRIALS = 2  # the last refusals of a step, which are its nearest

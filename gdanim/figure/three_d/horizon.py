@@ -8,7 +8,7 @@ from gdanim.arrays import Floats, Mask
 from gdanim.figure.three_d.camera import FLOOR, Camera
 from gdanim.figure.three_d.grid import Outlines, interpolate
 
-Side = Callable[[Floats], tuple[Floats, Mask]]  # a horizon's `top` or `underside`
+type Side = Callable[[Floats], tuple[Floats, Mask]]  # a horizon's `top` or `underside`
 
 _GLANCING = 0.4  # the length at which a unit of depth is drawn
 _GRAZING = 0.002  # of the cube's side: a point that lies no further below the horizon is seen

@@ -9,7 +9,7 @@ from matplotlib.transforms import Transform
 
 from gdanim.arrays import Floats
 
-Bounds = tuple[float, float, float, float]
+type Bounds = tuple[float, float, float, float]
 
 _MOVE, _LINE, _CLOSE = int(Path.MOVETO), int(Path.LINETO), int(Path.CLOSEPOLY)
 _CURVES = {int(Path.CURVE3): ("q", 2), int(Path.CURVE4): ("c", 3)}
@@ -27,7 +27,7 @@ def path_data(
         path = copy(path)
         path.simplify_threshold = _TOLERANCE / scale
     clean = path.cleaned(transform, True, bounds, simplify=is_thinned, curves=True)
-    points = np.multiply(clean.vertices, scale).round().tolist()
+    points = (np.asarray(clean.vertices) * scale).round().tolist()
     return _written(points[:-1], np.asarray(clean.codes).tolist())  # without its STOP
 
 

@@ -31,7 +31,7 @@ from gdanim.rendering.chart import Chart
 from gdanim.rendering.web.mark_styles import Styles, Table, css_colour
 from gdanim.rendering.web.path_data import line_data, path_data
 
-Mark = tuple[int, str | tuple[float, ...]]
+type Mark = tuple[int, str | tuple[float, ...]]
 
 UNITS_PER_EM = 80
 GLYPH_UNITS = 6400  # to a size of 1: outlines lie on this grid, so letters repeat exactly

@@ -24,7 +24,7 @@ from gdanim.problems.objective import Objective
 from gdanim.spelling import option
 from gdanim.text.words import Words
 
-Predictor = Callable[[Floats], Floats]  # a run's parameters → the shown y, or chances
+type Predictor = Callable[[Floats], Floats]  # a run's parameters → the shown y, or chances
 
 
 _LARGE_BATCH = 64

@@ -87,4 +87,5 @@ def _ways(panel: Panel, rows: Floats, last: Floats, starts: Floats, ends: Floats
         np.maximum(np.abs(across + way * np.abs([starts, ends]) - half) - half, 0).sum(axis=0)
         for way in (away, -away)
     ]
-    return np.where(cuts[1] < cuts[0], -away, away)
+    sides: Floats = np.where(cuts[1] < cuts[0], -away, away)
+    return sides

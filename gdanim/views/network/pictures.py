@@ -16,7 +16,7 @@ from gdanim.figure.panel import Panel
 from gdanim.views.network.layers import Layers
 
 # From units' values as shares of their ranges, (units, samples), to the shapes that show them.
-Painter = Callable[[Floats], list[Shape]]
+type Painter = Callable[[Floats], list[Shape]]
 
 _CURVE_SAMPLES = 33
 _NODES = 18  # along each side of a field

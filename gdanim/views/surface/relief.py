@@ -84,7 +84,8 @@ class Relief:
         panel, quantities = self._panel, self._panel.quantities
         room = _HEADROOM * (scale.high - scale.low)
         own = self._own[:, 2].clip(scale.low - room, scale.high + room)
-        low, high = np.fmin.reduce(own, initial=scale.low), np.fmax.reduce(own, initial=scale.high)
+        low = float(np.fmin.reduce(own, initial=scale.low))
+        high = float(np.fmax.reduce(own, initial=scale.high))
         z = Axis(low, high, typed(zlabel) or quantities.loss_label, quantities.y_scaling)
         most = _CONVEX_BEND if panel.objective.is_convex else _LINEAR_BEND
         if abs(scale.bend) <= most or not may_stretch:

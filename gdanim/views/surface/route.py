@@ -22,7 +22,8 @@ class Route:
         # Once it has left for good, its swings would only cross everything out.
         kept = np.flatnonzero(is_inside(places)).max(initial=0) + 2
         iterations, places = iterations[:kept], np.nan_to_num(places[:kept]).clip(-1e9, 1e9)
-        steps, strides = (np.diff(own, axis=0, append=own[-1:]) for own in (places, iterations))
+        steps = np.diff(places, axis=0, append=places[-1:])
+        strides = np.diff(iterations, append=iterations[-1:])
         enters, leaves = spans_inside(places, steps)
         lengths = np.maximum(leaves - enters, 0) * np.hypot(*steps.T)
         self.length = float(lengths.sum())
