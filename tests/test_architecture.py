@@ -9,6 +9,7 @@ from support import ROOT
 # Each imports only from itself and those before it.
 LAYERS = [
     {"version", "limits", "errors", "phrases", "arrays", "progress", "interrupts", "startup"},
+    {"threads"},
     {"spelling", "checks", "settings"},
     {"data"},
     {"problems"},

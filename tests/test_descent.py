@@ -141,6 +141,24 @@ def test_any_step_of_a_long_run_is_found_again_though_few_are_kept():
         run.step(30_000)
 
 
+def test_a_figure_takes_few_of_newton_s_steps_again(monkeypatch):
+    run = gdanim.fit("circles", degree=8, ridge=1e-3, optimizer="newton", lr="backtracking")
+    taken, hessian = [], Logistic.hessian
+    monkeypatch.setattr(Logistic, "hessian", lambda *given: taken.append(1) or hessian(*given))
+    rates = [run.step(t).rate for t in range(run.iterations)]
+    assert rates == run.trace.rates[: run.iterations].tolist()
+    gdanim.animate(run, view="fit", size=(320, 180), frames=40).save("newton.gif")
+    assert len(taken) <= 2
+
+
+def test_a_sum_over_many_rows_is_the_same_on_several_threads():
+    x = np.random.default_rng(0).normal(size=(60_000, 2))
+    run = gdanim.fit(x=x, y=x[:, 0] > x[:, 1] ** 2, model="logistic", scale="none", iterations=20)
+    margins = np.where(x[:, 0] > x[:, 1] ** 2, 1, -1) * (run.path[:, :1] + run.path[:, 1:] @ x.T)
+    assert run.losses == approx(np.logaddexp(0, -margins).mean(axis=1), rel=1e-12)
+    assert run.series("accuracy") == approx((margins > 0).mean(axis=1))
+
+
 def test_series_follow_the_run_down_to_rounding():
     run = gdanim.minimize("x^2 + 1", init=3, lr=0.25, iterations=100)
     x = 3 * 0.5 ** np.arange(101)

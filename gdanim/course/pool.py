@@ -13,6 +13,7 @@ from typing import Self
 from gdanim.errors import GdanimError
 from gdanim.figure.loading import load_matplotlib
 from gdanim.interrupts import Interrupted, interruptible, shielding_children
+from gdanim.threads import cores
 
 MOST_WORKERS = 61  # Windows allows no more
 
@@ -26,7 +27,7 @@ class Pool:
     """Its workers stay from one `map` to the next, with all that they have imported."""
 
     def __init__(self, jobs: int | None) -> None:
-        self.jobs = min(jobs or os.cpu_count() or 1, MOST_WORKERS)
+        self.jobs = min(jobs or cores(), MOST_WORKERS)
         self._executor = self._new_executor()
 
     def __enter__(self) -> Self:

@@ -32,7 +32,7 @@ def iterate(stepper: Stepper, start: Floats, iterations: int, tol: float | None 
     # A rule without a stability limit, such as Adam, can reach a huge loss and still come back.
     growth = RUNAWAY_GROWTH if stepper.optimizer.stability() else math.inf
     stop_check = _StopCheck(stepper.objective, start, growth, tol, stepper.can_finish)
-    spacing = _checkpoint_spacing(stepper, iterations)
+    rates, spacing, most_checkpoints = np.empty(iterations), 1, _most_checkpoints(stepper)
 
     # Checking costs more than a plain step, so it is done on growing blocks of steps at once.
     # Whatever a block worked out past an ending is cut off, and no overflow is ever kept.
@@ -45,16 +45,19 @@ def iterate(stepper: Stepper, start: Floats, iterations: int, tol: float | None 
             for number in range(first, last):
                 if not number % spacing:
                     checkpoints[number] = step
+                    if len(checkpoints) > most_checkpoints:  # so a run that ends soon keeps all
+                        spacing *= 2
+                        checkpoints = {t: own for t, own in checkpoints.items() if not t % spacing}
                 step, point = take(number, point, step)
-                path[number + 1] = point
+                path[number + 1], rates[number] = point, step.rate
             if found := stop_check.interruption(path[first : last + 1]):
                 last, ending = first + found[0], found[1]
             progress.report("Descending", last, iterations)
     if ending is Ending.STUCK:
         last, ending = _stuck_or_lost(stop_check, path[: last + 1])
     if last < iterations:
-        path = path[: last + 1].copy()
-    return Trace(stepper.objective, path, ending, stepper, checkpoints)
+        path, rates = path[: last + 1].copy(), rates[: last + 1].copy()
+    return Trace(stepper.objective, path, ending, stepper, checkpoints, rates)
 
 
 def _stuck_or_lost(stop_check: "_StopCheck", path: Floats) -> Interruption:
@@ -79,10 +82,10 @@ def follow(objective: Objective, path: Floats) -> Trace:
     return Trace(objective, path[: last + 1], ending)
 
 
-def _checkpoint_spacing(stepper: Stepper, iterations: int) -> int:
+def _most_checkpoints(stepper: Stepper) -> int:
     size = len(stepper.objective.names)
     numbers_in_step = 200 + 8 * size + 2 * size**2 * stepper.optimizer.is_second_order
-    return math.ceil(iterations * numbers_in_step / _CHECKPOINT_NUMBERS)
+    return math.ceil(_CHECKPOINT_NUMBERS / numbers_in_step)
 
 
 @dataclass(frozen=True)

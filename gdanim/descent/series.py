@@ -21,6 +21,9 @@ def at(diagnostics: Diagnostics, name: str, iterations: Indices) -> Floats:
     trace = diagnostics.trace
     if name == "loss":
         return trace.losses_at(iterations.ravel()).reshape(iterations.shape)
+    if name in trace.objective.metrics:
+        metric = trace.objective.metrics[name]
+        return trace.measured_at(metric, iterations.ravel()).reshape(iterations.shape)
     measure = _measure(diagnostics, name)
     return along(measure, trace.path[iterations.ravel()]).reshape(iterations.shape)
 
@@ -34,7 +37,7 @@ def best_iteration(trace: Trace) -> int | None:
     first, last, best = 0, trace.iterations, 0
     while True:
         searched = np.union1d(first + spread_over(last - first + 1, count), [best])
-        place = int(np.nanargmin(along(validation_loss, trace.path[searched])))
+        place = int(np.nanargmin(trace.measured_at(validation_loss, searched)))
         best = int(searched[place])
         if last - first < count:
             return best
@@ -44,8 +47,6 @@ def best_iteration(trace: Trace) -> int | None:
 
 def _measure(diagnostics: Diagnostics, name: str) -> Callable[[Floats], Floats]:
     objective = diagnostics.objective
-    if name in objective.metrics:
-        return objective.metrics[name]
     if name == "gradient":
         return lambda points: np.array([_slope(objective, point) for point in points])
     if name not in SERIES:

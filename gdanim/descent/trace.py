@@ -11,7 +11,7 @@ from gdanim.arrays import Floats, Indices, blocks
 from gdanim.descent.ending import Ending
 from gdanim.descent.step import Step
 from gdanim.descent.stepper import Stepper
-from gdanim.problems.objective import Objective
+from gdanim.problems.objective import Metric, Objective
 
 _SLIGHT_WORK = 1_000_000  # iterations × rows; up to this, all losses are worked out and kept
 
@@ -23,6 +23,7 @@ class Trace:
     interruption: Ending | None  # why the loop broke off, if it did
     stepper: Stepper | None = None  # None for the iterates of someone else's loop
     checkpoints: Mapping[int, Step] = field(default_factory=dict)  # the step before each of these
+    rates: Floats = field(default_factory=lambda: np.empty(0))  # that each step took
 
     def __post_init__(self) -> None:
         self.path.flags.writeable = False
@@ -40,15 +41,20 @@ class Trace:
     def losses_at(self, iterations: Indices) -> Floats:
         if len(self.path) * self.objective.cost <= _SLIGHT_WORK:
             return self.losses[iterations]
-        # A frame's header and its loss curve ask for the same ones, and so may the next frame.
-        known = self._losses_so_far
+        return self.measured_at(self.objective.loss, iterations)
+
+    def measured_at(self, measure: Metric, iterations: Indices) -> Floats:
+        """A frame's header and its curves ask for the same ones, and so may the next frame."""
+        if measure not in self._measured:
+            self._measured[measure] = np.full(len(self.path), np.nan)
+        known = self._measured[measure]
         new = np.unique(iterations[np.isnan(known[iterations])])
-        known[new] = along(self.objective.loss, self.path[new])
+        known[new] = along(measure, self.path[new])
         return known[iterations]
 
     @cached_property
-    def _losses_so_far(self) -> Floats:
-        return np.full(len(self.path), np.nan)
+    def _measured(self) -> dict[Metric, Floats]:
+        return {}
 
     @property
     def attempts(self) -> int:

@@ -3,7 +3,6 @@
 imageio's and Pillow's own writers hold every frame in memory, so only the compression is Pillow's.
 """
 
-import os
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -19,10 +18,10 @@ from PIL import GifImagePlugin, Image
 from gdanim.arrays import Bytes, Indices
 from gdanim.export.lzw import compressed
 from gdanim.export.palette import Indexer, choose_palette
-from gdanim.export.worker import in_background
 from gdanim.rendering.movie import Movie
 from gdanim.rendering.painter import Frame
 from gdanim.rendering.rectangles import Rectangle, holding
+from gdanim.threads import cores, in_background
 
 _MOST_THREADS = 3  # keep up with the painting at any size
 _SAMPLED_FRAMES = 8
@@ -62,7 +61,7 @@ def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
     blank = Image.new("P", movie.size)
     blank.putpalette(bytes(3) + palette.tobytes())
     info = {"background": 1, "comment": movie.made_with} | ({} if settings.no_loop else {"loop": 0})
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    threads = min(cores(), _MOST_THREADS)
     with path.open("wb") as file, _scratch_files(threads, path.parent) as scratch:
         file.writelines(GifImagePlugin.getheader(blank, info=info)[0])
         with in_background(threads, file.write) as queue:

@@ -1,7 +1,6 @@
 """H.264 in MP4, from the ffmpeg that imageio-ffmpeg ships."""
 
 import math
-import os
 import signal
 import subprocess
 import tempfile
@@ -15,6 +14,7 @@ from gdanim.errors import GdanimError
 from gdanim.export.yuv import Planes
 from gdanim.rendering.movie import Movie
 from gdanim.rendering.painter import Frame
+from gdanim.threads import cores
 
 # Untagged, players guess how colour is coded, and the red shifts.
 _TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
@@ -43,7 +43,7 @@ def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
     stretch = f"-vf setpts='N+{paused - held}*gt(N,{settings.frames + held // 2})' -fps_mode vfr"
     # The smaller the picture, the more a screen enlarges its faults.
     quantizer = _FULL_HD_QUANTIZER + round(4 * min(math.log2(width * height / (1920 * 1080)), 0))
-    threads = min(max((os.cpu_count() or 1) - 1, 1), _MOST_THREADS)  # one core is for painting
+    threads = min(max(cores() - 1, 1), _MOST_THREADS)  # one core is for painting
     options = (
         f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {settings.fps} {_TAGS} -i - "
         f"{stretch if paused > held else ''} {_TAGS} "

@@ -15,6 +15,7 @@ from gdanim.problems.losses import ClassLoss
 from gdanim.problems.model import Model
 from gdanim.problems.objective import Metric, Objective
 from gdanim.problems.penalty import Penalty
+from gdanim.threads import shared_out
 
 # What multiplies the sum of the squared errors of so many rows.
 SQUARED_LOSSES: dict[str, Callable[[int], float]] = {
@@ -165,10 +166,15 @@ class Training(Objective):
         """A sum over the rows, for each point."""
         inputs, targets = rows
         parameters = self.all_parameters(points).reshape(-1, len(self.held))
+        every = list(tiles(len(parameters), len(inputs), self.model.width))
+
+        def of_tile(tile: tuple[slice, slice]) -> Floats:
+            chosen, own = tile
+            return measure(self.model.scores(parameters[chosen], inputs[own]), targets[..., own])
+
         sums = np.zeros(len(parameters))
-        for chosen, own in tiles(len(parameters), len(inputs), self.model.width):
-            scores = self.model.scores(parameters[chosen], inputs[own])
-            sums[chosen] += measure(scores, targets[..., own])
+        for (chosen, _), part in zip(every, shared_out(of_tile, every), strict=True):
+            sums[chosen] += part
         return sums.reshape(points.shape[:-1])
 
 

@@ -29,7 +29,7 @@ def lone_method(shown: ShownRun) -> Printer:
         return lambda _: line
 
     def with_rate(moment: Moment) -> str:
-        rate = words.numerals.significant(run.step(shown.step(moment)).rate, 3)
+        rate = words.numerals.significant(run.trace.rates[shown.step(moment)], 3)
         return separated(words.numerals.separator, [*fixed, f"{words.notation.rate} = {rate}"])
 
     return with_rate
