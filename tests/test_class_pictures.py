@@ -8,7 +8,7 @@ import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from reading_figures import drawn_texts, header, moment_of, moving
-from support import figure, panels
+from support import ROOT, figure, panels
 
 import gdanim
 from gdanim.figure.artists.class_shading import shades
@@ -185,3 +185,23 @@ def test_xor_has_no_exact_boundary():
 def test_residuals_go_only_to_the_panels_that_can_have_them():
     animation = figure(dataset="mtcars", y="cyl", model=["linear", "logistic"], residuals=True)
     assert [own.text for own in drawn_texts(animation)].count("residual") == 1
+
+
+@pytest.mark.parametrize(("y", "columns"), [("sex", [1]), ("species", [0, 1, 2])])
+def test_a_category_alone_has_bars_that_end_at_each_group_s_shares(y, columns):
+    rows = pd.read_csv(ROOT / "gdanim/data/samples/penguins.csv").dropna(subset=y)
+    shares = pd.crosstab(rows.island, rows[y], normalize="index").to_numpy()
+    animation = figure(dataset=rows, x="island", y=y, model="logistic", view="fit", lr=2)
+    (panel,) = panels(animation)
+    bars = [own.points[1::4] for own in moving(animation, panel, -1) if own.pen]
+    assert np.round(bars)[..., 0].tolist() == [[0, 1, 2]] * len(columns)
+    assert pytest.approx(shares[:, columns], abs=2e-3) == np.array(bars)[..., 1].T
+    texts = {own.text for own in drawn_texts(animation)}
+    assert {"Biscoe", "Dream", "Torgersen", "observed share"} <= texts
+
+
+def test_the_jitter_of_rows_is_unrelated_to_data_from_a_common_seed():
+    x = np.random.default_rng(0).random(200)
+    animation = figure(x=x, y=np.arange(200) % 2, model="logistic", **QUICK)
+    points = markers(animation)[0].points
+    assert abs(np.corrcoef(points.T)[0, 1]) < 0.3

@@ -111,6 +111,6 @@ def test_a_code_is_not_squared_but_keeps_its_product():
 def test_a_category_alone_has_a_bar_at_each_group_s_mean():
     animation = figure(dataset=LOANS, x="outcome", y="amount", optimizer="newton")
     (panel,), means = panels(animation)[:1], LOANS.groupby(LOANS.outcome.str.lower()).amount.mean()
-    ends = moving(animation, panel, -1)[0].points.reshape(3, 3, 2)[:, :2].mean(axis=1)
+    ends = moving(animation, panel, -1)[0].points.reshape(3, 4, 2)[:, :3].mean(axis=1)
     assert ends == approx(np.column_stack([range(3), means]))
     assert [own.get_text() for own in panel.ax.get_xticklabels()] == ["Default", "late", "repaid"]

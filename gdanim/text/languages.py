@@ -141,6 +141,7 @@ WORDS = {
     "arrow_gradient": ("from the gradient", "do gradiente", "vom Gradienten"),
     "arrow_momentum": ("momentum", "momento", "Momentum"),
     "wrong": ("misclassified", "mal classificado", "falsch eingeordnet"),
+    "observed_share": ("observed share", "proporção observada", "beobachteter Anteil"),
     "own_class": ("P(observed class)", "P(classe observada)", "P(beobachtete Klasse)"),
     "largest": ("the largest {} of {}", "os {} maiores de {}", "die größten {} von {}"),
     "at_best": ("at iteration {}", "na iteração {}", "bei Iteration {}"),

@@ -18,6 +18,7 @@ MOST_MOVING_POINTS = 600
 _MANY_TIES = 0.15  # of the rows
 _LARGEST_TIE = 1.5  # in ems
 _DENSITY_CELL = 0.2  # in ems
+_RARE_SEED = 0x6764616E
 _DENSITY_STEPS = 12
 
 
@@ -32,6 +33,11 @@ def point_marker(
     if filled:
         return Marker(shape, 1.1 * size, colour, style.panel, size / 11)
     return Marker(shape, size, style.panel if count < 300 else None, colour, size / 6.5)
+
+
+def jitter(count: int) -> Floats:
+    """Offsets from 0 to 1. With a common seed, they would line up with data simulated from it."""
+    return np.random.default_rng(_RARE_SEED).random(count)
 
 
 def sample_rows(count: int, most: int) -> Indices:

@@ -22,6 +22,7 @@ from gdanim.views.view import Room, View
 _FOR_CLASSES = (
     "chances:ChancesPicture",
     "regions:RegionsPicture",
+    "group_chances:GroupChancesPicture",
     "class_columns:ClassColumnsPicture",
 )
 _FOR_NUMBERS = (

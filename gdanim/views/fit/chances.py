@@ -15,17 +15,14 @@ from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
 from gdanim.views.fit.class_marks import ClassMarks
 from gdanim.views.fit.curve import CurvePicture
+from gdanim.views.fit.lanes import Lanes
 
 _MOST_POINTS = 600
 _FEW_POINTS = 60  # can lie on one line without hiding each other
-_LANE = 0.11  # in which a class's rows are spread, on the scale of the chances
-_ALL_LANES = 0.6
 _DEPTH = 0.6  # of the shading, which the curves must stand out from
 
 
 class ChancesPicture(CurvePicture):
-    """The rows of two classes lie at 0 and 1. Those of more lie in lanes above the curves."""
-
     @classmethod
     def suits(cls, data: Dataset) -> bool:
         classes = len(data.classes or ())
@@ -40,8 +37,7 @@ class ChancesPicture(CurvePicture):
 
     def draw(self) -> None:
         panel, self._count = self.panel, len(self.data.classes or ())
-        is_exact = self._count == 2 and (self.shows_residuals or len(self.y) <= _FEW_POINTS)
-        self._lane = 0 if is_exact else min(_LANE, _ALL_LANES / self._count)
+        self._lanes = Lanes(self, is_thin=self.shows_residuals or len(self.y) <= _FEW_POINTS)
         self._marks = ClassMarks(self, _MOST_POINTS, self.group)
         keys = self._marks.class_keys()
         if self.line_names:
@@ -66,16 +62,10 @@ class ChancesPicture(CurvePicture):
         return classes if len(classes) > 2 else super().line_names
 
     def height(self) -> Axis:
-        lanes = (1, 1) if self._count == 2 else (0, self._count + 0.2)
-        ends = np.array([-lanes[0] * self._lane, 1 + lanes[1] * self._lane])
-        ticks = {share: self.words.numerals.short(share) for share in (0, 0.25, 0.5, 0.75, 1)}
-        return replace(self.y_axis(ends, 0.03 if self._lane else 0.08), names=ticks)
+        return self._lanes.axis()
 
     def _spread(self, data: Dataset, offsets: Floats) -> Floats:
-        if self._count == 2:
-            heights = data.y + (2 * data.y - 1) * self._lane * offsets
-        else:
-            heights = 1 + self._lane * (data.y + 0.4 + 0.65 * offsets)
+        heights = self._lanes.heights(data.y, offsets)
         return np.column_stack([self.shown(data)[0][:, self.column], heights])
 
     def locate(self, shown: ShownRun, moment: Moment, rows: Indices) -> Floats:

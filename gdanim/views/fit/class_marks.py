@@ -8,7 +8,7 @@ import numpy as np
 from gdanim.arrays import Floats, Indices, Mask
 from gdanim.data.dataset import Dataset, Variable
 from gdanim.figure.artists.class_shading import predicted_classes
-from gdanim.figure.artists.scatter import point_marker, sample_rows
+from gdanim.figure.artists.scatter import jitter, point_marker, sample_rows
 from gdanim.figure.artists.stroke import Marker, Stroke
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.styling.style import MARKERS
@@ -34,7 +34,7 @@ class ClassMarks:
         self._total = sum(len(data.y) for data in whole)
         samples = [_sample(data, min(most / self._total, 1)) for data in whole]
         sets = list(map(Dataset.take, whole, samples))
-        self.offsets = np.random.default_rng(0).random(self._total)
+        self.offsets = jitter(self._total)
         """From 0 to 1 for every row, the training rows first, to keep like rows apart."""
         numbers = [rows + len(picture.data.y) * index for index, rows in enumerate(samples)]
         self.shown_offsets = self.offsets[np.concatenate(numbers)]
