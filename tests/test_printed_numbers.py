@@ -218,11 +218,12 @@ def test_a_race_prints_rates_that_differ():
     ]
 
 
-def test_the_dot_waits_at_the_printed_iterate_while_a_long_step_is_drawn():
+def test_the_dot_is_at_the_printed_iterate_unless_the_header_says_it_has_left():
     animation = figure(dataset="mtcars", lr=0.95, iterations=4, view="contour")
     for frame in range(0, 200, 7):
         head = moving(animation, panels(animation)[0], frame)[-1].points[0]
-        assert head == approx(animation.runs[0].path[moment_of(animation, frame).iteration])
+        is_there = head == approx(animation.runs[0].path[moment_of(animation, frame).iteration])
+        assert is_there == ("→" not in header(animation, frame)[0])
 
 
 def test_dates_and_money_are_on_the_axes():

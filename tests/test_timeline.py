@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reading_figures import moving
+from reading_figures import header, moving
 from support import figure, panels
 
-from gdanim.figure.timeline import Motion, Pacing
+from gdanim.figure.timeline import Moment, Motion, Pacing
 
 
 @given(st.sets(st.integers(1, 5000), max_size=60), st.integers(2, 400), st.floats(0, 1))
@@ -43,3 +43,38 @@ def test_the_fit_moves_in_most_frames(settings):
 def test_one_leap_doesn_t_take_most_of_a_short_run_s_time():
     animation = figure(function="x^4 - 3x^2 + x", optimizer="newton", init=2)
     assert sum(own.iteration == 0 for own in animation._movie.timeline.moments) < 0.42 * 200
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"function": "x^4 - 4x^2 + x", "init": 2.2},
+        {"function": "x^2 + 12y^2", "init": (5, 1), "lr": 0.082},
+        {"dataset": "cars", "batch_size": 1, "lr": 0.2},
+    ],
+    ids=str,
+)
+def test_a_long_run_is_near_its_printed_iteration_unless_the_header_names_the_step(settings):
+    animation = figure(**settings)
+    for frame, moment in enumerate(animation._movie.timeline.moments[:80]):
+        assert ("→" in header(animation, frame)[0]) == moment.is_named
+        for panel in panels(animation) if not moment.is_named else ():
+            for curve in (trail.curve for trail in panel.trails):
+                ends = panel.to_points(
+                    np.array([curve.at(moment), curve.at(Moment(moment.iteration))])
+                )
+                assert (np.ptp(ends, axis=0) <= 0.13 * panel.size).all()
+
+
+def test_the_ball_stays_at_the_end_of_its_line_during_a_leap():
+    animation = figure(function="2x^2", init=1, lr=0.45, iterations=4)
+    for panel in panels(animation):
+        (trail,) = panel.trails
+        for moment in map(Moment, (0.3, 1.5, 2.9)):
+            assert trail.head(moment)[0].points[0] == pytest.approx(trail.tail(moment).points[-1])
+
+
+def test_a_full_batch_waits_for_the_end_of_its_epoch():
+    animation = figure(dataset="cars", batch_size=["full", 1], epochs=3)
+    full, _ = animation._movie.scene.context.runs
+    assert [full.position(Moment(t)) for t in (20, 49.5, 50, 149, 150)] == [0, 0, 1, 2, 3]

@@ -10,14 +10,13 @@ from gdanim.arrays import Floats, Indices, between_rows, log_spread_over, spread
 from gdanim.descent.ending import Ending
 from gdanim.descent.run import Run
 from gdanim.figure.styling.style import MARKERS, Style
-from gdanim.figure.timeline import Moment
+from gdanim.figure.timeline import FEW_STEPS, Moment
 from gdanim.text.markup import joined
 from gdanim.text.numerals import Numerals
 from gdanim.text.quantities import Quantities
 from gdanim.text.run_labels import failure
 from gdanim.text.words import Words
 
-_FEW_STEPS = 40
 _SWINGS_FRAMED = 4
 _FRAMED_GROWTH = 20  # of the loss
 _RUNAWAY_GROWTH = 1000
@@ -62,7 +61,8 @@ class ShownRun:
     def position(self, moment: Moment) -> float:
         if self.pace == 1:  # asked many times in every frame
             return min(moment.position, self.run.iterations)
-        return float(self.positions(np.array(moment.position)))
+        # Beside runs with more steps in an epoch, it waits for each of its own.
+        return float(np.floor(self.positions(np.array(moment.position))))
 
     def positions(self, of_figure: Floats) -> Floats:
         own = of_figure if self.pace == 1 else np.round(of_figure * self.pace, 9)
@@ -118,7 +118,7 @@ class ShownRun:
     @property
     def is_short(self) -> bool:
         """Whether its steps are few enough to be followed one by one."""
-        return self.run.iterations <= _FEW_STEPS
+        return self.run.iterations <= FEW_STEPS
 
     @property
     def has_diverged(self) -> bool:

@@ -1,8 +1,8 @@
 """Maps each frame to a moment of the descent, giving most frames to where the picture changes."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -12,13 +12,16 @@ _KNOTS = 240
 _EARLY = 10  # iterations: time runs evenly well before this, and logarithmically after
 _MOTION_POWER = 0.6  # below 1, so that a descent that slows down is still seen to slow down
 _INVISIBLE = 0.003  # of a panel's side
-_SHORT_RUN = 60  # iterations; such a run is read step by step, so it rests at each
-_REST = 0.55  # of a step's frames
+FEW_STEPS = 40  # so short a run is read step by step, and rests at each
+NAMED_STEPS = 9  # of a longer run: the header has room to name only its first steps
+_PLAIN_STEP, _LEAP = 0.05, 0.12  # of a panel's side
+_REST, _BRIEF_REST = 0.55, 0.25  # of a step's frames, in a short run and in a long one
 _LONGEST_STEP = 0.06  # of the action: while a step is under way, the printed numbers are behind
 _UNEVENNESS = 1.3  # where few steps can be seen, one may take this many times their mean
 _EVENING_ROUNDS = 4
 _EASING = 0.7
 _EASED_FRAMES = 4  # a step with this many frames starts and ends gently
+_RESTING_FRAMES = 8  # and with this many it has time to rest
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Moment:
     position: float  # an iteration, or part of the step past one
     progress: float = 1.0  # the share of the animation that has passed
     traces: tuple[int, ...] = ()  # the earlier iterations that a still shows faintly
+    is_named: bool = False  # a long run's step is under way, and plain and slow enough to say so
 
     @property
     def iteration(self) -> int:
@@ -64,6 +68,7 @@ class Pacing:
     """How much of the action has passed by each iteration."""
 
     def __init__(self, last: int, motions: Sequence[Motion]) -> None:
+        self._motions = motions
         logs = np.linspace(np.log(_EARLY), np.log(last + _EARLY), _KNOTS)
         self._knots = np.unique(np.r_[0, np.round(np.exp(logs) - _EARLY), last])
         travel = np.zeros(len(self._knots) - 1)
@@ -96,8 +101,34 @@ class Pacing:
             positions = [float(shown[0])]
             for (start, end), count in zip(pairwise(shown), np.diff(stops).tolist(), strict=True):
                 positions += [*self._between(start, end, count).tolist(), float(end)]
-        moments = (Moment(at, frame / (frames - 1)) for frame, at in enumerate(positions))
+        moments = [Moment(at, frame / (frames - 1)) for frame, at in enumerate(positions)]
+        if self._knots[-1] > FEW_STEPS:
+            moments = list(self._with_true_steps(moments))
         return Timeline(tuple(moments), tuple(stops.tolist()))
+
+    def _with_true_steps(self, moments: Sequence[Moment]) -> Iterator[Moment]:
+        """Half-way through a long step, the picture is nowhere near the printed numbers. So the
+        header must name that step, or else the picture takes it at once.
+        """
+        lengths = self._lengths({own.iteration for own in moments if own.position % 1})
+        for iteration, group in groupby(moments, lambda own: own.iteration):
+            step, length = list(group), lengths.get(iteration, 0)
+            if iteration < NAMED_STEPS and length > _PLAIN_STEP and len(step) >= _RESTING_FRAMES:
+                parts = _eased(np.arange(len(step)) / len(step), _BRIEF_REST).tolist()
+                for moment, part in zip(step, parts, strict=True):
+                    yield replace(moment, position=iteration + part, is_named=part > 0)
+            elif length > _LEAP:
+                yield from (replace(moment, position=float(iteration)) for moment in step)
+            else:
+                yield from step
+
+    def _lengths(self, steps: Collection[int]) -> dict[int, float]:
+        """The furthest that each of these steps moves anything, in shares of a panel's side."""
+        if not steps:
+            return {}
+        ends = np.add.outer(list(steps), (0.0, 1.0)).ravel()
+        moves = [_moves(motion.places(ends))[::2] for motion in self._motions]
+        return dict(zip(steps, np.max([np.zeros(len(steps)), *moves], axis=0), strict=True))
 
     def _between(self, start: int, end: int, frames: int) -> Floats:
         first, last = self.passed([start, end])
@@ -106,11 +137,16 @@ class Pacing:
             return positions.round()
         if frames >= _EASED_FRAMES * (end - start):
             whole, part = np.divmod(positions, 1)
-            if self._knots[-1] <= _SHORT_RUN and frames >= 2 * _EASED_FRAMES:
-                part = np.maximum(part - _REST, 0) / (1 - _REST)
-            eased: Floats = whole + part - _EASING * np.sin(2 * np.pi * part) / (2 * np.pi)
-            return eased
+            rests = self._knots[-1] <= FEW_STEPS and frames >= _RESTING_FRAMES
+            positions = whole + _eased(part, _REST * rests)
         return positions
+
+
+def _eased(shares: Floats, rest: float) -> Floats:
+    """The part of a step that is done after each share of its time."""
+    parts = (shares - rest).clip(min=0) / (1 - rest)
+    eased: Floats = parts - _EASING * np.sin(2 * np.pi * parts) / (2 * np.pi)
+    return eased
 
 
 def _evened(action: Floats, steps: Floats) -> Floats:
@@ -122,9 +158,15 @@ def _evened(action: Floats, steps: Floats) -> Floats:
     return action
 
 
+def _moves(places: Floats) -> Floats:
+    """The longest that can be seen from each row to the next."""
+    moves: Floats = np.nan_to_num(np.abs(np.diff(places.clip(-0.05, 1.05), axis=0))).max(axis=1)
+    return moves
+
+
 def _shares_of_travel(places: Floats) -> Floats:
     """Of each stretch between knots. It is none once what remains can't be seen."""
-    steps = np.nan_to_num(np.abs(np.diff(places.clip(-0.05, 1.05), axis=0))).max(axis=1)
+    steps = _moves(places)
     remaining = np.cumsum(steps[::-1])[::-1]
     shares: Floats = steps * (remaining > _INVISIBLE) / max(steps.sum(), 0.1)
     return shares

@@ -18,7 +18,7 @@ from gdanim.figure.panel import Context, Panel
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import show_runs
 from gdanim.figure.styling.style import Style
-from gdanim.figure.timeline import Moment
+from gdanim.figure.timeline import FEW_STEPS, NAMED_STEPS, Moment
 from gdanim.rendering.defaults import is_original
 from gdanim.rendering.plan import PanelEdits, Part, choose_views, plan_panels, with_edits
 from gdanim.rendering.suiting import suited_views
@@ -84,7 +84,8 @@ class Scene:
         ends = [round(shown.end) for shown in self.context.runs]
         spread = log_spread_over(last + 1, _SAMPLED_MOMENTS)
         before_ends = (max(t - 0.5, 0) for t in ends)
-        return [Moment(t) for t in sorted({*spread.tolist(), *ends, *before_ends})]
+        named = [Moment(NAMED_STEPS - 0.5, is_named=True)] * (last > FEW_STEPS)
+        return [*named, *map(Moment, sorted({*spread.tolist(), *ends, *before_ends}))]
 
     def iteration(self, asked: int | str, name: str) -> int:
         """The figure's iteration for a number or "last", which the setting `name` gave."""

@@ -23,7 +23,6 @@ _BUCKETS = 300  # the stretches that it is then cut into
 _AFFORDABLE_WORK = 3e7  # in rows of data
 _PIECE = 12  # rows
 _VISIBLE_MOVE = 0.05  # in ems
-_LEAP = 2.5  # over a longer step, the head jumps rather than glides
 _SAME_GOAL, _SAME_PLACE = 3, 0.5  # pixels
 _ARRIVED = 0.06  # a head this near a goal has reached it
 _BURYING = 25  # a path this many times as long as it is wide covers what it crosses
@@ -156,8 +155,7 @@ class Trail:
         lengths = distances_along(places)
         moved = np.diff(lengths // (_VISIBLE_MOVE * style.em), prepend=-1) != 0
         moved[-1] = True
-        is_leap = (np.diff(lengths) > _LEAP * style.em) & (np.diff(rows) == 1)
-        self._leaps, self.stays_on_top = set(rows[:-1][is_leap].tolist()), on_top
+        self.stays_on_top = on_top
 
         self._head = panel.head(shown, pen.colour) if head else None
         self._dot = self._head.marker if self._head else None
@@ -196,9 +194,6 @@ class Trail:
     def head(self, moment: Moment) -> list[Stroke]:
         """Nothing, while the run is out of view."""
         panel, point, shown = self._panel, self.curve.at(moment), self.curve.shown
-        if shown.iteration(moment) in self._leaps:
-            # Half-way it would be nowhere near the printed numbers, so only the line goes ahead.
-            point = self.curve.up_to(shown.iteration(moment), moment)
         is_gone = shown.position(moment) > self._rows[-1]  # its swings would still cross the panel
         if not self._head or not self._dot or is_gone or not panel.holds(point):
             return []

@@ -106,13 +106,16 @@ def counter(context: Context) -> Printer:
 def _counter_with_steps(context: Context) -> Printer:
     """While one of a few long steps is under way, the picture is between two iterations."""
     reached, runs = counter(context), [shown.run for shown in context.runs]
-    if (
-        context.settings.still is not None
-        or counts_epochs(runs)
-        or not all(own.is_short for own in context.runs)
-    ):
+    has_fractions = counts_epochs(runs) and any(run.steps_per_epoch > 1 for run in runs)
+    if context.settings.still is not None or has_fractions:
         return reached
-    return lambda moment: reached(moment) + f" → {moment.iteration + 1}" * (moment.position % 1 > 0)
+    are_few = all(own.is_short for own in context.runs)
+
+    def with_step(moment: Moment) -> str:
+        is_under_way = moment.is_named or (are_few and moment.position % 1 > 0)
+        return reached(moment) + f" → {moment.iteration + 1}" * is_under_way
+
+    return with_step
 
 
 def _lone_readouts(
