@@ -167,7 +167,60 @@ def test_convergence_plots_fall_at_the_rate_of_the_theory(name, rate):
     assert panel.ax.get_yscale() == "log"
 
 
-def test_a_minimum_that_may_not_be_the_lowest_is_called_local():
+def test_a_convergence_plot_ends_above_the_rounding_of_its_minimum():
+    settings = {"function": "cosh(x) + 1000", "init": 1, "lr": 0.5, "iterations": 60}
+    (panel,) = panels(figure(**settings, view="loss", set="loss.y=gap"))
+    gaps = panel.trails[0].curve.points[5:, 1]
+    seen = gaps[: np.sum(gaps > panel.ax.get_ylim()[0]) + 1]
+    assert len(seen) > 10
+    assert seen[1:] / seen[:-1] == approx(0.25, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("function", "init", "said"),
+    [
+        ("x^2 - y^2 + y^4/4", (1, 1), {"minimum", "minimum −1"}),
+        ("x^3 - 3x + y^2", (2, 1), {"local minimum", "local minimum −2"}),
+        ("x^4 - 4x^2 + x", [[2.2], [-2.2]], {"local minimum", "minimum −5.444"}),
+    ],
+)
+def test_a_minimum_is_called_local_where_something_is_lower(function, init, said):
+    texts = drawn_texts(figure(function=function, init=init))
+    assert {own.text for own in texts if "minimum" in own.text} == said
+
+
+def test_the_equation_names_its_class_where_no_axis_does():
+    settings = {"dataset": "penguins", "y": "sex", "model": "logistic", "view": "fit"}
+    assert header(figure(**settings, x="body_mass_g"), -1)[1].startswith("p = σ(")
+    two = figure(**settings, x=["body_mass_g", "bill_depth_mm"])
+    assert header(two, -1)[1].startswith("P(male) = σ(")
+
+
+@pytest.mark.parametrize(
+    ("name", "has_unit"),
+    [
+        ("trip_km", True),
+        ("Hours studied", True),
+        ("age.years", True),
+        ("wt", False),
+        ("prog", False),
+    ],
+)
+def test_a_column_that_names_its_unit_is_drawn_in_it(name, has_unit):
+    table = pd.DataFrame({name: [10, 20, 30, 50], "y": [1, 3, 2, 7]})
+    assert ("standardized" not in figure(dataset=table).axes["fit"].get_xlabel()) == has_unit
+
+
+def test_a_still_has_no_key_to_an_exact_line_that_its_fit_covers():
+    def has_key(**settings):
+        texts = drawn_texts(figure(dataset="cars", view="fit", still="last", **settings))
+        return "least squares" in {own.text for own in texts}
+
+    assert has_key(iterations=20)
+    assert not has_key()
+
+
+def test_a_gap_is_named_local_where_something_is_lower():
     axes = figure(function="x*cos(0.15*pi*x)", init=10, view="loss", set="loss.y=gap").axes
     assert axes["loss"].get_ylabel() == "f(x) − local minimum (log scale)"
 

@@ -206,6 +206,9 @@ def test_backtracking_lists_the_rates_that_it_refused():
         "x ← 10 − 0.125·20 = 7.5",
         "y ← 1 − 0.125·20 = −1.5",
         "refused: α = 1, 0.5, 0.25",
+        "f must fall by 10% of what its slope promises",
+        "α = 0.25: Δf = 75 > −20",  # f(5, −4) − f(10, 1), and 0.1 · 0.25 · ‖(20, 20)‖²
+        "α = 0.125: Δf = −31.2 ≤ −10",
     ]
 
 

@@ -49,6 +49,9 @@ class Ray:
         shrinkage = self.lasso @ (np.abs(self.point) - np.abs(end))
         return float(self.step.gradient @ (self.point - end) + shrinkage)
 
+    def fall(self, rate: float) -> float:
+        return float(self.objective.loss(self.point) - self.objective.loss(self.end(rate)))
+
     def at(self, rate: float) -> _Probe:
         point = self.end(rate)
         slope = -self.objective.gradient(point) @ self.step.direction

@@ -121,6 +121,9 @@ class Convex(Training):
             near = near + rises @ at_zero
         return np.where(is_near, near, plain)
 
+    def least_excess(self, optimum: Floats) -> float:
+        return 0
+
     def _second_order(self, moves: Floats, point: Floats) -> Floats:
         return np.asarray(np.maximum(np.vecdot(moves @ self.hessian(point), moves) / 2, 0))
 

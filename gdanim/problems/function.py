@@ -22,6 +22,7 @@ from gdanim.problems.local_minimum import local_minimum, refined
 from gdanim.problems.objective import Objective, Pair
 
 _FLAT = 1e-14  # a smaller share of the curvature than this is rounding
+_PROBED_DISTANCES = np.geomspace(0.03, 100, 4000)[:, np.newaxis]
 
 
 def name_or_formula(value: Any) -> Any:
@@ -167,6 +168,19 @@ class FormulaFunction(Function):
             return super().excess(points, optimum)
         away = points - optimum
         return np.asarray(np.einsum("...i,ij,...j", away, self._constant_hessian, away) / 2)
+
+    def has_lower(self, optimum: Floats) -> bool:
+        if self.is_global(optimum):
+            return False
+        ways = np.random.default_rng(0).normal(size=(len(_PROBED_DISTANCES), len(optimum)))
+        probes = optimum + ways * _PROBED_DISTANCES * np.abs(optimum).clip(min=1)
+        least = float(self.loss(optimum))
+        with np.errstate(all="ignore"):
+            heights = self.loss(np.vstack([self.minima, probes]))
+        return bool((heights < least - 1e-9 * max(abs(least), 1)).any())
+
+    def least_excess(self, optimum: Floats) -> float:
+        return super().least_excess(optimum) if self._constant_hessian is None else 0
 
     @property
     def has_profile(self) -> bool:

@@ -15,6 +15,8 @@ DEFAULT_RATE = 0.01
 USUAL_ITERATIONS = 1000
 ARRIVED_EXCESS = 0.002  # a default run should end within this share of the least loss
 
+_CANCELLED = 3e-14
+
 type Pair = tuple[int, int]
 type Window = tuple[tuple[float, float], ...]
 type Metric = Callable[[Floats], Floats]  # vectorized over points, as the loss is
@@ -98,9 +100,17 @@ class Objective(ABC):
         """Whether no point is lower than this optimum, as far as is known."""
         return self.is_convex
 
+    def has_lower(self, optimum: Floats) -> bool:
+        """Whether a lower point is known. Between this and `is_global` lies what nobody knows."""
+        return False
+
     def excess(self, points: Floats, optimum: Floats) -> Floats:
         """How far each point's loss is above the optimum's."""
         return self.loss(points) - self.loss(optimum)
+
+    def least_excess(self, optimum: Floats) -> float:
+        """Below this, an `excess` is mostly rounding."""
+        return _CANCELLED * abs(float(self.loss(optimum)))
 
     def all_parameters(self, points: Floats) -> Floats:
         """The model's parameters at each point: the free ones, and those held constant."""

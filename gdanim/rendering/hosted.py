@@ -17,6 +17,8 @@ from gdanim.figure.three_d.transform import flatten
 from gdanim.figure.timeline import Moment
 from gdanim.rendering.scene import Scene
 
+_TOP = 4.5  # a zorder under that of matplotlib's legends
+
 
 def draw_in(ax: Axes, scene: Scene, at: int | str) -> None:
     parts = [part for group in scene.groups for part in group]
@@ -32,14 +34,17 @@ def draw_in(ax: Axes, scene: Scene, at: int | str) -> None:
             view = parts[0].view
             view.draw_3d(Panel(ax, view, scene.context, parts[0].share, None), moment)
             return
+        theirs = set(ax.lines)
         panel = scene.draw_panel(parts[0], ax, scene.style, None)
         panel.schedule([moment])
         own = set(ax.get_children())
+        for mark in set(ax.lines) - theirs:  # or a star would hide the ball on it
+            mark.set_zorder(min(mark.zorder, _TOP))
         for artist in panel.moving(moment, whole_trails=True):
             if artist not in own:
                 # Ordinary artists, which their owner can restyle, and which go under theirs.
                 fixed = artist.as_artist() if isinstance(artist, Stroke) else copy(artist)
-                fixed.set_zorder(min(artist.zorder, 4.5))
+                fixed.set_zorder(min(artist.zorder, _TOP))
                 if isinstance(fixed, Line2D):  # so that `autoscale` counts it
                     ax.add_line(fixed)
                 else:

@@ -8,6 +8,11 @@ from gdanim.data.logarithms import argument
 from gdanim.phrases import raised
 
 _BRACKETED_UNIT = re.compile(r"(?<=\S) ?\([^()]*\)| \[[^\[\]]*\]")
+_UNIT_WORD = re.compile(
+    r"[_ .]([kcm]?m[23]?|[km]?g|ml|ms|kwh|[km]w|mph|kmh|(sq_?)?ft|lbs?|pct|percent|usd|eur|gbp)$"
+    r"|(^|[_ .])(minutes|hours|days|weeks|months|years|miles|dollars|euros)($|[_ .])",
+    re.IGNORECASE,
+)
 _WORDS = re.compile(r"\[.*|[^\s_\[]+[\s_]*|[\s_]+")  # a level in its brackets is one
 _SHORT_NAME = 12
 LONGEST_NAME = 20  # that an equation has room for
@@ -20,8 +25,9 @@ def term_name(powers: Sequence[int], columns: Sequence[str]) -> str:
 
 
 def names_a_unit(name: str) -> bool:
-    """As "Temperature (°C)" does, and "log10(dose)"."""
-    return (bool(_BRACKETED_UNIT.search(name)) and " " in name) or argument(name) != name
+    """As "Temperature (°C)" does, and "trip_km", "hours studied" and "log10(dose)"."""
+    is_bracketed = _BRACKETED_UNIT.search(name) and " " in name
+    return bool(is_bracketed or _UNIT_WORD.search(name) or argument(name) != name)
 
 
 def brief_names(names: Sequence[str]) -> list[str]:

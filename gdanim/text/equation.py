@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from gdanim.arrays import Floats
+from gdanim.data.dataset import Dataset
 from gdanim.data.logarithms import argument
 from gdanim.data.scaling import Scaler
 from gdanim.problems.linear import Linear
@@ -14,6 +15,7 @@ from gdanim.text.quantities import Quantities
 
 _USUAL_TERMS, MOST_TERMS = 4, 7  # the second where the equation is asked for
 _ROOMY_NAME = 16  # beside longer ones, a category's level stands without its column
+_YES = ("1", "yes", "true")
 _SMALLER = 1e-3
 _USUAL_VARIABLES = 3
 _TOLERANCE = 0.002  # of y's spread: what rounding one coefficient may move the curve by
@@ -76,7 +78,7 @@ class _Polynomial:
         ]
         if self._words.notation.intercept:
             order = order[::-1] if len(columns) == 1 else sorted(order, key=lambda index: not index)
-        self._order = order
+        self._order, self._chance = order, _chance(model.data)
 
     def _column(self, index: int, origin: float) -> str:
         names = brief_names(self._model.data.x_names)
@@ -110,10 +112,18 @@ class _Polynomial:
                 number = f"− {number[1:]}" if number.startswith("−") else f"+ {number}"
             terms.append(f"{number} {self._factors[index]}".strip())
         total = " ".join(terms)
-        line = f"p = σ({total})" if self._model.data.classes else f"ŷ = {total}"
+        line = f"{self._chance} = σ({total})" if self._chance else f"ŷ = {total}"
         # Beside the columns' names, the numbers would pass for the file's units.
         is_named = len(self._model.data.x_names) > 1
         return self._words.qualified(line, self._quantities.x_scaling * is_named)
+
+
+def _chance(data: Dataset) -> str:
+    """Its class is named where no axis does that, unless it is the "yes" that anyone expects."""
+    if not data.classes:
+        return ""
+    is_plain = len(data.predictors) == 1 or data.group or data.classes[1].lower() in _YES
+    return "p" if is_plain else f"P({_shortened(data.classes[1], data.classes)})"
 
 
 def _shortened(name: str, among: Sequence[str]) -> str:

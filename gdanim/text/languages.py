@@ -206,6 +206,11 @@ WORDS = {
         "{} gibt das kleinste {} auf dieser Geraden",
     ),
     "rates_refused": ("refused: {} = {}", "recusados: {} = {}", "verworfen: {} = {}"),
+    "armijo": (
+        "{} must fall by {} of what its slope promises",
+        "{} deve cair {} do que a inclinação promete",
+        "{} muss um {} dessen fallen, was die Steigung verspricht",
+    ),
     "none_refused": (
         "{} = 1 was accepted at once",
         "{} = 1 foi aceito de imediato",

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from gdanim.descent.line_search import Backtracking, Ray
 from gdanim.descent.optimizers.second_order import BFGS, Curvatures
 from gdanim.descent.run import Run
 from gdanim.descent.step import Step
@@ -29,6 +30,8 @@ def step_notes(
         yield words("on_batch", symbols["gradient"], *counts)
     if run.stepper.line_search:
         yield _search(run.stepper.line_search.name, step, quantities)
+    if isinstance(search := run.stepper.line_search, Backtracking) and step.rate:
+        yield from _armijo(search, run.stepper.ray(run.path[number], step), quantities)
     if run.stepper.is_proximal:
         pull = symbols.get("q", symbols["threshold"])
         yield words("lasso_threshold", pull, symbols["gradient"])
@@ -70,6 +73,21 @@ def _search(name: str, step: Step, quantities: Quantities) -> str:
     if len(rates) > _MOST_RATES:
         rates[2:-1] = ["…"]
     return words("rates_refused", rate, numerals.joined(rates))
+
+
+def _armijo(search: Backtracking, ray: Ray, quantities: Quantities) -> Iterator[str]:
+    """The test's two sides, for the last rate that failed it and for the one that passed."""
+    words, loss, numerals = quantities.words, quantities.loss_symbol, quantities.words.numerals
+    yield words("armijo", loss, numerals.with_unit(numerals.short(100 * search.armijo), "%"))
+    for rate in (*ray.step.trials[-1:], ray.step.rate):
+        fall, promise = ray.fall(rate), ray.promise(ray.end(rate))
+        if np.isfinite(fall):
+            sides = -fall, -search.armijo * promise
+            digits = next((n for n in range(3, 17) if len({f"{x:.{n}g}" for x in sides}) > 1), 3)
+            change, bound = (numerals.short(side, digits) for side in sides)
+            sign = "≤" if rate == ray.step.rate else ">"
+            trial = f"{words.notation.rate} = {numerals.short(rate)}"
+            yield f"{trial}: Δ{loss} = {change} {sign} {bound}"
 
 
 def scope_notes(quantities: Quantities, chosen: Sequence[int]) -> Iterator[str]:

@@ -17,7 +17,13 @@ from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.landscapes import domain
 from gdanim.figure.landscapes.contours import Contours, draw_contours, label_contours
-from gdanim.figure.landscapes.landmarks import mark_minima, mark_other_minimum, mark_starts
+from gdanim.figure.landscapes.landmarks import (
+    is_local,
+    mark_minima,
+    mark_other_minimum,
+    mark_starts,
+    name_local_minimum,
+)
 from gdanim.figure.landscapes.landscape import BEYOND, Landscape
 from gdanim.figure.landscapes.levels import HeightScale
 from gdanim.figure.landscapes.path_pens import path_pens
@@ -175,9 +181,11 @@ def _mark_ends(panel: Panel, landscape: Landscape, lowest: Floats) -> None:
 def _explain(panel: Panel, landscape: Landscape, lowest: Floats) -> None:
     """Name a lone minimum and what the contours are of, in a panel that has little else to say."""
     if len(lowest) == 1 and len(panel.runs) == len(panel.context.runs) <= 2:
-        name = "minimum" if panel.objective.is_global(lowest[0]) else "local_minimum"
+        name = "local_minimum" if is_local(panel, lowest[0]) else "minimum"
         place = landscape.projection.place(lowest)
         panel.label(panel.words(name), place, panel.style.ink, needed=False)
+    elif len(panel.runs) == len(panel.context.runs) <= 2:
+        name_local_minimum(panel, lowest, landscape.projection.place(lowest))
     is_said = panel.has_title or not all(key.has_sample for key in panel.keys)
     if panel.objective.model and not is_said:
         panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))

@@ -18,6 +18,7 @@ MOST_MOVING_POINTS = 600
 _MANY_TIES = 0.15  # of the rows
 _LARGEST_TIE = 1.5  # in ems
 _DENSITY_CELL = 0.2  # in ems
+_FULL_PANEL = 26  # ems along each side
 _RARE_SEED = 0x6764616E
 _DENSITY_STEPS = 12
 
@@ -33,6 +34,12 @@ def point_marker(
     if filled:
         return Marker(shape, 1.1 * size, colour, style.panel, size / 11)
     return Marker(shape, size, style.panel if count < 300 else None, colour, size / 6.5)
+
+
+def shrinking(panel: PanelAxes) -> float:
+    """Of points in several colours, which crowd a small panel."""
+    room = np.sqrt(panel.size.prod()) / (_FULL_PANEL * panel.style.em)
+    return float(np.clip(room**0.6, 0.6, 1))
 
 
 def jitter(count: int) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any, Literal, Self, cast
 
@@ -60,6 +60,9 @@ class Marker:
     @property
     def outline(self) -> Path:
         return _outline(self.shape)
+
+    def scaled(self, factor: float) -> Self:
+        return replace(self, size=factor * self.size, edge_width=factor * self.edge_width)
 
     def line_properties(self) -> dict[str, Any]:
         """The same marker, for `Axes.plot`."""

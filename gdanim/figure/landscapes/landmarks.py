@@ -13,6 +13,9 @@ from gdanim.figure.shown_run import count_starts
 from gdanim.figure.styling.style import Style
 from gdanim.problems.objective import Objective
 
+_DEEPER = 1e-9  # of the loss
+_FEW_MINIMA = 3
+
 
 def start_marker(style: Style) -> Marker:
     return Marker("o", 0.62 * style.em, style.panel, style.ink, 1.3 * style.unit)
@@ -34,6 +37,25 @@ def minima(panel: Panel) -> Floats:
     return distinct
 
 
+def is_local(panel: Panel, minimum: Floats) -> bool:
+    """Whether something is known to be lower, as a student would infer from that word."""
+    objective, runs = panel.objective, (shown.run for shown in panel.peers)
+    if objective.is_global(minimum):
+        return False
+    lowest = min(run.loss for run in runs if run.objective.key == objective.key)
+    is_passed = lowest < objective.loss(minimum) - _DEEPER * max(abs(lowest), 1)
+    return bool(is_passed) or objective.has_lower(minimum)
+
+
+def name_local_minimum(panel: Panel, points: Floats, places: Floats) -> None:
+    """Of a few minima in view, the highest, if it is higher than another."""
+    seen = np.flatnonzero([panel.holds(place) for place in places])
+    heights = panel.objective.loss(points[seen])
+    if 1 < len(seen) <= _FEW_MINIMA and np.ptp(heights) > _DEEPER * np.abs(heights).max(initial=1):
+        highest = places[seen[[heights.argmax()]]]
+        panel.label(panel.words("local_minimum"), highest, panel.style.ink, needed=False)
+
+
 def may_have_deeper(objective: Objective) -> bool:
     """Than the minima that are known, or that the runs head for."""
     return not (objective.model or objective.is_convex or objective.window)
@@ -44,7 +66,7 @@ def with_deepest(objective: Objective, marked: Floats, grid: Floats, heights: Fl
     if not len(marked) or np.isnan(heights).all():
         return marked
     lowest, low, high = grid[np.nanargmin(heights)], grid.min(axis=0), grid.max(axis=0)
-    is_deeper = np.nanmin(heights) < objective.loss(marked).min() - 1e-9 * objective.loss_scale
+    is_deeper = np.nanmin(heights) < objective.loss(marked).min() - _DEEPER * objective.loss_scale
     if not is_deeper or not ((low < lowest) & (lowest < high)).all():
         return marked
     found = objective.optimum_near(lowest)

@@ -1,6 +1,7 @@
 """What explains a step on the loss curve of one parameter: its tangent, parabola or trials."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -47,13 +48,10 @@ class CurveMarks:
         self._vertices = panel.stroke(marker=vertex)
         self._drops = panel.stroke(Pen(colour, 1.2 * style.unit, (1, 1.8)))
         self._arrow = panel.adopt(Arrow(shown.colour, style.panel, 0.8 * style.line_width))
-        if is_alone and self._has_parabola:
-            panel.keys += [
-                Key(words("parabola"), pen=self._model.pen),
-                Key(words("its_vertex"), vertex),
-            ]
-        elif is_alone:
-            panel.keys.append(Key(words("tangent"), pen=self._model.pen))
+        pen = Pen(style.ink, 0.55 * style.line_width, dashes)
+        keys = [Key(words("parabola" if self._has_parabola else "tangent"), pen=pen)]
+        keys += [Key(words("its_vertex"), replace(vertex, face=style.ink))] * self._has_parabola
+        panel.keys += [key for key in keys if key not in panel.keys]
         ceiling = panel.view_limits.y1 - 0.7 * style.em * panel.view_limits.height / panel.size[1]
         self._trials = Trials(panel, shown, place, ceiling) if backtracks(panel) else None
         for moment in (Moment(0), Moment(shown.end)):

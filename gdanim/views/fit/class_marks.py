@@ -8,7 +8,7 @@ import numpy as np
 from gdanim.arrays import Floats, Indices, Mask
 from gdanim.data.dataset import Dataset, Variable
 from gdanim.figure.artists.class_shading import predicted_classes
-from gdanim.figure.artists.scatter import jitter, point_marker, sample_rows
+from gdanim.figure.artists.scatter import jitter, point_marker, sample_rows, shrinking
 from gdanim.figure.artists.stroke import Marker, Stroke
 from gdanim.figure.axes.panel_axes import Key
 from gdanim.figure.styling.style import MARKERS
@@ -17,7 +17,6 @@ from gdanim.views.fit.picture import Picture, sample_note
 
 _ZORDER = 4
 _SIZE_FACTORS = {"o": 1.1, "s": 0.98, "D": 0.88, "*": 1.5}  # so that the shapes look equally large
-_FULL_PANEL = 26  # ems along each side: in a smaller panel the points are smaller
 _CROWD_OF_RINGS = (80, 300)
 _RAREST = 3  # rows that a sample keeps of any class
 
@@ -81,11 +80,10 @@ class ClassMarks:
     def draw(self, places: Floats) -> None:
         """Once the Axes are framed. Labels keep off the rows' last `places`."""
         panel, style = self._panel, self._style
-        room = np.sqrt(panel.size.prod()) / (_FULL_PANEL * style.em)
-        shrinking, counts = float(np.clip(room**0.6, 0.6, 1)), np.bincount(self._codes)
+        counts = np.bincount(self._codes)
         # A rare class is as plain to see as if the others were no more common.
         sizes = [
-            shrinking
+            shrinking(panel)
             * point_marker(style, min(len(places), len(counts) * 2 * count), style.ink).size
             for count in counts.tolist()
         ]

@@ -9,7 +9,13 @@ from matplotlib.artist import Artist
 
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset, Variable
-from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, point_marker, sample_rows, scatter
+from gdanim.figure.artists.scatter import (
+    MOST_MOVING_POINTS,
+    point_marker,
+    sample_rows,
+    scatter,
+    shrinking,
+)
 from gdanim.figure.artists.stroke import Marker, Pen, Stroke, segments
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.panel_axes import Key
@@ -266,10 +272,11 @@ class CurvePicture(Picture):
             places = self._places(data)
             codes = self.group.codes(data.x)
             for code in np.unique(codes).tolist():
-                marker = point_marker(
-                    style, count, style.class_colour(code), MARKERS[code], filled=data is self.data
-                )
-                scatter(panel, places[codes == code], marker, count)
+                # In greys, filled points would bury the lines. But only fill tells the sets apart.
+                is_filled = data is self.data and not (style.is_grey and not self.held_out)
+                colour = style.class_colour(code)
+                marker = point_marker(style, count, colour, MARKERS[code], filled=is_filled)
+                scatter(panel, places[codes == code], marker.scaled(shrinking(panel)), count)
 
     def _draw_exact(self) -> list[Floats]:
         panel, lead, target = self.panel, self.panel.runs[0], self.exact_solution()

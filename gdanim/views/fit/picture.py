@@ -10,6 +10,7 @@ from matplotlib.artist import Artist
 from gdanim.arrays import Floats, Indices
 from gdanim.data.dataset import Dataset, Variable
 from gdanim.data.logarithms import argument
+from gdanim.descent.run import Run
 from gdanim.errors import GdanimError
 from gdanim.figure.artists.scatter import MOST_MOVING_POINTS, point_marker, sample_rows
 from gdanim.figure.artists.stroke import Marker, Pen, Stroke
@@ -28,6 +29,7 @@ type Predictor = Callable[[Floats], Floats]  # a run's parameters → the shown 
 
 
 _LARGE_BATCH = 64
+_HIDDEN_GAP = 5e-3  # of a standardized coefficient: a fit so near the exact one covers it
 _ROUNDING = 1e-9  # of a score
 _MOST_SAMPLED = (MOST_MOVING_POINTS, MOST_MOVING_POINTS // 2)  # of training and held-out rows
 
@@ -209,6 +211,8 @@ class Picture(ABC):
         first, *others = (shown.run for shown in self.panel.runs)
         if not self.shows_exact or first.target is None:
             return None
+        if self.panel.context.settings.still == "last" and all(map(_has_arrived, (first, *others))):
+            return None  # its key would name a line that is never seen
         if self.data.classes and self._is_undecided(first.target):
             return None  # as for XOR, where any boundary would be one of rounding
 
@@ -225,6 +229,10 @@ class Picture(ABC):
         """Whether every class is as likely as any other, for every row."""
         scores = self.scorer(self.panel.runs[0], self.data.x[sample_rows(len(self.y), 100)])(point)
         return bool(np.abs(scores).max() < _ROUNDING)
+
+
+def _has_arrived(run: Run) -> bool:
+    return run.objective.gap(run.path[-1], run.path[0]) < _HIDDEN_GAP
 
 
 def sample_note(words: Words, shown: int, total: int) -> Key:

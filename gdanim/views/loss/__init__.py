@@ -14,7 +14,7 @@ from gdanim.figure.artists.trail import Curve
 from gdanim.figure.axes.axis import Axis
 from gdanim.figure.axes.time_axis import TimeAxis
 from gdanim.figure.labels.end_labels import margin_for
-from gdanim.figure.landscapes.landmarks import minima
+from gdanim.figure.landscapes.landmarks import is_local, minima
 from gdanim.figure.panel import Context, Panel, Update
 from gdanim.figure.settings import SCALES, FigureSettings
 from gdanim.figure.shown_run import ShownRun, overfits
@@ -139,13 +139,18 @@ class Loss(View):
             return heights.linear(*names)
         if self.y == "loss" and (heights.low < 0 or heights.top <= 0):
             raise GdanimError("the loss isn't above zero, so it has no log scale. Use loss.y=gap")
-        return heights.logarithmic(*names)
+        roundings = (
+            own.quantities.loss_factor * own.run.objective.least_excess(own.run.target)
+            for own in panel.peers
+            if self.y == "gap" and own.run.target is not None
+        )
+        return heights.logarithmic(*names, max(roundings, default=0))
 
     def _label(self, panel: Panel) -> tuple[str, str]:
         words, runs = panel.words, [shown.run for shown in panel.peers]
         quantities = max(panel.peers, key=lambda own: bool(own.run.objective.penalties)).quantities
         local = "local_" * any(
-            run.target is not None and not run.objective.is_global(run.target) for run in runs
+            run.target is not None and is_local(panel, run.target) for run in runs
         )
         if self.y in ("gradient", "distance"):
             name = words("gradient_norm" if self.y == "gradient" else f"{local}distance")
@@ -157,14 +162,10 @@ class Loss(View):
         line = np.array([(x.low, minimum), (x.high, minimum)])
         panel.fix(line, panel.guide(), zorder=3)
         panel.space.add_line(panel.to_points(line))
-        is_global = any(
-            own.run.target is not None and own.run.objective.is_global(own.run.target)
-            for own in panel.peers
-        )
-        is_one_of_several = len(minima(panel)) > 1
-        name = panel.words(
-            "minimum" if is_global else "lowest" if is_one_of_several else "local_minimum"
-        )
+        targets = [own.run.target for own in panel.peers if own.run.target is not None]
+        name = panel.words("minimum")
+        if all(is_local(panel, target) for target in targets):
+            name = panel.words("lowest" if len(minima(panel)) > 1 else "local_minimum")
         line[0, 0] = x.high - 0.05 * x.span
         value = panel.runs[0].loss_numerals.short(minimum)
         panel.label(f"{name} {value}", line, panel.style.muted, needed=False)

@@ -43,12 +43,14 @@ class Heights:
         least = minimum if minimum and top > _STALLED * low > _STALLED**2 * minimum else low
         return top > max(ratio * least, _USUAL_LOG_LOSS * is_log_loss)
 
-    def logarithmic(self, label: str, qualifier: str) -> Axis:
+    def logarithmic(self, label: str, qualifier: str, rounding: float) -> Axis:
+        """Below `rounding`, a steady fall would seem to plunge."""
         panel, low, top = self._panel, self.low, self.top if self.top > _LEAST_TOP else 1
         if low <= 0:  # it has reached the minimum, to rounding
             low = float(self._values[self._values > 0].min(initial=top * _ROUNDING))
         room = _DECADES_PER_EM * panel.cell.height / panel.style.em if panel.cell else _DECADES
         low = max(min(low, self._minimum or low), top / 10 ** min(max(room, 8), _DECADES))
+        low = max(low, min(rounding, top / 10))
         margin = max(top / low, 10) ** 0.05
         ceiling = top * margin ** (5 if self._has_diverged else 1)
         return Axis(low / margin, ceiling, label, qualifier, "log")
