@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.dates import DateFormatter, MonthLocator
+from matplotlib.text import Text
 from matplotlib.ticker import MultipleLocator
 from pytest import approx  # noqa: PT013
 from reading_figures import drawn_texts, moving, ticks
@@ -309,3 +310,18 @@ def test_a_suptitle_is_the_figure_s_title():
     edited.axes["fit"].figure.suptitle("Brakes")
     assert (edited.frame(1) == titled.frame(1)).all()
     assert not edited._movie.has_figure_additions
+
+
+@pytest.mark.parametrize("label", ["Adam", "start"])
+def test_the_figure_s_labels_make_way_for_a_user_s_text(label):
+    animation = figure(**RACE, view="contour")
+    (box,) = (own.box for own in drawn_texts(animation) if own.text == label)
+    ax = animation.axes["contour"]
+    ax.annotate("my own words", (3, 0.5), ax.transData.inverted().transform(box.min), arrowprops={})
+    animation.frame(-1)
+    layout, boxes = animation._movie, {own.text: own.box for own in drawn_texts(animation)}
+    assert label in boxes
+    (mine,) = (own for own in ax.texts if own.get_text() == "my own words")
+    assert not Text.get_window_extent(mine).overlaps(boxes[label].padded(-2))
+    animation.frame(0)
+    assert animation._movie is layout

@@ -8,7 +8,8 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
-from matplotlib.transforms import Transform
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox, Transform
 
 from gdanim.figure.axes.kept import contents
 from gdanim.figure.labels.heading import title_place
@@ -58,7 +59,19 @@ class Additions:
         keys = self._edits.view_keys(self._panel.settings.declared())
         moves = insets(self._panel, self._edges, self._edits.changed())
         margins = np.add(met.margins, moves).tolist()
-        return PanelEdits({**met.keys, **keys}, tuple(self._edits.titles()), tuple(margins))
+        titles = tuple(self._edits.titles())
+        return PanelEdits({**met.keys, **keys}, titles, tuple(margins), met.texts)
+
+    def clear_of_texts(self, met: PanelEdits) -> PanelEdits:
+        """A new layout is needed only where one of the panel's labels is in their way."""
+        panel, to_shares = self._panel, self._ax.transAxes.inverted()
+        texts = [own for own in self._added() if isinstance(own, Text) and own.get_visible()]
+        boxes = (to_shares.transform_bbox(_extent(text)) for text in texts)
+        places = tuple(tuple(np.round(box.extents, 3).tolist()) for box in boxes)
+        new = (panel.box_of(own) for own in places if own not in met.texts)
+        return (
+            met._replace(texts=places) if any(panel.space.has_label(*own) for own in new) else met
+        )
 
     def tidy(self) -> list[float]:
         """Returns the room that is still lacking on each side."""
@@ -92,6 +105,12 @@ class Cleared(NamedTuple):
     added: list[Artist]
     changed: dict[str, Any]
     data: Transform  # by which they were placed
+
+
+def _extent(text: Text) -> Bbox:
+    """Without an annotation's arrow, though only the whole is placed when it is measured."""
+    text.get_window_extent()
+    return Text.get_window_extent(text)
 
 
 def _uses_of(transform: Transform, artist: Artist) -> list[str]:

@@ -27,6 +27,9 @@ class Editor:
             self._lay_out({name: own.needs(met) for name, own, met in self._panels()})
             while self._lay_out(self._with_room()):
                 pass
+            with self.movie.style.applied():
+                edits = {name: own.clear_of_texts(met) for name, own, met in self._panels()}
+            self._lay_out(edits)
         return self.movie
 
     def _panels(self) -> list[tuple[str, Additions, PanelEdits]]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from gdanim.descent.comparison import differences
 from gdanim.errors import InapplicableError
+from gdanim.figure.artists.stroke import Edges
 from gdanim.figure.panel import Context, Share
 from gdanim.figure.settings import FigureSettings
 from gdanim.figure.shown_run import ShownRun
@@ -32,6 +33,7 @@ class PanelEdits(NamedTuple):
     keys: Mapping[str, Any] = {}  # of its view
     titles: tuple[str, ...] = ()  # the places of their own: "center", "left" or "right"
     margins: tuple[float, ...] = (0, 0, 0, 0)  # in points: left, bottom, right and top
+    texts: tuple[Edges, ...] = ()  # where theirs stand, in shares of the Axes' sides
 
 
 @dataclass(frozen=True)

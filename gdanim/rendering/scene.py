@@ -112,6 +112,7 @@ class Scene:
             cell = replace(cell, headroom=0 if is_in_line else TITLE_HEIGHT * style.em)
         in_grid = [other for other in beside if cell and other.grid_box == cell.box]
         panel = Panel(ax, view, context, replace(share, first=next(iter(in_grid), None)), cell)
+        panel.taken = part.edits.texts
 
         with (style if view.name in VIEWS else style.with_maths()).applied():
             if update := view.draw(ax, panel):

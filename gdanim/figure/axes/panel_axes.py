@@ -13,7 +13,7 @@ from matplotlib.text import Text
 
 from gdanim.arrays import Floats, spread_over
 from gdanim.figure.artists.live_text import LiveText
-from gdanim.figure.artists.stroke import ABOVE_FIXED, Marker, Pen, Stroke
+from gdanim.figure.artists.stroke import ABOVE_FIXED, Edges, Marker, Pen, Stroke
 from gdanim.figure.axes.cell import Cell
 from gdanim.figure.axes.framed_axes import FramedAxes
 from gdanim.figure.labels.free_space import LABEL, FreeSpace
@@ -49,6 +49,7 @@ class PanelAxes(FramedAxes):
     ) -> None:
         super().__init__(ax, settings, style, words, cell, first)
         self.keys: list[Key] = []
+        self.taken: Sequence[Edges] = ()  # by a user's own texts, which labels keep off
         self.label_boxes: list[tuple[Floats, Floats]] = []  # centres and sizes, in points
         self.goals: list[tuple[Floats, Marker]] = []
         """Marked points. A run that reaches one fills its marker, which a dot would only hide."""
@@ -56,7 +57,15 @@ class PanelAxes(FramedAxes):
     @cached_property
     def space(self) -> FreeSpace:
         """Tell it what labels must not cover, once the Axes are framed."""
-        return FreeSpace(self.size[0], self.size[1], self.style.em)
+        space = FreeSpace(self.size[0], self.size[1], self.style.em)
+        for edges in self.taken:
+            space.add_box(*self.box_of(edges))
+        return space
+
+    def box_of(self, edges: Edges) -> tuple[Floats, Floats]:
+        """The centre and size in points, from shares of the Axes' sides."""
+        low, high = np.reshape(edges, (2, 2)) * self.size
+        return (low + high) / 2, high - low
 
     def adopt[AnyArtist: Artist](self, artist: AnyArtist) -> AnyArtist:
         """Ready an artist that moves. It is no child of the Axes, so no background holds it."""

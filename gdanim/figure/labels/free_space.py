@@ -36,9 +36,14 @@ class FreeSpace:
         self.add_points(self.along(points, self.cell / 1.5), cost)
 
     def add_box(self, centre: Floats, size: Floats, cost: float = LABEL) -> None:
+        self._costs[self._box_cells(centre, size)] = cost
+
+    def has_label(self, centre: Floats, size: Floats) -> bool:
+        return bool((self._costs[self._box_cells(centre, size)] >= LABEL).any())
+
+    def _box_cells(self, centre: Floats, size: Floats) -> tuple[Indices, ...]:
         reach = size / 2 + self.cell / 2
-        covered = np.abs(self.y - centre[1]) < reach[1], np.abs(self.x - centre[0]) < reach[0]
-        self._costs[np.ix_(*covered)] = cost
+        return np.ix_(np.abs(self.y - centre[1]) < reach[1], np.abs(self.x - centre[0]) < reach[0])
 
     def along(self, points: Floats, spacing: float) -> Floats:
         """Evenly spaced points on the part of a line that is in view."""

@@ -75,7 +75,12 @@ class HeaderLayout:
 
     def arrange(self, width: float, em: float) -> list[_Place]:
         room = width - 2 * MARGIN * em
-        options = [self._flow(room, share * em, _LISTED_SIZE * em) for share in _SIZES]
+        listed = [own for own in self.widths if own.is_listed]
+        options = [
+            self._flow(room, share * em, _LISTED_SIZE * em, together)
+            for share in _SIZES
+            for together in (listed or [own for own in self.widths if own.is_score], listed)
+        ]
 
         def cost(places: list[_Place]) -> tuple[bool, int]:
             is_cut = any(own.width >= room for own in places) and places is not options[-1]
@@ -87,15 +92,16 @@ class HeaderLayout:
         places = self.arrange(width, em)
         return _PADDING * em + _pitch(places) * (places[-1].line + 1) if places else 0
 
-    def _flow(self, room: float, usual_size: float, listed_size: float) -> list[_Place]:
+    def _flow(
+        self, room: float, usual_size: float, listed_size: float, together: Sequence[Readout]
+    ) -> list[_Place]:
+        """Those that are `together` start a line, rather than break across two."""
         places, x, line = [], 0.0, 0
-        listed = [own for own in self.widths if own.is_listed]
-        whole_list = listed_size * (sum(self.widths[own] + _GAP for own in listed) - _GAP)
         for readout, own in self.widths.items():
             size = listed_size if readout.is_listed else usual_size
             width = min(own * size, room)
-            starts_whole_list = readout in listed[:1] and whole_list <= room
-            if x and x + (whole_list if starts_whole_list else width) > room:
+            whole = size * (sum(self.widths[other] + _GAP for other in together) - _GAP)
+            if x and x + (whole if readout in together[:1] and whole <= room else width) > room:
                 x, line = 0, line + 1
             places.append(_Place(readout, x, line, width, size))
             x += width + _GAP * size

@@ -34,6 +34,7 @@ class Readout:
     bold: bool = False
     key: ShownRun | None = None  # the run whose line is drawn before it
     is_listed: bool = False  # one of a list, which starts a line rather than break across two
+    is_score: bool = False  # these too stay together, where that costs no line
     rank: int = 0  # in a small figure, the highest are left out. 0 never is
 
     def width(self, style: Style, moments: Sequence[Moment]) -> float:
@@ -125,8 +126,9 @@ def _lone_readouts(
     if "equation" in wanted:
         readouts.append(Readout(_equation(shown, is_asked=is_asked), shown.colour, rank=_EQUATION))
     if "loss" in wanted:
-        readouts += [Readout(printer, style.ink, rank=_SCORE) for printer in scores(shown)]
-        readouts.append(Readout(partial(_constant, _baseline(shown)), style.muted, rank=_SCORE))
+        score = partial(Readout, is_score=True, rank=_SCORE)
+        readouts += [score(printer, style.ink) for printer in scores(shown)]
+        readouts.append(score(partial(_constant, _baseline(shown)), style.muted))
     if "rate" in wanted:
         readouts.append(Readout(lone_method(shown), style.muted, rank=_METHOD))
     if "iteration" in wanted:
