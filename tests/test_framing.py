@@ -123,3 +123,11 @@ def test_a_slice_along_one_variable_reaches_the_next_valley():
 )
 def test_an_infinite_slope_or_a_vanishing_loss_gets_finite_axes(settings):
     assert all(np.isfinite(ax.axis()).all() for ax in figure(**settings).axes.values())
+
+
+@pytest.mark.parametrize(("function", "is_wide"), [("x^2 + 25y^2", True), ("x^2 + y^2", False)])
+def test_the_way_along_a_level_ravine_spans_half_the_figure(function, is_wide):
+    animation = figure(function=function, init=(10, 1), lr=0.035)
+    ax = animation.axes["contour"]
+    (left, _), (right, _) = ax.transData.transform([(0, 0), (10, 1)])
+    assert (right - left > ax.figure.bbox.width / 2) == is_wide

@@ -56,7 +56,7 @@ def test_right_angles_are_marked_only_where_they_look_right():
     signs = line(panel, Moment(4)).reshape(-1, 4, 2)[:, :3]
     assert signs[:, 0] + signs[:, 2] - signs[:, 1] == pytest.approx(run.path[1:4])
     assert len(line(panel, Moment(1.9))) == 4
-    stretched, _ = lead(**BOWL, lr="exact", set={"contour": {"xlim": (-1, 11), "ylim": (-2, 2)}})
+    stretched, _ = lead(**BOWL, lr="exact", set={"contour": {"xlim": (-1, 11), "ylim": (-1, 1.2)}})
     assert not [own for own in marks(stretched, Moment(4)) if own.pen]
 
 

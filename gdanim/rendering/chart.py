@@ -235,7 +235,8 @@ def panel_groups(scene: Scene, em: float) -> list[Group]:
     groups = []
     for parts in scene.groups:
         view = parts[0].view
-        area, shape, width, height, margin = max(view.room(part.share.runs[0]) for part in parts)
+        runs = [shown for part in parts for shown in part.share.runs]
+        area, shape, width, height, margin = view.shared_room(runs)
         height += TITLE_HEIGHT * scene.has_titles(view)
         groups.append(Group(len(parts), area, shape, (em * width, em * height), em * margin))
     return groups

@@ -1,5 +1,6 @@
 """The path across the contours of the loss."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from matplotlib.axes import Axes
 from gdanim import limits
 from gdanim.arrays import Floats, Indices
 from gdanim.checks import finite, items_of, several, whole
+from gdanim.descent.line_search import Backtracking
 from gdanim.errors import GdanimError
 from gdanim.figure.artists.stroke import Pen
 from gdanim.figure.artists.trail import Curve
@@ -24,9 +26,10 @@ from gdanim.figure.landscapes.landmarks import (
     mark_starts,
     name_local_minimum,
 )
-from gdanim.figure.landscapes.landscape import BEYOND, Landscape
+from gdanim.figure.landscapes.landscape import BEYOND, FAR_APART, Landscape
 from gdanim.figure.landscapes.levels import HeightScale
 from gdanim.figure.landscapes.path_pens import path_pens
+from gdanim.figure.landscapes.window import ASIDE
 from gdanim.figure.panel import Panel, Update
 from gdanim.figure.shown_run import ShownRun, count_starts
 from gdanim.figure.steps import trials
@@ -34,8 +37,11 @@ from gdanim.figure.steps.step_marks import StepMarks, mark_false_ends
 from gdanim.figure.steps.swings import draw_swings, swings
 from gdanim.settings import choice, setting
 from gdanim.views.landscape_view import LandscapeView
+from gdanim.views.view import Room
 
 _GRID = 170
+_RAVINE = 3.5  # times as curved across as along
+_FLAT, _FLAT_SHAPE = 2.5, 3.5  # widths over heights: of paths, and of the panel that they then get
 _MOST_DOTTED = 4  # runs whose steps are marked
 _MOST_SHRINKING = 1.3  # of a side of the panel, for the sake of equal units
 
@@ -61,6 +67,23 @@ class Contour(LandscapeView):
         None, _levels, "N|A,B,...", "How many contours, or their heights."
     )
     aspect: str | None = choice(None, "aspect", ("equal", "auto"), "Whether units are equally long")
+
+    def shared_room(self, runs: Sequence[ShownRun]) -> Room:
+        """With equal units, the way along a level ravine would be a thin band in a tall panel."""
+        objective, targets = runs[0].run.objective, [own.run.target for own in runs]
+        is_plain = len(objective.names) == 2 and not (objective.model or objective.window)
+        is_plain &= self.aspect != "auto" and not _has_marks_aside(runs)
+        if not is_plain or any(own is None for own in targets):
+            return super().shared_room(runs)
+        points = np.vstack([*(own.usual_points for own in runs), np.array(targets)])
+        width, height = (
+            np.ptp(given or own)
+            for given, own in zip((self.xlim, self.ylim), points.T, strict=True)
+        )
+        with np.errstate(all="ignore"):
+            along, across = np.diag(objective.hessian(points[-1]))
+        is_flat = _FLAT * height < width < FAR_APART * height and across > _RAVINE * along
+        return Room(self.area, _FLAT_SHAPE if is_flat else self.shape)
 
     def draw(self, ax: Axes, panel: Panel) -> Update:
         landscape = Landscape(panel, self.projection)
@@ -102,7 +125,8 @@ class Contour(LandscapeView):
         """Its axes, and the window that the paths alone would need."""
         # For a function, the path matters most. A model's bowl, and any surface, must show whole.
         is_whole = panel.objective.model or "surface" in panel.context.view_names
-        wanted = landscape.axes(BEYOND * (1 if is_whole else 0.5))
+        aside = ASIDE if is_whole or _has_marks_aside(panel.peers) else 0.1
+        wanted = landscape.axes(BEYOND * (1 if is_whole else 0.5), aside)
         growth = 0.35 if panel.objective.window else 1  # a named function's window is its picture
         marked = np.vstack([trials.nearer_trials(panel), domain.exits(panel)])
         x, y = trials.holding(wanted, landscape.projection.place(marked), growth)
@@ -150,6 +174,15 @@ class Contour(LandscapeView):
         pen = Pen(panel.style.muted, 0.8 * panel.style.unit)
         for draw in (panel.ax.axhline, panel.ax.axvline):
             draw(0, color=pen.colour, linewidth=pen.width, zorder=2.2)
+
+
+def _has_marks_aside(runs: Sequence[ShownRun]) -> bool:
+    """Refused trials and Newton's ellipses lie well off the path."""
+    steppers = [own.run.stepper for own in runs if own.run.stepper]
+    return any(
+        isinstance(own.line_search, Backtracking) or own.optimizer.is_second_order
+        for own in steppers
+    )
 
 
 def _draw_paths(

@@ -1,7 +1,7 @@
 """What every view declares and does."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
@@ -61,6 +61,10 @@ class View(PanelSettings, ABC):
     def room(self, shown: "ShownRun") -> Room:
         """For a view whose needs depend on the run."""
         return Room(self.area, self.shape)
+
+    def shared_room(self, runs: Sequence["ShownRun"]) -> Room:
+        """For each of its panels, which are all of one size."""
+        return max(map(self.room, runs))
 
     def check(self, objective: Objective, settings: FigureSettings) -> None:
         """Raise GdanimError where this view of the problem would mean nothing."""

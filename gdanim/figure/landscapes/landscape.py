@@ -30,7 +30,7 @@ _SHARED_LEVELS = 9
 _GRID_WORK = 2e7
 _COARSEST_GRID = 15
 _EQUAL_ASPECT_RATIO = 15
-_FAR_APART = 200
+FAR_APART = 200
 
 
 class Landscape:
@@ -139,12 +139,12 @@ class Landscape:
     def _far_apart_spans(self) -> list[float] | None:
         """Those of a function's paths, if one is tiny and yet makes a difference to its value."""
         spans, end = np.ptp(self._framed, axis=0), self._framed[-1]
-        if self._panel.objective.model or not 0 < spans.min() < spans.max() / _FAR_APART:
+        if self._panel.objective.model or not 0 < spans.min() < spans.max() / FAR_APART:
             return None
         aside = end + spans * (spans == spans.min())
         with np.errstate(all="ignore"):
             first, last, beside = self.projection.loss(np.array([self._framed[0], end, aside]))
-        return spans.tolist() if beside - last > abs(first - last) / _FAR_APART else None
+        return spans.tolist() if beside - last > abs(first - last) / FAR_APART else None
 
     @property
     def compares_scalings(self) -> bool:
@@ -152,7 +152,7 @@ class Landscape:
         models = (own.run.objective.model for own in self._panel.context.runs)
         return len({model.scaling for model in models if model}) > 1
 
-    def axes(self, beyond: float) -> tuple[Axis, Axis]:
+    def axes(self, beyond: float, aside: float = window.ASIDE) -> tuple[Axis, Axis]:
         """They hold the paths and the minima, and go on past those by `beyond` of the way."""
         panel, objective, points = self._panel, self._panel.objective, self._framed
         if objective.window and self.pair:
@@ -174,7 +174,9 @@ class Landscape:
             origin = [np.zeros(2)] if is_penalized and self.pair else []
             points = np.vstack([points, free[is_near], *origin])
             least = float(objective.parameter_sizes()[self.pair[0]]) if self.pair else 1
-            limits = window.around(points, centres, np.array([1, self.aspect]), beyond, least)
+            limits = window.around(
+                points, centres, np.array([1, self.aspect]), beyond, least, aside
+            )
             # Several runs show a function's shape themselves, and need the room.
             is_bare = len(panel.runs) == 1 or count_starts(panel.runs) == 2
             if (

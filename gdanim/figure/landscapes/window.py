@@ -6,6 +6,7 @@ import numpy as np
 
 from gdanim.arrays import Floats, Indices
 
+ASIDE = 0.35
 _MARGIN = 0.07
 _UNDEFINED_MARGIN = 0.22  # room for the word
 _SCAN = np.linspace(0, 1, 1201)[1:] ** 1.5  # finer near the middle
@@ -20,14 +21,22 @@ def holding(points: Floats, own: Floats) -> Floats:
     return np.array([np.minimum(low - margin, own[0]), np.maximum(high + margin, own[1])])
 
 
-def around(points: Floats, centres: Floats, sizes: Floats, beyond: float, least: float) -> Floats:
-    """Holds the points, and goes on past the centres by `beyond` of the way to them.
+def around(
+    points: Floats,
+    centres: Floats,
+    sizes: Floats,
+    beyond: float,
+    least: float,
+    aside: float = ASIDE,
+) -> Floats:
+    """Holds the points, and goes on past the centres by `beyond` of the way to them, and along
+    every axis by `aside` of the longest way.
 
     `sizes` are the spans that look alike along each axis, and `least` of them will do where the
     points don't move.
     """
     reach = np.abs(points[:, np.newaxis] - centres).min(axis=1).max(axis=0)
-    room = np.maximum(beyond * reach, 0.35 * ((reach / sizes).max() or least) * sizes)
+    room = np.maximum(beyond * reach, aside * ((reach / sizes).max() or least) * sizes)
     ends = np.vstack([points, centres - room, centres + room])
     low, high = ends.min(axis=0), ends.max(axis=0)
     margin = np.maximum(_MARGIN * (high - low), 1e-12 * np.abs(ends).max(axis=0))
