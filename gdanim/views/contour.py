@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from gdanim import limits
 from gdanim.arrays import Floats, Indices
 from gdanim.checks import finite, items_of, several, whole
-from gdanim.descent.line_search import Backtracking
 from gdanim.errors import GdanimError
 from gdanim.figure.artists.stroke import Pen
 from gdanim.figure.artists.trail import Curve
@@ -26,9 +25,10 @@ from gdanim.figure.landscapes.landmarks import (
     mark_starts,
     name_local_minimum,
 )
-from gdanim.figure.landscapes.landscape import BEYOND, FAR_APART, Landscape
+from gdanim.figure.landscapes.landscape import BEYOND, Landscape
 from gdanim.figure.landscapes.levels import HeightScale
 from gdanim.figure.landscapes.path_pens import path_pens
+from gdanim.figure.landscapes.ravines import follow_level_ravine, have_marks_aside
 from gdanim.figure.landscapes.window import ASIDE
 from gdanim.figure.panel import Panel, Update
 from gdanim.figure.shown_run import ShownRun, count_starts
@@ -40,8 +40,8 @@ from gdanim.views.landscape_view import LandscapeView
 from gdanim.views.view import Room
 
 _GRID = 170
-_RAVINE = 3.5  # times as curved across as along
-_FLAT, _FLAT_SHAPE = 2.5, 3.5  # widths over heights: of paths, and of the panel that they then get
+_RAVINE_SHAPE = 3.5
+_LITTLE_ASIDE = 0.1  # equal units widen a window to its panel's shape anyway
 _MOST_DOTTED = 4  # runs whose steps are marked
 _MOST_SHRINKING = 1.3  # of a side of the panel, for the sake of equal units
 
@@ -69,21 +69,8 @@ class Contour(LandscapeView):
     aspect: str | None = choice(None, "aspect", ("equal", "auto"), "Whether units are equally long")
 
     def shared_room(self, runs: Sequence[ShownRun]) -> Room:
-        """With equal units, the way along a level ravine would be a thin band in a tall panel."""
-        objective, targets = runs[0].run.objective, [own.run.target for own in runs]
-        is_plain = len(objective.names) == 2 and not (objective.model or objective.window)
-        is_plain &= self.aspect != "auto" and not _has_marks_aside(runs)
-        if not is_plain or any(own is None for own in targets):
-            return super().shared_room(runs)
-        points = np.vstack([*(own.usual_points for own in runs), np.array(targets)])
-        width, height = (
-            np.ptp(given or own)
-            for given, own in zip((self.xlim, self.ylim), points.T, strict=True)
-        )
-        with np.errstate(all="ignore"):
-            along, across = np.diag(objective.hessian(points[-1]))
-        is_flat = _FLAT * height < width < FAR_APART * height and across > _RAVINE * along
-        return Room(self.area, _FLAT_SHAPE if is_flat else self.shape)
+        is_flat = self.aspect != "auto" and follow_level_ravine(runs, (self.xlim, self.ylim))
+        return Room(self.area, _RAVINE_SHAPE if is_flat else self.shape)
 
     def draw(self, ax: Axes, panel: Panel) -> Update:
         landscape = Landscape(panel, self.projection)
@@ -125,7 +112,7 @@ class Contour(LandscapeView):
         """Its axes, and the window that the paths alone would need."""
         # For a function, the path matters most. A model's bowl, and any surface, must show whole.
         is_whole = panel.objective.model or "surface" in panel.context.view_names
-        aside = ASIDE if is_whole or _has_marks_aside(panel.peers) else 0.1
+        aside = ASIDE if is_whole or have_marks_aside(panel.peers) else _LITTLE_ASIDE
         wanted = landscape.axes(BEYOND * (1 if is_whole else 0.5), aside)
         growth = 0.35 if panel.objective.window else 1  # a named function's window is its picture
         marked = np.vstack([trials.nearer_trials(panel), domain.exits(panel)])
@@ -174,15 +161,6 @@ class Contour(LandscapeView):
         pen = Pen(panel.style.muted, 0.8 * panel.style.unit)
         for draw in (panel.ax.axhline, panel.ax.axvline):
             draw(0, color=pen.colour, linewidth=pen.width, zorder=2.2)
-
-
-def _has_marks_aside(runs: Sequence[ShownRun]) -> bool:
-    """Refused trials and Newton's ellipses lie well off the path."""
-    steppers = [own.run.stepper for own in runs if own.run.stepper]
-    return any(
-        isinstance(own.line_search, Backtracking) or own.optimizer.is_second_order
-        for own in steppers
-    )
 
 
 def _draw_paths(
