@@ -279,3 +279,9 @@ def test_many_runs_with_titled_panels_are_not_named_again():
 def test_an_optimizer_that_only_some_runs_have_is_named():
     animation = figure(dataset="xor", hidden=["none", [2]], iterations=5, view="fit")
     assert "hidden units: 2, Adam, α = 0.03" in header(animation, 0)
+
+
+def test_a_run_that_ends_before_the_others_dates_its_numbers():
+    animation = figure(dataset="xor", hidden=4, iterations=[50, 200], view="fit", facet=True)
+    assert sum(own.text.endswith("(at iteration 50)") for own in drawn_texts(animation)) == 1
+    assert not [own for own in drawn_texts(animation, 0) if "at iteration" in own.text]

@@ -181,7 +181,7 @@ def test_a_convergence_plot_ends_above_the_rounding_of_its_minimum():
     [
         ("x^2 - y^2 + y^4/4", (1, 1), {"minimum", "minimum −1"}),
         ("x^3 - 3x + y^2", (2, 1), {"local minimum", "local minimum −2"}),
-        ("x^4 - 4x^2 + x", [[2.2], [-2.2]], {"local minimum", "minimum −5.444"}),
+        ("x^4 - 4x^2 + x", [[2.2], [-2.2]], {"local minimum", "lowest minimum", "minimum −5.444"}),
     ],
 )
 def test_a_minimum_is_called_local_where_something_is_lower(function, init, said):

@@ -78,3 +78,18 @@ def test_a_full_batch_waits_for_the_end_of_its_epoch():
     animation = figure(dataset="cars", batch_size=["full", 1], epochs=3)
     full, _ = animation._movie.scene.context.runs
     assert [full.position(Moment(t)) for t in (20, 49.5, 50, 149, 150)] == [0, 0, 1, 2, 3]
+
+
+def test_a_zigzag_is_never_shown_on_the_valley_s_floor_without_a_word():
+    animation = figure(function="3x^2 + 3y^2 + 5.4x*y", init=(-5, 2), lr=0.165, iterations=60)
+    early = [own for own in animation._movie.timeline.moments if own.position < 12]
+    assert all(own.is_named or own.position == own.iteration for own in early)
+
+
+def test_the_ball_follows_a_bent_step():
+    animation = figure(dataset="mtcars", lr=0.85, iterations=15, view="contour")
+    (panel,), halfway = panels(animation), Moment(0.53)
+    *others, ball = panel.moving(halfway)
+    (arc,) = (own for own in others if len(getattr(own, "points", ())) > 5)
+    assert ball.points[0] == pytest.approx(arc.points[-1])
+    assert np.abs(ball.points[0] - panel.trails[0].curve.at(halfway)).max() > 0.03

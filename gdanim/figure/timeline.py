@@ -15,6 +15,7 @@ _INVISIBLE = 0.003  # of a panel's side
 FEW_STEPS = 40  # so short a run is read step by step, and rests at each
 NAMED_STEPS = 9  # of a longer run: the header has room to name only its first steps
 _PLAIN_STEP, _LEAP = 0.05, 0.12  # of a panel's side
+_ZIGZAG = 3  # a step across a valley counts so many times, since it passes far below both its ends
 _REST, _BRIEF_REST = 0.55, 0.25  # of a step's frames, in a short run and in a long one
 _LONGEST_STEP = 0.06  # of the action: while a step is under way, the printed numbers are behind
 _UNEVENNESS = 1.3  # where few steps can be seen, one may take this many times their mean
@@ -124,11 +125,15 @@ class Pacing:
 
     def _lengths(self, steps: Collection[int]) -> dict[int, float]:
         """The furthest that each of these steps moves anything, in shares of a panel's side."""
-        if not steps:
-            return {}
-        ends = np.add.outer(list(steps), (0.0, 1.0)).ravel()
-        moves = [_moves(motion.places(ends))[::2] for motion in self._motions]
-        return dict(zip(steps, np.max([np.zeros(len(steps)), *moves], axis=0), strict=True))
+        lengths, times = np.zeros(len(steps)), np.add.outer(list(steps), (0.0, 1.0, 2.0)).ravel()
+        for motion in self._motions if steps else ():
+            moves = _moves(motion.places(times))
+            own, following = moves[::3], moves[1::3]
+            turns_back = np.vecdot(own, following) < 0
+            lengths = np.maximum(
+                lengths, np.abs(own).max(axis=1) * np.where(turns_back, _ZIGZAG, 1)
+            )
+        return dict(zip(steps, lengths.tolist(), strict=True))
 
     def _between(self, start: int, end: int, frames: int) -> Floats:
         first, last = self.passed([start, end])
@@ -159,14 +164,14 @@ def _evened(action: Floats, steps: Floats) -> Floats:
 
 
 def _moves(places: Floats) -> Floats:
-    """The longest that can be seen from each row to the next."""
-    moves: Floats = np.nan_to_num(np.abs(np.diff(places.clip(-0.05, 1.05), axis=0))).max(axis=1)
+    """From each row to the next, as far as they can be seen."""
+    moves: Floats = np.nan_to_num(np.diff(places.clip(-0.05, 1.05), axis=0))
     return moves
 
 
 def _shares_of_travel(places: Floats) -> Floats:
     """Of each stretch between knots. It is none once what remains can't be seen."""
-    steps = _moves(places)
+    steps = np.abs(_moves(places)).max(axis=1)
     remaining = np.cumsum(steps[::-1])[::-1]
     shares: Floats = steps * (remaining > _INVISIBLE) / max(steps.sum(), 0.1)
     return shares

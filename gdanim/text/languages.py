@@ -42,6 +42,7 @@ WORDS = {
     # Marks and notes
     "start": ("start", "início", "Start"),
     "minimum": ("minimum", "mínimo", "Minimum"),
+    "lowest_minimum": ("lowest minimum", "menor mínimo", "tiefstes Minimum"),
     "local_minimum": ("local minimum", "mínimo local", "lokales Minimum"),
     "least_squares": ("least squares", "mínimos quadrados", "kleinste Quadrate"),
     "exact": ("exact solution", "solução exata", "exakte Lösung"),
@@ -144,7 +145,7 @@ WORDS = {
     "observed_share": ("observed share", "proporção observada", "beobachteter Anteil"),
     "own_class": ("P(observed class)", "P(classe observada)", "P(beobachtete Klasse)"),
     "largest": ("the largest {} of {}", "os {} maiores de {}", "die größten {} von {}"),
-    "at_best": ("at iteration {}", "na iteração {}", "bei Iteration {}"),
+    "at_iteration": ("at iteration {}", "na iteração {}", "bei Iteration {}"),
     "best_iteration": ("best", "melhor", "am besten"),
     # Classes and networks
     "likeliest": ("P(likeliest class)", "P(classe mais provável)", "P(gewählte Klasse)"),

@@ -34,6 +34,10 @@ def run_labels(words: Words, runs: Sequence[Run]) -> list[str]:
     if len({run.lr for run in stepped}) > 1 and len({type(run.optimizer) for run in stepped}) == 1:
         # Rates that were left to gdanim differ too, and may be the cause of what is seen.
         differing = {run: own | {"lr": method(run)["lr"]} for run, own in differing.items()}
+    if any(run.objective.penalties for run in stepped):  # so may the scale, which weighs a penalty
+        whitened = [run for run in stepped if run.objective.scaling == "whiten"]
+        for run in whitened if len(whitened) < len(stepped) else ():
+            differing[run] = differing[run] | {"scale": "whiten"}
     labels = [
         run.settings.get("label")
         or describe(words, run, differing.get(run, {}))

@@ -23,7 +23,7 @@ from gdanim.figure.landscapes.landmarks import (
     mark_minima,
     mark_other_minimum,
     mark_starts,
-    name_local_minimum,
+    name_minima,
 )
 from gdanim.figure.landscapes.landscape import BEYOND, Landscape
 from gdanim.figure.landscapes.levels import HeightScale
@@ -84,6 +84,7 @@ class Contour(LandscapeView):
         curves = [Curve(shown, partial(_locate, landscape, shown)) for shown in panel.runs]
         # In someone else's Axes, a path is left as the plain line that they can read and restyle.
         is_swing = bool(panel.cell) and len(curves) == 1 and swings(panel, curves[0])
+        is_swing &= not trials.backtracks(panel)  # whose trials lie on the straight line
         _draw_paths(panel, landscape, curves, has_lines=not is_swing)
         lowest = landscape.minima(x, y)
         _mark_ends(panel, landscape, lowest)
@@ -196,7 +197,7 @@ def _explain(panel: Panel, landscape: Landscape, lowest: Floats) -> None:
         place = landscape.projection.place(lowest)
         panel.label(panel.words(name), place, panel.style.ink, needed=False)
     elif len(panel.runs) == len(panel.context.runs) <= 2:
-        name_local_minimum(panel, lowest, landscape.projection.place(lowest))
+        name_minima(panel, lowest, landscape.projection.place(lowest))
     is_said = panel.has_title or not all(key.has_sample for key in panel.keys)
     if panel.objective.model and not is_said:
         panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))

@@ -19,7 +19,7 @@ from gdanim.figure.landscapes.landmarks import (
     mark_starts,
     may_have_deeper,
     minima,
-    name_local_minimum,
+    name_minima,
     with_deepest,
 )
 from gdanim.figure.landscapes.options import chosen_parameters
@@ -99,7 +99,7 @@ class CostCurve:
         if not self._is_slice and np.isnan(loss_curve).any():
             domain.shade_undefined(panel, lambda places: objective.loss(places[..., :1]), rows=2)
         mark_starts(panel, np.array([curve.points[0] for curve in curves.values()]))
-        name_local_minimum(panel, lowest, self._places(lowest))
+        name_minima(panel, lowest, self._places(lowest))
         panel.name_paths(list(curves.values()), at_starts=True)
 
     def _set_grid(self, x: Axis) -> Floats:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 
+from gdanim.descent.line_search import Backtracking
 from gdanim.descent.optimizers.rule import names_in
 from gdanim.descent.worked import rule
 from gdanim.errors import GdanimError
@@ -34,7 +35,8 @@ class Step(View):
         terms = max((len(names_in(expression)) for _, expression in lines), default=0)
         is_wide = stepper and (stepper.optimizer.is_second_order or stepper.is_proximal)
         terms = _MOST_TERMS if is_wide else min(terms, _MOST_TERMS)
-        more = max(len(lines) - 1, 0)
+        is_tested = bool(stepper and isinstance(stepper.line_search, Backtracking))
+        more = max(len(lines) - 1, 0) + 2 * is_tested  # notes on Armijo's test
         shape = self.shape / (1 + 0.35 * more)
         return Room(self.area * (1 + 0.3 * more), shape, 5.5 + 4.5 * terms, 7.5 + 2.4 * more)
 

@@ -156,6 +156,7 @@ class Trail:
         moved = np.diff(lengths // (_VISIBLE_MOVE * style.em), prepend=-1) != 0
         moved[-1] = True
         self.stays_on_top = on_top
+        self.place_head: Callable[[Moment], Floats] = curve.at
 
         self._head = panel.head(shown, pen.colour) if head else None
         self._dot = self._head.marker if self._head else None
@@ -193,7 +194,7 @@ class Trail:
 
     def head(self, moment: Moment) -> list[Stroke]:
         """Nothing, while the run is out of view."""
-        panel, point, shown = self._panel, self.curve.at(moment), self.curve.shown
+        panel, point, shown = self._panel, self.place_head(moment), self.curve.shown
         is_gone = shown.position(moment) > self._rows[-1]  # its swings would still cross the panel
         if not self._head or not self._dot or is_gone or not panel.holds(point):
             return []

@@ -210,14 +210,26 @@ def _run_numbers(shown: ShownRun, wanted: Sequence[str]) -> Printer:
     printers = [_equation(shown)] * ("equation" in wanted) + scores(shown) * ("loss" in wanted)
     separator = shown.quantities.words.numerals.separator
     failure = _failure(shown) if wanted or shown.unsaid_failure else lambda _: ""
+    numbers = _with_own_end(
+        shown, lambda moment: separator.join(filter(None, (own(moment) for own in printers)))
+    )
+    return lambda moment: failure(moment) or numbers(moment)
+
+
+def _with_own_end(shown: ShownRun, numbers: Printer) -> Printer:
+    """Where others go on, the numbers of a run that was cut short would pass for later ones."""
+    run, words = shown.run, shown.quantities.words
+    if run.status == "converged" or counts_epochs([run]):
+        return numbers
+    end = words("at_iteration", run.iterations)
     return lambda moment: (
-        failure(moment) or separator.join(filter(None, (printer(moment) for printer in printers)))
+        (text := numbers(moment)) and words.qualified(text, end * (moment.iteration > shown.end))
     )
 
 
 def brief_numbers(shown: ShownRun) -> Printer:
     """For a panel's heading, which has room for one score: a classifier's is its accuracy."""
-    failure, score = _failure(shown), scores(shown)[-1]
+    failure, score = _failure(shown), _with_own_end(shown, scores(shown)[-1])
     return lambda moment: failure(moment) or score(moment)
 
 

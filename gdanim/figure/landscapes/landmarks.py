@@ -47,13 +47,14 @@ def is_local(panel: Panel, minimum: Floats) -> bool:
     return bool(is_passed) or objective.has_lower(minimum)
 
 
-def name_local_minimum(panel: Panel, points: Floats, places: Floats) -> None:
-    """Of a few minima in view, the highest, if it is higher than another."""
+def name_minima(panel: Panel, points: Floats, places: Floats) -> None:
+    """Of a few minima in view, the highest and the lowest, if they differ."""
     seen = np.flatnonzero([panel.holds(place) for place in places])
     heights = panel.objective.loss(points[seen])
     if 1 < len(seen) <= _FEW_MINIMA and np.ptp(heights) > _DEEPER * np.abs(heights).max(initial=1):
-        highest = places[seen[[heights.argmax()]]]
-        panel.label(panel.words("local_minimum"), highest, panel.style.ink, needed=False)
+        for word, at in (("local_minimum", heights.argmax()), ("lowest_minimum", heights.argmin())):
+            if word == "local_minimum" or not is_local(panel, points[seen[at]]):
+                panel.label(panel.words(word), places[seen[[at]]], panel.style.ink, needed=False)
 
 
 def may_have_deeper(objective: Objective) -> bool:

@@ -53,12 +53,19 @@ def draw_swings(panel: Panel, curve: Curve, *, as_arcs: bool) -> None:
     if as_arcs:  # inside the panel, since a full heading would leave it out
         panel.label(panel.words("bowed"), points[: 2 * len(_SHARES)], style.ink)
 
+    def tip(moment: Moment) -> Floats:
+        if (position := shown.position(moment)) % 1 and position < positions[-1]:
+            return np.array([np.interp(position, positions, own) for own in points.T])
+        return curve.at(moment)
+
     def update(moment: Moment) -> Iterator[Artist]:
         passed = int(positions.searchsorted(shown.position(moment), side="right"))
-        yield stroke.set_points(points[:passed], dotted[dotted < passed])
+        drawn = np.vstack([points[:passed], tip(moment)]) if passed < len(points) else points
+        yield stroke.set_points(drawn, dotted[dotted < passed])
         yield from (text for number, text in numbers.items() if number <= shown.iteration(moment))
 
     panel.updates.append(update)
+    panel.trails[0].place_head = tip
 
 
 def _left_of(steps: Floats) -> Floats:

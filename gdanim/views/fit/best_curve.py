@@ -18,6 +18,8 @@ def keep_best_curve(panel: Panel, curves: Callable[[ShownRun, Floats], Floats]) 
     colour = style.muted if style.is_grey else style.held_out
     pen = replace(panel.pen(shown, 0.7), colour=colour, dashes=(3, 1.5))
     # First, since keys that lack room are left out, and it might pass for the exact solution.
-    panel.keys.insert(0, Key(panel.words("at_best", panel.words.numerals.short(best)), pen=pen))
+    panel.keys.insert(
+        0, Key(panel.words("at_iteration", panel.words.numerals.short(best)), pen=pen)
+    )
     lines = [panel.stroke(pen).set_points(own) for own in curves(shown, shown.run.path[best])]
     return lambda moment: lines if shown.iteration(moment) >= best else []
