@@ -21,6 +21,7 @@ from gdanim.figure.shown_run import ShownRun
 from gdanim.figure.timeline import Moment
 from gdanim.phrases import quoted
 from gdanim.problems.linear import Linear
+from gdanim.problems.network import Network
 from gdanim.problems.objective import Objective
 from gdanim.spelling import option
 from gdanim.text.words import Words
@@ -137,16 +138,22 @@ class Picture(ABC):
 
         return predict
 
-    def scorer(self, shown: ShownRun, original_x: Floats) -> Predictor:
-        """Like `predictor`, but before any sigmoid or softmax: (outputs, rows)."""
+    def scorer(self, shown: ShownRun, original_x: Floats, *, is_rough: bool = False) -> Predictor:
+        """Like `predictor`, but before any sigmoid or softmax: (outputs, rows).
+
+        Shading can be rough: a network's units are several times as fast in single precision.
+        """
         objective = shown.run.objective
         model = objective.model
         assert model
-        inputs = np.asfortranarray(model.inputs(original_x))
+        precision: type = np.float32 if is_rough and isinstance(model, Network) else float
+        with np.errstate(over="ignore"):
+            inputs: Floats = np.asfortranarray(model.inputs(original_x), precision)
 
         def score(point: Floats) -> Floats:
             with np.errstate(all="ignore"):
-                return model.scores(objective.all_parameters(point), inputs)
+                parameters: Floats = objective.all_parameters(point).astype(precision)
+                return model.scores(parameters, inputs).astype(float, copy=False)
 
         return score
 

@@ -64,7 +64,7 @@ class RegionsPicture(Picture):
         self._shading = ClassShading(panel, classes, columns, rows)
         self._grid = self._shading.grid
         original = self.x_scaler.undo(self._grid.nodes.reshape(-1, 2))
-        self._scores = {shown: self.scorer(shown, original) for shown in panel.runs}
+        self._scores = {shown: self.scorer(shown, original, is_rough=True) for shown in panel.runs}
         self._lines = panel.adopt(Shapes())
         self._lines.set_zorder(3)
         # Some runs' colours would be lost on the shading. The panel's title has the run's own.
