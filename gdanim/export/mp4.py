@@ -27,7 +27,7 @@ _X264 = (
     "ipratio=3:pbratio=2.5:chroma-qp-offset=-3"
 )
 _MOST_THREADS = 4  # keep up with the painting at any size
-_FULL_HD_QUANTIZER = 28
+_FULL_HD, _FULL_HD_QUANTIZER = 1920 * 1080, 28
 _CONTAINER = "-movflags +faststart -f mp4"
 _MOST_HELD = 300  # frames
 
@@ -42,8 +42,9 @@ def write(path: Path, movie: Movie) -> Iterator[Callable[[Frame], None]]:
     # A longer pause has no more frames: one near its middle lasts for all the rest.
     stretch = f"-vf setpts='N+{paused - held}*gt(N,{settings.frames + held // 2})' -fps_mode vfr"
     # The smaller the picture, the more a screen enlarges its faults.
-    quantizer = _FULL_HD_QUANTIZER + round(4 * min(math.log2(width * height / (1920 * 1080)), 0))
-    threads = min(max(cores() - 1, 1), _MOST_THREADS)  # one core is for painting
+    quantizer = _FULL_HD_QUANTIZER + round(4 * min(math.log2(width * height / _FULL_HD), 0))
+    # One core is kept for painting, but from full HD on it is the painter that has to wait.
+    threads = min(max(cores() - (width * height < _FULL_HD), 1), _MOST_THREADS)
     options = (
         f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {settings.fps} {_TAGS} -i - "
         f"{stretch if paused > held else ''} {_TAGS} "
