@@ -165,7 +165,14 @@ def growth():
     noisy = "--batch-size 1 --lr 0.1 --iterations 100000 --at motion"
     epoch = "--batch-size 1 --epochs 1 --view loss -o a.gif"
     ravine = f"{RENDER} --function ravine --optimizer momentum -o a.html"
+    call = "import sys, gdanim; gdanim.render('mtcars', output=sys.argv[1])"
+    network = "--hidden 16 -o a.gif"
     groups = [
+        {
+            "the default figure": f"{DEFAULT} -o a.gif",
+            "From Python": f"{PYTHON} -c {shlex.quote(call)} a.gif",
+            **{f"As {own[1:].upper()}": f"{DEFAULT} -o a{own}" for own in FORMATS if own != ".gif"},
+        },
         {
             "200 frames": f"{RENDER} --dataset cars -o a.gif",
             "3,000 frames": f"{long} -o a.gif",
@@ -181,6 +188,10 @@ def growth():
         {
             "10,000 rows": f"{logistic(10_000, 2)} {epoch}",
             "A logistic epoch at batch size 1, on 100,000 rows": f"{logistic(100_000, 2)} {epoch}",
+        },
+        {
+            "10,000 rows": f"{logistic(10_000, 2)} {network}",
+            "A network of 16 units on 100,000 rows": f"{logistic(100_000, 2)} {network}",
         },
         *(
             {

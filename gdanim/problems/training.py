@@ -65,6 +65,7 @@ class Training(Objective):
         no_scores = np.zeros((model.outputs, len(self.data.y)))
         self.loss_scale = self.weight * float(model.loss.total(no_scores, self.rows[1]))
         self.cost = len(self.data.y) * (model.width + len(model.names) // 100)
+        self._tile_width = min(model.width, _WIDEST_TILE)
         self.minima = np.empty((0, len(self.names)))
         self.metrics = self._metrics()
         self.loss_key = (self.data.y_name, self.data.key[-1], model.scales_y, criterion.loss)
@@ -101,12 +102,14 @@ class Training(Objective):
         return gradient + 2 * self.penalty.ridge * point if self.penalty.has_ridge else gradient
 
     def _summed_gradient(self, parameters: Floats, inputs: Floats, targets: Floats) -> Floats:
-        if len(inputs) * min(self.model.width, _WIDEST_TILE) > _CACHED_NUMBERS:
-            half = len(inputs) // 2
-            first = self._summed_gradient(parameters, inputs[:half], targets[..., :half])
-            return first + self._summed_gradient(parameters, inputs[half:], targets[..., half:])
-        scores, pullback = self.model.forward(parameters, inputs)
-        return pullback(self.model.loss.slopes(scores, targets))
+        if len(inputs) * self._tile_width <= _CACHED_NUMBERS:  # as in most steps, which are short
+            scores, pullback = self.model.forward(parameters, inputs)
+            return pullback(self.model.loss.slopes(scores, targets))
+        parts = shared_out(
+            lambda own: self._summed_gradient(parameters, inputs[own], targets[..., own]),
+            blocks(len(inputs), self._tile_width, _CACHED_NUMBERS),
+        )
+        return sum(parts[1:], parts[0])
 
     def hessian(self, point: Floats, batch: Indices | None = None) -> Floats:
         parameters = self.all_parameters(point)
