@@ -285,3 +285,10 @@ def test_a_run_that_ends_before_the_others_dates_its_numbers():
     animation = figure(dataset="xor", hidden=4, iterations=[50, 200], view="fit", facet=True)
     assert sum(own.text.endswith("(at iteration 50)") for own in drawn_texts(animation)) == 1
     assert not [own for own in drawn_texts(animation, 0) if "at iteration" in own.text]
+
+
+@pytest.mark.parametrize("view", ["loss", "contour,loss"])
+def test_functions_of_different_variables_each_have_their_own_minimum(view):
+    functions = ["x^4 - x^2 + 9y^2", "x^4 - x^2 + y^2 + z^2"]
+    animation = figure(function=functions, view=view, set="loss.y=gap")
+    assert " − minimum" in animation.axes["loss"].get_ylabel()

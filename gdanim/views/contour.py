@@ -193,7 +193,7 @@ def _mark_ends(panel: Panel, landscape: Landscape, lowest: Floats) -> None:
 def _explain(panel: Panel, landscape: Landscape, lowest: Floats) -> None:
     """Name a lone minimum and what the contours are of, in a panel that has little else to say."""
     if len(lowest) == 1 and len(panel.runs) == len(panel.context.runs) <= 2:
-        name = "local_minimum" if is_local(panel, lowest[0]) else "minimum"
+        name = "local_minimum" if is_local(panel, panel.objective, lowest[0]) else "minimum"
         place = landscape.projection.place(lowest)
         panel.label(panel.words(name), place, panel.style.ink, needed=False)
     elif len(panel.runs) == len(panel.context.runs) <= 2:

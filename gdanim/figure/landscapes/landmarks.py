@@ -37,14 +37,14 @@ def minima(panel: Panel) -> Floats:
     return distinct
 
 
-def is_local(panel: Panel, minimum: Floats) -> bool:
+def is_local(panel: Panel, objective: Objective, minimum: Floats) -> bool:
     """Whether something is known to be lower, as a student would infer from that word."""
-    objective, runs = panel.objective, (shown.run for shown in panel.peers)
     if objective.is_global(minimum):
         return False
-    lowest = min(run.loss for run in runs if run.objective.key == objective.key)
-    is_passed = lowest < objective.loss(minimum) - _DEEPER * max(abs(lowest), 1)
-    return bool(is_passed) or objective.has_lower(minimum)
+    height = float(objective.loss(minimum))
+    ends = (own.run.loss for own in panel.peers if own.run.objective.key == objective.key)
+    is_passed = any(end < height - _DEEPER * max(abs(height), 1) for end in ends)
+    return is_passed or objective.has_lower(minimum)
 
 
 def name_minima(panel: Panel, points: Floats, places: Floats) -> None:
@@ -53,7 +53,7 @@ def name_minima(panel: Panel, points: Floats, places: Floats) -> None:
     heights = panel.objective.loss(points[seen])
     if 1 < len(seen) <= _FEW_MINIMA and np.ptp(heights) > _DEEPER * np.abs(heights).max(initial=1):
         for word, at in (("local_minimum", heights.argmax()), ("lowest_minimum", heights.argmin())):
-            if word == "local_minimum" or not is_local(panel, points[seen[at]]):
+            if word == "local_minimum" or not is_local(panel, panel.objective, points[seen[at]]):
                 panel.label(panel.words(word), places[seen[[at]]], panel.style.ink, needed=False)
 
 

@@ -16,6 +16,7 @@ def follow_level_ravine(runs: Sequence[ShownRun], limits: Sequence[Sequence[floa
     """Of a user's function of two variables. `limits` are any that they gave for x and for y."""
     objective, targets = runs[0].run.objective, [own.run.target for own in runs]
     is_plain = len(objective.names) == 2 and not (objective.model or objective.window)
+    is_plain &= all(own.run.objective.key == objective.key for own in runs)
     if not is_plain or have_marks_aside(runs) or any(own is None for own in targets):
         return False
     points = np.vstack([*(own.usual_points for own in runs), np.array(targets)])

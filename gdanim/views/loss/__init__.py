@@ -1,6 +1,6 @@
 """The loss, or another measure of progress, over the iterations."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -147,11 +147,9 @@ class Loss(View):
         return heights.logarithmic(*names, max(roundings, default=0))
 
     def _label(self, panel: Panel) -> tuple[str, str]:
-        words, runs = panel.words, [shown.run for shown in panel.peers]
+        words = panel.words
         quantities = max(panel.peers, key=lambda own: bool(own.run.objective.penalties)).quantities
-        local = "local_" * any(
-            run.target is not None and is_local(panel, run.target) for run in runs
-        )
+        local = "local_" * any(_head_for_local_minima(panel))
         if self.y in ("gradient", "distance"):
             name = words("gradient_norm" if self.y == "gradient" else f"{local}distance")
             return name, quantities.parameter_scaling * quantities.is_original
@@ -162,13 +160,18 @@ class Loss(View):
         line = np.array([(x.low, minimum), (x.high, minimum)])
         panel.fix(line, panel.guide(), zorder=3)
         panel.space.add_line(panel.to_points(line))
-        targets = [own.run.target for own in panel.peers if own.run.target is not None]
         name = panel.words("minimum")
-        if all(is_local(panel, target) for target in targets):
+        if all(_head_for_local_minima(panel)):
             name = panel.words("lowest" if len(minima(panel)) > 1 else "local_minimum")
         line[0, 0] = x.high - 0.05 * x.span
         value = panel.runs[0].loss_numerals.short(minimum)
         panel.label(f"{name} {value}", line, panel.style.muted, needed=False)
+
+
+def _head_for_local_minima(panel: Panel) -> Iterator[bool]:
+    """For each run that heads for a minimum at all."""
+    runs = (shown.run for shown in panel.peers)
+    return (is_local(panel, run.objective, run.target) for run in runs if run.target is not None)
 
 
 def _far_below(y: Axis) -> float:
