@@ -14,7 +14,13 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
-from matplotlib.transforms import Affine2D, Bbox, CompositeAffine2D, IdentityTransform, Transform
+from matplotlib.transforms import (
+    Affine2D,
+    Affine2DBase,
+    Bbox,
+    IdentityTransform,
+    Transform,
+)
 
 from gdanim.arrays import Floats
 
@@ -30,12 +36,20 @@ def in_pixels(renderer: RendererBase, points: float) -> float:
     return cast(float, renderer.points_to_pixels(points))
 
 
-def _with_kept_product(transform: Transform, ax: Any) -> Transform:
-    if transform.is_affine:
-        return CompositeAffine2D(cast(Affine2D, transform), Affine2D())
-    if ax and transform is ax.transData:
-        return cast(Transform, ax.transScale + CompositeAffine2D(ax.transLimits, ax.transAxes))
-    return transform
+class _KeptAffine(Affine2DBase):
+    """A transform's affine part. The Axes' own multiplies its matrices anew for each call."""
+
+    _invalid: int  # matplotlib sets it when the source changes
+
+    def __init__(self, source: Transform) -> None:
+        super().__init__()
+        self.source = source
+        self.set_children(source)
+
+    def get_matrix(self) -> Any:
+        if self._invalid:
+            self._matrix, self._invalid = self.source.get_affine().get_matrix(), 0
+        return self._matrix
 
 
 @cache
@@ -105,7 +119,7 @@ class Stroke(Artist):
     def __init__(self, pen: Pen | None = None, marker: Marker | None = None) -> None:
         super().__init__()
         self.pen, self.marker, self.dash_offset = pen, marker, 0.0
-        self._product: tuple[tuple[Transform, bool], Transform] | None = None
+        self._affine: _KeptAffine | None = None
         self.set_points(np.empty((0, 2)))
 
     def set_data(self, x: Any, y: Any) -> Self:
@@ -117,17 +131,12 @@ class Stroke(Artist):
         self._drawn: Floats | None = None
         return self
 
-    def _to_pixels(self) -> Transform:
-        """The Axes' own multiplies its matrices anew for each call. This keeps their product."""
-        transform = self.get_transform()
-        source = transform, transform.is_affine  # an axis may turn logarithmic later
-        if not self._product or self._product[0] != source:
-            self._product = source, _with_kept_product(transform, self.axes)
-        return self._product[1]
-
     def pixels(self, renderer: RendererBase | None) -> Floats:
+        transform = self.get_transform()
+        if not self._affine or self._affine.source is not transform:
+            self._affine = _KeptAffine(transform)
         with np.errstate(all="ignore"):
-            pixels: Floats = self._to_pixels().transform(self.points)
+            pixels: Floats = self._affine.transform(transform.transform_non_affine(self.points))
             if len(pixels) and np.fmax.reduce(np.abs(pixels), axis=None) > _FAR:
                 pixels = pixels / np.maximum(np.abs(pixels).max(axis=1, keepdims=True) / _FAR, 1)
         return pixels
