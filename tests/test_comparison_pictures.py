@@ -292,3 +292,9 @@ def test_functions_of_different_variables_each_have_their_own_minimum(view):
     functions = ["x^4 - x^2 + 9y^2", "x^4 - x^2 + y^2 + z^2"]
     animation = figure(function=functions, view=view, set="loss.y=gap")
     assert " − minimum" in animation.axes["loss"].get_ylabel()
+
+
+def test_a_curve_beside_a_network_shows_their_losses_and_says_which_stops_first():
+    animation = figure(dataset="cars", hidden=["none", [4]])
+    assert list(animation.axes) == ["fit", "loss"]
+    assert "hidden units: 4, Adam, α = 0.03, 500 iterations" in header(animation, -1)

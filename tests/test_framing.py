@@ -7,6 +7,7 @@ from reading_figures import drawn_texts
 from support import figure, panels
 
 from gdanim.figure.landscapes.levels import HeightScale
+from gdanim.rendering.web.slider_stops import SliderStops
 
 NEWTON = {"function": "sqrt(1 + x^2)", "optimizer": "newton", "init": 1.05}
 STEEP = "(e^x + e^(x+3y) + e^(x+6y) + e^(x+9y))/4 - 10.25x - 78y"
@@ -131,3 +132,10 @@ def test_the_way_along_a_level_ravine_spans_half_the_figure(function, is_wide):
     ax = animation.axes["contour"]
     (left, _), (right, _) = ax.transData.transform([(0, 0), (10, 1)])
     assert (right - left > ax.figure.bbox.width / 2) == is_wide
+
+
+def test_the_runs_that_frame_a_start_slider_include_the_highest_start():
+    animation = figure(function="(x^2-4)^2/8 + (y-x/2)^2", slider="init", iterations=20)
+    stops, loss = SliderStops(animation._movie), animation.runs[0].objective.loss
+    highest = loss(np.array([own["init"] for own in stops.settings])).max()
+    assert max(own.run.losses[0] for own in stops.peers) == pytest.approx(highest)

@@ -506,3 +506,9 @@ def test_a_course_may_name_the_momentum():
 def test_beside_the_file_s_units_a_rate_says_what_it_was_used_on(settings, said):
     animation = figure(**{"dataset": "cars", "lr": 0.01, "validation": 0.2} | settings)
     assert [own for own in header(animation, 0) if "(on " in own] == said
+
+
+def test_the_powers_of_a_long_name_are_named_as_in_the_equation():
+    table = pd.DataFrame({"Minutes since pouring": range(9), "y": np.exp(-np.arange(9) / 3)})
+    texts = drawn_texts(figure(dataset=table, degree=3, view="coefficients"))
+    assert {"x", "x²", "x³"} <= {own.text for own in texts}

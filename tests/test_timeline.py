@@ -93,3 +93,20 @@ def test_the_ball_follows_a_bent_step():
     (arc,) = (own for own in others if len(getattr(own, "points", ())) > 5)
     assert ball.points[0] == pytest.approx(arc.points[-1])
     assert np.abs(ball.points[0] - panel.trails[0].curve.at(halfway)).max() > 0.03
+
+
+def test_a_runaway_s_time_goes_to_the_swings_that_can_be_seen():
+    animation = figure(dataset="cars", lr=1.1)
+    moments = animation._movie.timeline.moments
+    assert moments[150].position < 14 < animation.runs[0].iterations
+    assert "diverged" not in header(animation, 0)
+    assert "diverged" in header(animation, 170)
+
+
+def test_the_printed_line_stays_faintly_while_a_step_is_under_way():
+    animation = figure(dataset="cars", lr=0.9, iterations=4, view="fit")
+    (panel,) = panels(animation)
+    (resting,) = (own.points.copy() for own in panel.moving(Moment(1)))
+    faint, line = (own.points for own in panel.moving(Moment(1.5)))
+    assert faint == pytest.approx(resting)
+    assert line != pytest.approx(resting)

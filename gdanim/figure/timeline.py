@@ -171,7 +171,8 @@ def _moves(places: Floats) -> Floats:
 
 def _shares_of_travel(places: Floats) -> Floats:
     """Of each stretch between knots. It is none once what remains can't be seen."""
-    steps = np.abs(_moves(places)).max(axis=1)
+    is_out = np.abs(places - 0.5) > 0.55  # as a runaway is, which swings from side to side unseen
+    steps = np.abs(_moves(places) * ~(is_out[:-1] & is_out[1:])).max(axis=1)
     remaining = np.cumsum(steps[::-1])[::-1]
     shares: Floats = steps * (remaining > _INVISIBLE) / max(steps.sum(), 0.1)
     return shares

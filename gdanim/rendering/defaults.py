@@ -60,7 +60,9 @@ def _compared_network_views(objectives: Sequence[Objective]) -> tuple[str, ...]:
     if len({own.key for own in objectives}) == 1:
         return ("contour", "fit", "loss")  # what differs is the way that each takes
     shapes = {own.model.shape for own in objectives if own.model}
-    return ("fit", "network" if len(objectives) == len(shapes) == 2 else "loss")
+    # What two networks' units do explains their boundaries. Curves are compared by their losses.
+    has_classes = objectives[0].data and objectives[0].data.classes
+    return ("fit", "network" if has_classes and len(objectives) == len(shapes) == 2 else "loss")
 
 
 def _suited_views(objective: Objective) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ _UNIT_WORD = re.compile(
     re.IGNORECASE,
 )
 _WORDS = re.compile(r"\[.*|[^\s_\[]+[\s_]*|[\s_]+")  # a level in its brackets is one
-_SHORT_NAME = 12
+SHORT_NAME = 12
 LONGEST_NAME = 20  # that an equation has room for
 
 
@@ -48,7 +48,7 @@ def _without_units(names: Sequence[str]) -> list[str]:
 def _without_unit(name: str) -> str:
     if (inner := argument(name)) != name:  # a logarithm's brackets hold its column
         return name.replace(f"({inner})", f"({_without_unit(inner)})")
-    return _BRACKETED_UNIT.sub("", name) if len(name) > _SHORT_NAME or " " in name else name
+    return _BRACKETED_UNIT.sub("", name) if len(name) > SHORT_NAME or " " in name else name
 
 
 def _without_shared_words(names: Sequence[str]) -> list[str]:

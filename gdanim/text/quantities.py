@@ -8,7 +8,7 @@ from gdanim.phrases import lowered
 from gdanim.problems.linear import Linear
 from gdanim.problems.model import Model
 from gdanim.problems.objective import Objective
-from gdanim.text.column_names import brief_names, term_name
+from gdanim.text.column_names import SHORT_NAME, brief_names, term_name
 from gdanim.text.words import Words
 
 
@@ -125,6 +125,8 @@ class Quantities:
         if not isinstance(model, Linear):
             return list(self.objective.names)
         columns = brief_names(model.data.x_names)
+        if len(columns) == 1 and model.degree > 1 and len(columns[0]) > SHORT_NAME:
+            columns = ["x"]  # as in the equation, since only the powers tell its terms apart
         terms = [term_name(powers, columns) or self.words("intercept") for powers in model.terms]
         if len(terms) < len(model.names):
             labels = (model.data.classes or ())[-(len(model.names) // len(terms)) :]

@@ -1,6 +1,7 @@
 """What the header says of how the runs descend: their rules, rates and starts."""
 
 from collections.abc import Callable
+from typing import Any
 
 from gdanim.figure.panel import Context
 from gdanim.figure.shown_run import ShownRun
@@ -67,11 +68,13 @@ def unsaid_settings(context: Context) -> dict[ShownRun, str]:
     words, methods = context.words, {shown: method(shown.run) for shown in context.runs}
     rates_differ = len({shown.run.lr for shown in methods if shown.run.optimizer}) > 1
     rules_differ = len({own.get("optimizer") for own in methods.values()}) > 1
-    unsaid = {}
+    last, unsaid = max(shown.end for shown in methods), {}
     for shown, own in methods.items():
         run = shown.run
         symbols = run.optimizer.symbols() if run.optimizer else {}
-        settings = {"optimizer": None} if rules_differ and "optimizer" in own else {}
+        settings: dict[str, Any] = (
+            {"optimizer": None} if rules_differ and "optimizer" in own else {}
+        )
         settings |= {"lr": own["lr"]} if run.optimizer and rates_differ else {}
         settings |= {
             name: value
@@ -80,6 +83,8 @@ def unsaid_settings(context: Context) -> dict[ShownRun, str]:
             and (name in run.settings or len(methods) <= FEW_RUNS)
             and any(other.get(name) != value for other in methods.values())
         }
+        if settings and run.status == "stopped" and run.verdict.asked == shown.end < last:
+            settings |= {"iterations": run.iterations}
         if "label" in run.settings:
             settings = {name: value for name, value in settings.items() if name not in run.settings}
         said = (describe(words, run, {name: value}) for name, value in settings.items())

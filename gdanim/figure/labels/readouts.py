@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from gdanim.descent.ending import Ending
 from gdanim.errors import notify
 from gdanim.figure.labels.methods import (
     FEW_RUNS,
@@ -132,7 +133,9 @@ def _lone_readouts(
     if "rate" in wanted:
         readouts.append(Readout(lone_method(shown), style.muted, rank=_METHOD))
     if "iteration" in wanted:
-        readouts.append(Readout(_failure(shown), shown.colour, bold=True))
+        # Once it is out of sight, nothing else would tell what has become of it.
+        gone = shown.framed if shown.run.ending is Ending.DIVERGED else None
+        readouts.append(Readout(_failure(shown, gone), shown.colour, bold=True))
     return readouts
 
 
@@ -201,8 +204,10 @@ def _constant(text: str, moment: Moment) -> str:
     return text
 
 
-def _failure(shown: ShownRun) -> Printer:
-    return lambda moment: shown.failure * (shown.iteration(moment) == shown.run.iterations)
+def _failure(shown: ShownRun, sooner: int | None = None) -> Printer:
+    """From the run's last iteration on, or from a `sooner` one."""
+    first = min(shown.run.iterations, sooner or shown.run.iterations)
+    return lambda moment: shown.failure * (shown.iteration(moment) >= first)
 
 
 def _run_numbers(shown: ShownRun, wanted: Sequence[str]) -> Printer:

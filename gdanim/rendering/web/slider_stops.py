@@ -53,7 +53,7 @@ class SliderStops:
         ]
         self._check_work()
         shuffled = np.random.default_rng(0).permutation(len(self.settings))[:_SAMPLED_STOPS]
-        sampled = sorted({0, len(self) - 1, *shuffled.tolist()})
+        sampled = sorted({0, len(self) - 1, self._highest_start(), *shuffled.tolist()})
         self._needs_stronger_rule = False
         sample = {stop: self._runs_at(stop) for stop in sampled}
         # A slider should change only what it names, and not the optimizer too.
@@ -105,6 +105,14 @@ class SliderStops:
         others = math.prod(len(own.values) or 1 for own in movie.settings.slider) * len(self._runs)
         count = min(_STARTS, max(_STARTS_BESIDE_A_SLIDER // others, FEWEST_STARTS))
         return grid_of_starts(start_panel(movie.section.panels), count)
+
+    def _highest_start(self) -> int:
+        """The stop that the loss axis must reach up to, where the reader picks the start."""
+        if not self.picks_start:
+            return 0
+        with np.errstate(all="ignore"):
+            losses = self._runs[0].objective.loss(np.array([own["init"] for own in self.settings]))
+        return int(np.where(np.isfinite(losses), losses, -np.inf).argmax())
 
     def _check_work(self) -> None:
         steps = sum(

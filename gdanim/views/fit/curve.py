@@ -342,11 +342,15 @@ class CurvePicture(Picture):
         return segments(self._sampled, ends)
 
     def _traces(self, shown: ShownRun, moment: Moment) -> Iterator[Stroke]:
-        """In a still, a lone line's earlier states, the later the stronger."""
-        if not moment.traces or len(self.panel.runs) > 1 or self.line_names:
+        """A lone line's earlier states, the later the stronger: in a still its traces, and during
+        a slow step the one whose equation is printed.
+        """
+        has_left = moment.is_named or (shown.is_short and shown.position(moment) % 1)
+        iterations = moment.traces or (moment.iteration,) * bool(has_left)
+        if not iterations or len(self.panel.runs) > 1 or self.line_names:
             return
-        earlier = self.panel.points_of(shown, np.array(moment.traces, dtype=float))
-        for point, strength in zip(earlier, np.linspace(0.2, 0.5, len(earlier)), strict=True):
+        earlier = self.panel.points_of(shown, np.array(iterations, dtype=float))
+        for point, strength in zip(earlier, np.linspace(0.5, 0.2, len(earlier))[::-1], strict=True):
             trace = self.panel.stroke(self.faint_pen(shown, strength, _FAINT))
             trace.set_zorder(2.5)
             yield trace.set_points(self._curves(shown, point)[0])

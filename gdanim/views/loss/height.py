@@ -28,7 +28,9 @@ class Heights:
         self._framed = [own.points[own.rows < panel.framed_rows(own.shown), 1] for own in curves]
         self._values = np.concatenate(self._framed)
         self.low, self.top = float(np.nanmin(self._values)), float(np.nanmax(self._values))
-        self._has_diverged = any(shown.has_diverged for shown in panel.peers)
+        self._may_rise = any(shown.has_diverged for shown in panel.peers)
+        # A slider's runaways set no limits, but need room to be seen rising.
+        self._may_rise |= any(own.name == "lr" for own in panel.context.settings.slider)
 
     def fall_far(self, *, holds_out: bool) -> bool:
         """Whether a loss needs a log scale."""
@@ -52,7 +54,7 @@ class Heights:
         low = max(min(low, self._minimum or low), top / 10 ** min(max(room, 8), _DECADES))
         low = max(low, min(rounding, top / 10))
         margin = max(top / low, 10) ** 0.05
-        ceiling = top * margin ** (5 if self._has_diverged else 1)
+        ceiling = top * margin ** (5 if self._may_rise else 1)
         return Axis(low / margin, ceiling, label, qualifier, "log")
 
     def linear(self, label: str, qualifier: str) -> Axis:
@@ -61,6 +63,6 @@ class Heights:
         ends = max(own[[0, -1]].max() for own in self._framed)
         if top - low > _WILD * (ends - low) > 0:
             top = low + 2 * (ends - low)
-        top += 0.5 * (top - low) * self._has_diverged  # room to see a diverging run turn upwards
+        top += 0.5 * (top - low) * self._may_rise  # room to see a diverging run turn upwards
         axis = Axis.around([low, top], label, qualifier)
         return replace(axis, low=min(0, low - 0.04 * top)) if 0 <= low < top / 4 else axis
