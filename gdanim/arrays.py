@@ -1,5 +1,7 @@
 """The kinds of array that pass between the layers."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,6 +30,12 @@ def log_spread_over(length: int, count: int) -> Indices:
 def first_and_spread(length: int, first: int, count: int) -> Indices:
     """Each of the first rows, and `count` that are spread over all."""
     return np.union1d(np.arange(min(length, first)), spread_over(length, count))
+
+
+def with_gaps(lines: Iterable[Floats]) -> Floats:
+    """Lines in a plane as one, with a row of NaN after each."""
+    gap = np.full((1, 2), np.nan)
+    return np.vstack([part for line in lines for part in (line, gap)])
 
 
 def distances_along(line: Floats) -> Floats:

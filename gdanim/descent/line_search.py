@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -49,8 +50,13 @@ class Ray:
         shrinkage = self.lasso @ (np.abs(self.point) - np.abs(end))
         return float(self.step.gradient @ (self.point - end) + shrinkage)
 
-    def fall(self, rate: float) -> float:
-        return float(self.objective.loss(self.point) - self.objective.loss(self.end(rate)))
+    @cached_property
+    def first_loss(self) -> float:
+        return float(self.objective.loss(self.point))
+
+    def fall(self, end: Floats) -> float:
+        """How far the loss does fall."""
+        return self.first_loss - float(self.objective.loss(end))
 
     def at(self, rate: float) -> _Probe:
         point = self.end(rate)
@@ -68,14 +74,14 @@ class Backtracking:
 
     def search(self, ray: Ray) -> Step:
         """The step with the rate that was found, which is 0 where none lowers the loss."""
-        loss, rate = float(ray.objective.loss(ray.point)), 1.0
+        rate = 1.0
         refused: list[float] = []
         while len(refused) < _MOST_TRIALS:
             trial = ray.end(rate)
             promised = ray.promise(trial)
-            if promised <= _ROUNDING * abs(loss):
+            if promised <= _ROUNDING * abs(ray.first_loss):
                 break
-            if loss - ray.objective.loss(trial) >= self.armijo * promised:
+            if ray.fall(trial) >= self.armijo * promised:
                 return replace(ray.step, rate=rate, trials=tuple(refused))
             refused.append(rate)
             rate *= self.shrink

@@ -18,14 +18,14 @@ _FEWEST_SEARCHED = 200
 
 
 def at(diagnostics: Diagnostics, name: str, iterations: Indices) -> Floats:
-    trace = diagnostics.trace
+    trace, rows = diagnostics.trace, iterations.ravel()
     if name == "loss":
-        return trace.losses_at(iterations.ravel()).reshape(iterations.shape)
-    if name in trace.objective.metrics:
-        metric = trace.objective.metrics[name]
-        return trace.measured_at(metric, iterations.ravel()).reshape(iterations.shape)
-    measure = _measure(diagnostics, name)
-    return along(measure, trace.path[iterations.ravel()]).reshape(iterations.shape)
+        values = trace.losses_at(rows)
+    elif name in trace.objective.metrics:
+        values = trace.measured_at(trace.objective.metrics[name], rows)
+    else:
+        values = along(_measure(diagnostics, name), trace.path[rows])
+    return values.reshape(iterations.shape)
 
 
 def best_iteration(trace: Trace) -> int | None:

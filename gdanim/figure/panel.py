@@ -37,6 +37,12 @@ class Context:
     runs: Sequence[ShownRun]
     view_names: tuple[str, ...]
 
+    def is_mid_step(self, moment: Moment) -> bool:
+        """Whether a step is under way that is slow enough for the figure to say so."""
+        return moment.is_named or (
+            moment.position % 1 > 0 and all(own.is_short for own in self.runs)
+        )
+
 
 @dataclass(frozen=True)
 class Share:

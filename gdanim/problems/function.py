@@ -169,15 +169,11 @@ class FormulaFunction(Function):
         away = points - optimum
         return np.asarray(np.einsum("...i,ij,...j", away, self._constant_hessian, away) / 2)
 
-    def has_lower(self, optimum: Floats) -> bool:
-        if self.is_global(optimum):
-            return False
+    def losses_around(self, optimum: Floats) -> Floats:
         ways = np.random.default_rng(0).normal(size=(len(_PROBED_DISTANCES), len(optimum)))
         probes = optimum + ways * _PROBED_DISTANCES * np.abs(optimum).clip(min=1)
-        least = float(self.loss(optimum))
         with np.errstate(all="ignore"):
-            heights = self.loss(np.vstack([self.minima, probes]))
-        return bool((heights < least - 1e-9 * max(abs(least), 1)).any())
+            return self.loss(np.vstack([self.minima, probes]))
 
     def least_excess(self, optimum: Floats) -> float:
         return super().least_excess(optimum) if self._constant_hessian is None else 0

@@ -100,9 +100,9 @@ class Objective(ABC):
         """Whether no point is lower than this optimum, as far as is known."""
         return self.is_convex
 
-    def has_lower(self, optimum: Floats) -> bool:
-        """Whether a lower point is known. Between this and `is_global` lies what nobody knows."""
-        return False
+    def losses_around(self, optimum: Floats) -> Floats:
+        """Near and far, where it is cheap and safe to look for a lower one."""
+        return np.empty(0)
 
     def excess(self, points: Floats, optimum: Floats) -> Floats:
         """How far each point's loss is above the optimum's."""

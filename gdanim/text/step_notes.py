@@ -80,7 +80,8 @@ def _armijo(search: Backtracking, ray: Ray, quantities: Quantities) -> Iterator[
     words, loss, numerals = quantities.words, quantities.loss_symbol, quantities.words.numerals
     yield words("armijo", loss, numerals.with_unit(numerals.short(100 * search.armijo), "%"))
     for rate in (*ray.step.trials[-1:], ray.step.rate):
-        fall, promise = ray.fall(rate), ray.promise(ray.end(rate))
+        end = ray.end(rate)
+        fall, promise = ray.fall(end), ray.promise(end)
         if np.isfinite(fall):
             sides = -fall, -search.armijo * promise
             digits = next((n for n in range(3, 17) if len({f"{x:.{n}g}" for x in sides}) > 1), 3)

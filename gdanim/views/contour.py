@@ -192,12 +192,13 @@ def _mark_ends(panel: Panel, landscape: Landscape, lowest: Floats) -> None:
 
 def _explain(panel: Panel, landscape: Landscape, lowest: Floats) -> None:
     """Name a lone minimum and what the contours are of, in a panel that has little else to say."""
-    if len(lowest) == 1 and len(panel.runs) == len(panel.context.runs) <= 2:
-        name = "local_minimum" if is_local(panel, panel.objective, lowest[0]) else "minimum"
-        place = landscape.projection.place(lowest)
-        panel.label(panel.words(name), place, panel.style.ink, needed=False)
-    elif len(panel.runs) == len(panel.context.runs) <= 2:
-        name_minima(panel, lowest, landscape.projection.place(lowest))
+    if len(panel.runs) == len(panel.context.runs) <= 2:
+        places = landscape.projection.place(lowest)
+        if len(lowest) == 1:
+            name = "local_minimum" if is_local(panel, panel.objective, lowest[0]) else "minimum"
+            panel.label(panel.words(name), places, panel.style.ink, needed=False)
+        else:
+            name_minima(panel, lowest, places)
     is_said = panel.has_title or not all(key.has_sample for key in panel.keys)
     if panel.objective.model and not is_said:
         panel.keys.append(Key(panel.words("contours", panel.quantities.loss_name)))

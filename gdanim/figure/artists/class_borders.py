@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from gdanim.arrays import Floats, Indices
+from gdanim.arrays import Floats, Indices, with_gaps
 from gdanim.figure.artists.field import Grid
 from gdanim.figure.three_d.grid import interpolate
 
 type Pair = tuple[int, int]  # of classes, the lower first
-
-_GAP = np.full((1, 2), np.nan)
 
 
 def borders(grid: Grid, scores: Floats) -> Floats:
@@ -44,7 +42,7 @@ def _neighbours(tables: Floats) -> set[Pair]:
 def _borders(grid: Grid, tables: Floats, pairs: Indices) -> tuple[Floats, set[Pair]]:
     """Where each pair is level and no third is ahead, and the pairs that go on from their ends."""
     levels = [grid.areas(tables[one] - tables[other], [0])[0] for one, other in pairs]
-    level = np.vstack([part for own in levels for part in (own, _GAP)])
+    level = with_gaps(levels)
     owners = np.repeat(pairs, [len(own) + 1 for own in levels], axis=0).T
     low, high = grid.nodes[0, 0, 0], grid.nodes[0, -1, -1]
     scores, points = interpolate(tables, *((level - low) / (high - low)).T), np.arange(len(level))

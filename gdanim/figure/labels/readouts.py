@@ -111,13 +111,9 @@ def _counter_with_steps(context: Context) -> Printer:
     has_fractions = counts_epochs(runs) and any(run.steps_per_epoch > 1 for run in runs)
     if context.settings.still is not None or has_fractions:
         return reached
-    are_few = all(own.is_short for own in context.runs)
-
-    def with_step(moment: Moment) -> str:
-        is_under_way = moment.is_named or (are_few and moment.position % 1 > 0)
-        return reached(moment) + f" → {moment.iteration + 1}" * is_under_way
-
-    return with_step
+    return lambda moment: (
+        reached(moment) + f" → {moment.iteration + 1}" * context.is_mid_step(moment)
+    )
 
 
 def _lone_readouts(

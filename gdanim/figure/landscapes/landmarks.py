@@ -42,9 +42,9 @@ def is_local(panel: Panel, objective: Objective, minimum: Floats) -> bool:
     if objective.is_global(minimum):
         return False
     height = float(objective.loss(minimum))
-    ends = (own.run.loss for own in panel.peers if own.run.objective.key == objective.key)
-    is_passed = any(end < height - _DEEPER * max(abs(height), 1) for end in ends)
-    return is_passed or objective.has_lower(minimum)
+    ends = [own.run.loss for own in panel.peers if own.run.objective.key == objective.key]
+    known = np.r_[ends, objective.losses_around(minimum)]
+    return bool((known < height - _DEEPER * max(abs(height), 1)).any())
 
 
 def name_minima(panel: Panel, points: Floats, places: Floats) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.artist import Artist
 
-from gdanim.arrays import Floats
+from gdanim.arrays import Floats, with_gaps
 from gdanim.descent.stepper import lasso_strengths
 from gdanim.figure.artists.stroke import Arrow, Marker, Pen, Stroke, segments
 from gdanim.figure.axes.panel_axes import Key
@@ -19,7 +19,6 @@ from gdanim.figure.timeline import Moment
 _HALF_TANGENT = 4.5  # in ems
 _HALF_PARABOLA = 7.0  # at least, on each side of its vertex
 _PARABOLA = np.linspace(-1, 1, 81)
-_GAP = np.full((1, 2), np.nan)
 
 
 def has_parabola(shown: ShownRun) -> bool:
@@ -75,7 +74,7 @@ class CurveMarks:
         if not steps:
             return
         models = map(self._parabola if self._has_parabola else self._tangent, steps)
-        yield self._model.set_points(np.vstack([part for own in models for part in (own, _GAP)]))
+        yield self._model.set_points(with_gaps(models))
         if is_leaving and self._has_parabola:
             yield self._vertices.set_points(parabola(shown, run.iterations)[0][np.newaxis])
         if steps[0] == run.iterations or not run.optimizer:

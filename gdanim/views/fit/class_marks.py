@@ -80,11 +80,10 @@ class ClassMarks:
     def draw(self, places: Floats) -> None:
         """Once the Axes are framed. Labels keep off the rows' last `places`."""
         panel, style = self._panel, self._style
-        counts = np.bincount(self._codes)
+        factor, counts = shrinking(panel), np.bincount(self._codes)
         # A rare class is as plain to see as if the others were no more common.
         sizes = [
-            shrinking(panel)
-            * point_marker(style, min(len(places), len(counts) * 2 * count), style.ink).size
+            factor * point_marker(style, min(len(places), len(counts) * 2 * count), style.ink).size
             for count in counts.tolist()
         ]
         size = min(sizes)
