@@ -298,3 +298,9 @@ def test_a_curve_beside_a_network_shows_their_losses_and_says_which_stops_first(
     animation = figure(dataset="cars", hidden=["none", [4]])
     assert list(animation.axes) == ["fit", "loss"]
     assert "hidden units: 4, Adam, α = 0.03, 500 iterations" in header(animation, -1)
+
+
+def test_a_run_s_length_never_stands_alone_beside_the_counter():
+    animation = figure(dataset="xor", hidden=["none", [4]], optimizer="adam", view="fit")
+    assert header(animation, -1) == ["Iteration 1000", "Adam"]
+    assert any(own.text.endswith("(at iteration 500)") for own in drawn_texts(animation))

@@ -1,7 +1,6 @@
 """What the header says of how the runs descend: their rules, rates and starts."""
 
 from collections.abc import Callable
-from typing import Any
 
 from gdanim.figure.panel import Context
 from gdanim.figure.shown_run import ShownRun
@@ -72,9 +71,7 @@ def unsaid_settings(context: Context) -> dict[ShownRun, str]:
     for shown, own in methods.items():
         run = shown.run
         symbols = run.optimizer.symbols() if run.optimizer else {}
-        settings: dict[str, Any] = (
-            {"optimizer": None} if rules_differ and "optimizer" in own else {}
-        )
+        settings = {"optimizer": None} if rules_differ and "optimizer" in own else {}
         settings |= {"lr": own["lr"]} if run.optimizer and rates_differ else {}
         settings |= {
             name: value
@@ -83,12 +80,14 @@ def unsaid_settings(context: Context) -> dict[ShownRun, str]:
             and (name in run.settings or len(methods) <= FEW_RUNS)
             and any(other.get(name) != value for other in methods.values())
         }
-        if settings and run.status == "stopped" and run.verdict.asked == shown.end < last:
-            settings |= {"iterations": run.iterations}
         if "label" in run.settings:
             settings = {name: value for name, value in settings.items() if name not in run.settings}
         said = (describe(words, run, {name: value}) for name, value in settings.items())
         if parts := [part for part in said if part not in shown.label]:
+            # Never alone: beside the counter, a bare length would seem to contradict it.
+            is_cut_short = run.status == "stopped" and run.verdict.asked == shown.end < last
+            if is_cut_short and "iterations" not in run.settings:
+                parts.append(describe(words, run, {"iterations": run.iterations}))
             unsaid[shown] = words.numerals.joined(parts)
     return unsaid
 

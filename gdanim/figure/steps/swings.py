@@ -51,8 +51,7 @@ def draw_swings(panel: Panel, curve: Curve, *, as_arcs: bool) -> None:
     points = panel.to_data(line)
     numbers = _numbers(panel, curve, spots)
     if as_arcs:  # inside the panel, since a full heading would leave it out
-        middles = points[: 2 * len(_SHARES)][np.abs(positions[: 2 * len(_SHARES)] % 1 - 0.5) < 0.2]
-        panel.label(panel.words("bowed"), middles, style.ink, rival=points[:1])
+        panel.label(panel.words("bowed"), points[: 2 * len(_SHARES)], style.ink)
 
     def tip(moment: Moment) -> Floats:
         if (position := shown.position(moment)) % 1 and position < positions[-1]:

@@ -345,7 +345,7 @@ class CurvePicture(Picture):
         """A lone line's earlier states, the later the stronger: in a still its traces, and during
         a slow step the one whose equation is printed.
         """
-        has_left = moment.is_named or (shown.is_short and shown.position(moment) % 1)
+        has_left = shown.position(moment) % 1 and self.panel.context.is_mid_step(moment)
         iterations = moment.traces or (moment.iteration,) * bool(has_left)
         if not iterations or len(self.panel.runs) > 1 or self.line_names:
             return
